@@ -1,0 +1,53 @@
+// Package outline turns source text into symbols.
+package outline
+
+import "path/filepath"
+
+// A File is what one source file declares.
+type File struct {
+	Purpose string   // the first sentence of what the file says about itself, if anything
+	Symbols []Symbol // in order of appearance
+}
+
+// A Symbol is a declaration outside any function body, or a heading.
+type Symbol struct {
+	Name      string
+	Kind      Kind
+	Parent    string // the name of the enclosing type, namespace or heading; a method's receiver
+	Signature string // one bounded line, without initialisers or the contents of strings
+	Line      int    // of the name, from 1
+	Exported  bool   // meant for use outside its file, package or class
+}
+
+// A Kind says what a symbol is.
+type Kind = string
+
+// The kinds of symbol.
+const (
+	Function  Kind = "function"
+	Method    Kind = "method"
+	Class     Kind = "class"
+	Struct    Kind = "struct"
+	Interface Kind = "interface"
+	Enum      Kind = "enum"
+	Type      Kind = "type"
+	Module    Kind = "module"
+	Constant  Kind = "constant"
+	Variable  Kind = "variable"
+	Field     Kind = "field"
+	Macro     Kind = "macro"
+	Heading   Kind = "heading"
+)
+
+// Version changes whenever Scan gives other results for the same text, so that caches can tell.
+const Version = 1
+
+// Language names the language of the file at path, or is empty if Scan knows none.
+func Language(path string) string {
+	return map[string]string{".go": "Go", ".py": "Python", ".ts": "TypeScript", ".js": "JavaScript", ".md": "Markdown"}[filepath.Ext(path)]
+}
+
+// Scan outlines src, the UTF-8 text of the file at path. The result shares no memory with src.
+func Scan(path string, src []byte) File {
+	return File{}
+}
