@@ -1,0 +1,175 @@
+// Package safefile is the one way to read and change a file that belongs to
+// the user.
+//
+// A change takes a lock that every smol process shares, reads the file afresh
+// and swaps the new text in by renaming. So writers never lose each other's
+// work, and a process that dies leaves the old file or the new one. Changes
+// made with [Store.Change] are also recorded and can be undone.
+package safefile
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// defaultLimit leaves room for the largest files that hosts keep settings in.
+const defaultLimit = 64 << 20
+
+// A File names a file and says how far links on the way to it are trusted.
+type File struct {
+	// Path is absolute.
+	Path string
+	// Root is the project that holds Path: no link leads out of it. With no
+	// Root the file is the user's own, and links are followed and kept.
+	Root string
+	// Perm is the mode of a new file: by default 0644 under a Root, else 0600.
+	// A file that exists keeps its mode.
+	Perm fs.FileMode
+	// Limit is the most bytes to read or write, by default 64 MiB.
+	Limit int64
+}
+
+// In returns the file that elem names inside the project at root.
+func In(root string, elem ...string) File {
+	return File{Root: root, Path: filepath.Join(root, filepath.Join(elem...))}
+}
+
+// Join returns the file that elem names inside the folder f.
+func (f File) Join(elem ...string) File {
+	f.Path = filepath.Join(f.Path, filepath.Join(elem...))
+	return f
+}
+
+// Read returns the file's bytes, or nil if it does not exist. An empty file
+// gives an empty slice that is not nil.
+func (f File) Read() ([]byte, error) {
+	at, err := f.follow()
+	if err != nil {
+		return nil, err
+	}
+	s, err := at.load(f.limit())
+	if err != nil {
+		return nil, err
+	}
+	if s == nil {
+		return nil, nil
+	}
+	if !s.Mode.IsRegular() {
+		return nil, fmt.Errorf("%s is not an ordinary file", f.Path)
+	}
+	return s.Data, nil
+}
+
+// List returns the entries of the folder f by name, or none if it does not exist.
+func (f File) List() ([]fs.DirEntry, error) {
+	at, err := f.follow()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(at.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return entries, failure("read", f.Path, err)
+}
+
+func (f File) limit() int64 { return cmp.Or(f.Limit, defaultLimit) }
+
+func (f File) perm() fs.FileMode {
+	if f.Root == "" {
+		return cmp.Or(f.Perm, 0o600)
+	}
+	return cmp.Or(f.Perm, 0o644)
+}
+
+// follow resolves every link on the way to f, and holds the result to f.Root.
+func (f File) follow() (place, error) {
+	path, err := resolve(f.Path)
+	if err != nil || f.Root == "" {
+		return place{Path: path}, failure("reach", f.Path, err)
+	}
+	root, err := filepath.EvalSymlinks(f.Root)
+	if err != nil {
+		return place{}, failure("reach", f.Root, err)
+	}
+	rel, err := filepath.Rel(root, path)
+	if err != nil || !filepath.IsLocal(rel) {
+		return place{}, fmt.Errorf("%s leads outside %s through a link, so it was left alone. Replace the link with a real file or folder", f.Path, f.Root)
+	}
+	// A clone could otherwise pass off its user's .env or git hooks as a page.
+	intoGit := slices.Contains(strings.Split(strings.ToLower(rel), string(filepath.Separator)), ".git")
+	if intoGit || rel != "." && filepath.Ext(path) != filepath.Ext(f.Path) {
+		return place{}, fmt.Errorf("%s leads to %s, a file of another kind, so it was left alone. Replace the link with a real file or folder", f.Path, rel)
+	}
+	return place{Root: root, Path: path}, nil
+}
+
+// self is like follow, but names a link at f itself and not its target.
+func (f File) self() (place, error) {
+	at, err := File{Root: f.Root, Path: filepath.Dir(f.Path)}.follow()
+	at.Path = filepath.Join(at.Path, filepath.Base(f.Path))
+	return at, err
+}
+
+// resolve is filepath.EvalSymlinks for a path whose end need not exist yet.
+func resolve(path string) (string, error) {
+	// Links that dangle can still form a loop, by way of a missing folder.
+	missing := ""
+	for links := 0; links < 40; {
+		found, err := filepath.EvalSymlinks(path)
+		if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+			return filepath.Join(found, missing), err
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			path, missing = filepath.Dir(path), filepath.Join(filepath.Base(path), missing)
+			continue
+		}
+		if !filepath.IsAbs(target) {
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			target = filepath.Join(dir, target)
+		}
+		path = filepath.Clean(target)
+		links++
+	}
+	return "", errors.New("too many links")
+}
+
+// readAll reads at most limit bytes of a file that is expected to hold size.
+func readAll(r io.Reader, size, limit int64) ([]byte, error) {
+	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := buf.ReadFrom(io.LimitReader(r, limit+1))
+	if int64(buf.Len()) > limit {
+		return nil, tooLarge(limit)
+	}
+	return buf.Bytes(), err
+}
+
+func tooLarge(limit int64) error {
+	return fmt.Errorf("it is over the limit of %d KiB", limit>>10)
+}
+
+// failure words an error by the path that the user knows, not by the system
+// call or temporary name that met it.
+func failure(verb, path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		err = e.Err
+	}
+	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
+}
