@@ -1,0 +1,11 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"smol/internal/config"
+)
+
+func logCommand(config.Env) *cobra.Command {
+	return &cobra.Command{Use: "log"}
+}

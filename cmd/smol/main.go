@@ -1,0 +1,61 @@
+// Command smol is the MCP server, with commands to install, try and inspect it.
+// Results go to stdout and everything else to stderr.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"smol/internal/config"
+	"smol/internal/text"
+)
+
+// errReported ends a command with status 1 when it has already said what went wrong.
+var errReported = errors.New("already reported")
+
+func main() {
+	if err := run(); err != nil {
+		if !errors.Is(err, errReported) {
+			fmt.Fprintln(os.Stderr, "smol:", text.Printable(err.Error()))
+		}
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	env, err := config.Process()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	return rootCommand(env).ExecuteContext(ctx)
+}
+
+func rootCommand(env config.Env) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "smol",
+		Short: "One memory, one searchable past, a code map and the web, for any coding agent",
+		Example: `  smol demo       see each tool at work
+  smol install    plug it into your agents`,
+		Version:       config.Version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		serveCommand(env), demoCommand(env), toolsCommand(env), callCommand(env),
+		sessionsCommand(env), codemapCommand(env), contextCommand(env), logCommand(env), undoCommand(env),
+		installCommand(env), uninstallCommand(env), doctorCommand(env),
+	)
+	return root
+}

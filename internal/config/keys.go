@@ -1,0 +1,97 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"smol/internal/text"
+)
+
+// maxFile is the size of the largest .env or settings file, in bytes.
+const maxFile = 1 << 20
+
+// Key is a key's value and where it was found. The zero Key means not set.
+type Key struct {
+	Value  string
+	Source string // "environment", or a file's path
+}
+
+// Key looks name up in the environment, then in .env files from the working
+// folder upward, then in smol's own .env. Files are read on every call, so a
+// key added while the server runs works at once.
+func (e Env) Key(name string) (Key, error) {
+	var files []string
+	for dir := e.Dir; dir != ""; dir = filepath.Dir(dir) {
+		files = append(files, filepath.Join(dir, ".env"))
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return e.lookup(name, append(files, e.Data(".env")))
+}
+
+// UserKey is Key without the .env files that a cloned repository could bring.
+// Whatever decides where data goes, such as a URL, is read this way.
+func (e Env) UserKey(name string) (Key, error) {
+	return e.lookup(name, []string{e.Data(".env")})
+}
+
+func (e Env) lookup(name string, files []string) (Key, error) {
+	// A host leaves "${NAME}" from its config in place when NAME is unset.
+	if value := strings.TrimSpace(e.Vars[name]); value != "" && !strings.HasPrefix(value, "${") {
+		return Key{value, "environment"}, nil
+	}
+	for _, file := range files {
+		value, err := readKey(file, name)
+		if err != nil {
+			return Key{}, err
+		}
+		if value != "" {
+			return Key{value, file}, nil
+		}
+	}
+	return Key{}, nil
+}
+
+// readKey returns the last value that file gives name. Only that line goes to
+// godotenv, which fails a whole file for one bad line and quotes secrets in its errors.
+func readKey(file, name string) (string, error) {
+	content, err := text.ReadFile(file, maxFile)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, text.ErrNotFile) {
+		return "", nil // none, another account's, or a Python virtualenv
+	} else if err != nil {
+		return "", err
+	}
+	number, written := lastAssignment(content, name)
+	if written == "" || written[0] == '#' {
+		return "", nil
+	}
+	if written[0] != '\'' {
+		if strings.HasPrefix(strings.TrimPrefix(written, `"`), "${") {
+			return "", fmt.Errorf("%s line %d sets %s from another variable; write the value itself", file, number, name)
+		}
+		// Left alone, godotenv would silently turn pa$SWORD into pa.
+		written = strings.NewReplacer(`\$`, `\$`, `$`, `\$`).Replace(written)
+	}
+	values, err := godotenv.Unmarshal("KEY=" + written + "\n")
+	if err != nil {
+		return "", fmt.Errorf("%s line %d does not parse; write it as %s=value", file, number, name)
+	}
+	return strings.TrimSpace(values["KEY"]), nil
+}
+
+// lastAssignment returns the number and the right-hand side of the last line that sets name.
+func lastAssignment(content, name string) (number int, value string) {
+	for i, line := range strings.Split(content, "\n") {
+		left, right, found := strings.Cut(line, "=")
+		if found && strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(left), "export")) == name {
+			number, value = i+1, strings.TrimSpace(right)
+		}
+	}
+	return number, value
+}

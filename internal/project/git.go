@@ -1,0 +1,76 @@
+package project
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"smol/internal/config"
+	"smol/internal/text"
+)
+
+// Git runs a reading git command in dir and returns its output. Git gets none
+// of our keys, and the settings by which a repository could start a program
+// under ls-files, log or rev-list are overridden.
+func Git(ctx context.Context, env config.Env, dir string, args ...string) ([]byte, error) {
+	safe := []string{"-c", "core.fsmonitor=false", "-c", "log.showSignature=false"}
+	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
+	cmd.Dir = dir
+	cmd.Env = append(
+		env.Environ("PATH", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM", "SYSTEMROOT"),
+		"HOME="+env.Home, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=none")
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("git: %w: %s", err, text.Clip(text.OneLine(stderr.String()), 200))
+	}
+	return out, nil
+}
+
+// CommonDir returns the real path of git's common directory, which worktrees
+// share, or the project's own folder outside a repository. It does not run git.
+func (p Project) CommonDir() string {
+	top, gitDir := p.repository()
+	if top == "" {
+		return p.Root
+	}
+	return follow(gitDir, "commondir", gitDir)
+}
+
+// repository returns the top of p's work tree and its git directory, if it has them.
+func (p Project) repository() (top, gitDir string) {
+	top, found := upward(p.Root, p.home, func(dir string) bool { return exists(filepath.Join(dir, ".git")) })
+	if !found {
+		return "", ""
+	}
+	return top, follow(top, ".git", realPath(filepath.Join(top, ".git")))
+}
+
+// isWorktreeOf reports whether p is a work tree of other's repository. The
+// repository must point back at a linked one, since any folder can claim to be one.
+func (p Project) isWorktreeOf(other Project) bool {
+	top, gitDir := p.repository()
+	otherTop, _ := other.repository()
+	if top == "" || top == otherTop || p.CommonDir() != other.CommonDir() {
+		return false
+	}
+	marker := filepath.Join(top, ".git")
+	return gitDir == marker || follow(gitDir, "gitdir", "") == marker
+}
+
+// follow returns the path held by one of git's pointer files, or otherwise if it is no such file.
+func follow(dir, name, otherwise string) string {
+	content, err := text.ReadFile(filepath.Join(dir, name), 4096)
+	if err != nil {
+		return otherwise
+	}
+	path := strings.TrimSpace(strings.TrimPrefix(content, "gitdir:"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	return realPath(path)
+}

@@ -1,0 +1,123 @@
+// Package project decides which folder is the project, and lists its files.
+// It writes nothing.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"smol/internal/config"
+)
+
+// ErrNone reports that smol runs outside any project.
+var ErrNone = errors.New("no project")
+
+// Project is a folder of work.
+type Project struct {
+	Root string // absolute, with links resolved
+	home string // where searches upward stop
+}
+
+// Finder knows the project that a server was started for.
+type Finder struct {
+	env    config.Env
+	home   string
+	own    Project
+	err    error // why own is not set
+	pinned bool  // own came from a flag or a marker, so calls may not leave it
+}
+
+// NewFinder takes the project from flag; or else the nearest folder at or above
+// the working folder that holds .git or .smol; or else the working folder.
+func NewFinder(env config.Env, flag string) *Finder {
+	f := &Finder{env: env, home: realPath(env.Home)}
+	dir, err := f.folder(flag)
+	switch {
+	case err != nil:
+		f.err = fmt.Errorf("%w: %w. Pass the project's folder as project", ErrNone, err)
+	case flag != "":
+		f.own, f.pinned = Project{dir, f.home}, true
+	default:
+		f.own, f.pinned = f.nearest(dir)
+	}
+	return f
+}
+
+// Resolve returns the project that a call means by arg, which is usually empty.
+// Outside a project the error is ErrNone.
+func (f *Finder) Resolve(arg string) (Project, error) {
+	if arg == "" {
+		return f.own, f.err
+	}
+	dir, err := f.folder(arg)
+	if err != nil {
+		return Project{}, fmt.Errorf("%w; nothing was done. Pass the project's folder as project", err)
+	}
+	named, marked := f.nearest(dir)
+	switch {
+	case !f.pinned:
+		return named, nil
+	case f.own.Contains(dir):
+		if marked && f.own.Contains(named.Root) {
+			return named, nil
+		}
+		return f.own, nil
+	case named.isWorktreeOf(f.own):
+		return named, nil
+	}
+	return Project{}, fmt.Errorf("%s is outside this server's project, %s, and is none of its worktrees; nothing was done. Leave project out", dir, f.own.Root)
+}
+
+// folder returns the real path of a folder that may be a project.
+func (f *Finder) folder(path string) (string, error) {
+	dir := realPath(f.env.Expand(path))
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", dir)
+	}
+	if dir == f.home || dir == filepath.Dir(dir) {
+		return "", fmt.Errorf("%s is never a project", dir)
+	}
+	return dir, nil
+}
+
+// nearest returns the marked folder at or above dir, or else dir itself.
+func (f *Finder) nearest(dir string) (p Project, marked bool) {
+	data := realPath(f.env.Data())
+	root, marked := upward(dir, f.home, func(dir string) bool {
+		smol := filepath.Join(dir, ".smol")
+		return exists(filepath.Join(dir, ".git")) || smol != data && exists(smol)
+	})
+	return Project{root, f.home}, marked
+}
+
+// Contains reports whether the real, absolute path is the project's root or lies below it.
+func (p Project) Contains(path string) bool {
+	rel, err := filepath.Rel(p.Root, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// upward returns the first folder from start up that matches, or else start.
+// It stops before home and before the top of the file system.
+func upward(start, home string, match func(dir string) bool) (string, bool) {
+	for dir := start; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if match(dir) {
+			return dir, true
+		}
+	}
+	return start, false
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// realPath resolves the links in path, if it exists.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return filepath.Clean(path)
+}

@@ -1,0 +1,44 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"smol/tools"
+)
+
+// handle answers calls with text alone: given structured content too, some hosts show the model only that.
+func (s *Server) handle(tool tools.Tool) server.ToolHandlerFunc {
+	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		arguments, err := json.Marshal(request.GetRawArguments())
+		if err != nil {
+			return nil, err
+		}
+		reply, failed := tool.Run(tools.WithCaller(ctx, s.caller(ctx, request.Params.Meta)), arguments)
+		result := mcp.NewToolResultText(reply)
+		result.IsError = failed
+		return result, nil
+	}
+}
+
+func (s *Server) caller(ctx context.Context, meta *mcp.Meta) (c tools.Caller) {
+	if meta == nil {
+		return c
+	}
+	c.Session, _ = meta.AdditionalFields["threadId"].(string)
+	c.CallID, _ = meta.AdditionalFields["claudecode/toolUseId"].(string)
+	if meta.ProgressToken != nil {
+		c.Progress = func(done, total int) {
+			if done >= total {
+				return // a last tick would reach the host after the result
+			}
+			// A host that cannot take a tick still gets its result.
+			_ = s.MCP.SendNotificationToClient(ctx, "notifications/progress",
+				map[string]any{"progressToken": meta.ProgressToken, "progress": done, "total": total})
+		}
+	}
+	return c
+}

@@ -1,0 +1,5 @@
+package tools
+
+func (t *Tools) memory() Tool {
+	return Tool{Name: "memory"}
+}

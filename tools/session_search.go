@@ -1,0 +1,5 @@
+package tools
+
+func (t *Tools) sessionSearch() Tool {
+	return Tool{Name: "session_search"}
+}

@@ -1,0 +1,5 @@
+package tools
+
+func (t *Tools) codemap() Tool {
+	return Tool{Name: "smol_codemap"}
+}

@@ -1,0 +1,5 @@
+package tools
+
+func (t *Tools) wiki() Tool {
+	return Tool{Name: "smol_wiki"}
+}
