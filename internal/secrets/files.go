@@ -1,0 +1,40 @@
+package secrets
+
+import (
+	"path"
+	"strings"
+)
+
+const (
+	// secretFiles are patterns for the last one or two elements of a path.
+	secretFiles = `.env .env.* .env-* *.env .envrc .dev.vars
+		id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key .ssh/* *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx .gnupg/*
+		.netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .git-credentials .vault-token .s3cfg
+		.aws/credentials .gem/credentials .cargo/credentials .credentials.json credentials.json credentials.toml credentials.y*ml
+		*_credentials.json oauth_creds.json auth.json client_secret*.json service-account*.json service_account*.json
+		secrets.json secrets.toml secrets.y*ml *.tfstate *.tfstate.backup *.tfvars
+		.docker/config.json .kube/config kubeconfig gh/hosts.yml`
+	// publicFiles are the exceptions.
+	publicFiles = `*.example *.sample *.template *.tmpl *.dist *.defaults *.schema *.example.* *.sample.* example.env sample.env
+		*.pub *.md *.ts *.js .ssh/config .ssh/known_hosts* .ssh/authorized_keys`
+)
+
+// IsFile reports whether a file's name says that it holds secrets: .env but
+// not .env.example, private keys, and the credential files of common tools.
+func IsFile(name string) bool {
+	dir, base := path.Split(strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
+	tail := path.Base(dir) + "/" + base
+	matches := func(patterns string) bool {
+		for pattern := range strings.FieldsSeq(patterns) {
+			subject := base
+			if strings.Contains(pattern, "/") {
+				subject = tail
+			}
+			if ok, _ := path.Match(pattern, subject); ok {
+				return true
+			}
+		}
+		return false
+	}
+	return matches(secretFiles) && !matches(publicFiles)
+}
