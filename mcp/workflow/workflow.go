@@ -15,6 +15,8 @@ import (
 //go:embed roles commands
 var files embed.FS
 
+var roleNames = []string{"conductor", "planner", "coder", "reviewer", "mapper", "scout"}
+
 // Role is a part that a model plays.
 type Role struct {
 	Name        string `json:"name"`
@@ -46,7 +48,7 @@ type Command struct {
 // Roles are the six roles, the everyday one first, with no project's settings.
 func Roles() []Role {
 	var roles []Role
-	for _, name := range []string{"conductor", "planner", "coder", "reviewer", "mapper", "scout"} {
+	for _, name := range roleNames {
 		roles = append(roles, role(name))
 	}
 	return roles
