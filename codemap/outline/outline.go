@@ -1,7 +1,16 @@
-// Package outline turns source text into symbols.
+// Package outline turns source text into symbols: the declarations that lie
+// outside function bodies, or a document's headings.
+//
+// One scanner serves every language. It steps over comments, strings and whole
+// function bodies, and learns the rest from the language's table. It accepts any
+// bytes, ends in time linear in their number, and copies no initialiser, default
+// value or string into a signature.
 package outline
 
-import "path/filepath"
+import (
+	"bytes"
+	"sync"
+)
 
 // A File is what one source file declares.
 type File struct {
@@ -44,10 +53,33 @@ const Version = 1
 
 // Language names the language of the file at path, or is empty if Scan knows none.
 func Language(path string) string {
-	return map[string]string{".go": "Go", ".py": "Python", ".ts": "TypeScript", ".js": "JavaScript", ".md": "Markdown"}[filepath.Ext(path)]
+	if lang := languageOf(path); lang != nil {
+		return lang.name
+	}
+	return ""
 }
 
-// Scan outlines src, the UTF-8 text of the file at path. The result shares no memory with src.
+// scanners keeps working memory between files, so that a scan allocates little but its result.
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
+// Scan outlines src, the UTF-8 text of the file at path. The result shares no
+// memory with src. Scan may be called from several goroutines at once.
 func Scan(path string, src []byte) File {
-	return File{}
+	lang := languageOf(path)
+	src = bytes.TrimPrefix(src, []byte("\uFEFF"))
+	switch lang {
+	case nil:
+		return File{}
+	case markdown:
+		return scanMarkdown(src)
+	}
+	s, _ := scanners.Get().(*scanner)
+	s.parse(lang, src, false)
+	if s.unbalanced {
+		s.parse(lang, src, true)
+	}
+	file := File{Purpose: s.purpose(path), Symbols: s.symbols()}
+	s.src = nil
+	scanners.Put(s)
+	return file
 }

@@ -1,0 +1,249 @@
+package outline
+
+// A declarator reads a declaration in the manner of C, C++, Java and C#: a type
+// and then a name, with no keyword. The name is the last word before the first
+// token that shows what is being declared.
+type declarator struct {
+	*scanner
+	typedef bool
+
+	name, owner span // the last word so far, and what qualified it
+	before      span // the word before those
+	words       int  // how many names and types have been read; a qualified name is one
+	tag         Kind // set after struct, class and the like
+	unnamed     span // the range of found that holds the members of a type with no name
+}
+
+func cDeclaration(s *scanner) { (&declarator{scanner: s}).read() }
+
+func (d *declarator) read() {
+	for from := d.tok.start; ; {
+		switch kind := d.tok.kind; {
+		case kind == word:
+			if d.tok.start > from && d.beginsAnother() {
+				return
+			}
+			d.word()
+		case kind == '<':
+			d.skipAngles()
+		case kind == '(':
+			if d.parenthesis() {
+				return
+			}
+		case d.tag != "" && (kind == '{' && d.prev.kind != '[' || kind == ':'):
+			d.definition()
+		case d.stopped() || oneOf(kind, "=,:{a"):
+			if !d.variable() {
+				return
+			}
+		default:
+			if kind == '*' || kind == '&' {
+				d.tag = ""
+			}
+			d.next()
+		}
+	}
+}
+
+// beginsAnother reports whether the word at hand can only start a statement. What
+// came before it was then a macro that needs no semicolon.
+func (d *declarator) beginsAnother() bool {
+	if d.lang.tags == nil {
+		return false
+	}
+	return d.among(d.tok.span, "namespace", "typedef", "using", "extern", "template") && d.prev.kind != colons && d.peek() != ';' && d.peek() != ',' ||
+		d.among(d.tok.span, "public", "protected", "private") && d.peek() == ':'
+}
+
+func (d *declarator) word() {
+	name := d.tok.span
+	if tag, ok := d.lang.tags[string(d.text(name))]; ok && !oneOf(d.peek(), ";,=") {
+		if d.tag != Enum { // enum class
+			d.tag = tag
+		}
+		d.name, d.words = span{}, 0
+		d.next()
+		return
+	}
+	if d.among(name, "static", "const", "volatile", "final") && d.lang.tags != nil {
+		d.public = d.public && (d.scope.typed || !d.is("static"))
+		d.next()
+		return
+	}
+	qualified := d.prev.kind == colons || d.prev.kind == '.'
+	if d.prev.kind == '~' {
+		name.start = d.prev.start
+		qualified = d.at(name.start-1) == ':'
+	}
+	operator := d.is("operator") && !oneOf(d.peek(), ";,")
+	if d.next(); operator {
+		if d.tok.kind == '(' {
+			d.next()
+		}
+		for !d.stopped() && d.tok.kind != '(' && d.tok.kind != '{' {
+			d.next()
+		}
+		name.end = d.prev.end
+		d.words++
+	}
+	if qualified && d.words > 0 {
+		d.owner = d.name
+	} else {
+		d.before, d.owner = d.name, span{}
+		d.words++
+	}
+	d.name = name
+}
+
+// forget takes back the last word, which was an attribute or a macro.
+func (d *declarator) forget() {
+	d.name, d.before = d.before, span{}
+	d.words--
+}
+
+// parenthesis reads from an opening parenthesis, and reports whether that ended the declaration.
+func (d *declarator) parenthesis() bool {
+	macro := d.lang.tags != nil && d.owner.empty() && shouts(d.text(d.name)) && !d.constructs()
+	switch {
+	case d.among(d.name, "__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "__asm__", "asm", "__aligned"):
+		d.forget()
+		d.next()
+	case d.words == 0 || d.among(d.name, "decltype", "typeof", "__typeof__", "_Atomic"): // a type, such as a tuple
+		d.name = span{}
+		d.words = max(d.words, 1)
+		d.next()
+	case d.lang.tags != nil && d.nestedName():
+	case macro && d.words == 1 && d.tag == "":
+		// It stands for a whole declaration, or for the head of a function, or for a type.
+		d.next()
+		d.name = span{}
+		return d.accept('{') || d.tok.first && !d.typedef
+	case macro && (d.tag != "" && d.words == 1 || d.words > 2 && !d.isTypeWord(d.before)):
+		d.forget()
+		d.next()
+	case d.lang.tags != nil && (isDigit(d.peek()) || oneOf(d.peek(), `"'&-`)): // a constructor's arguments
+		return !d.variable()
+	default:
+		d.next()
+		if macro && (d.tok.kind == '*' || d.tok.kind == word && !d.among(d.tok.span, "const", "override", "noexcept")) {
+			return false
+		}
+		d.function()
+		return true
+	}
+	return false
+}
+
+func (d *declarator) constructs() bool {
+	return d.scope.typed && string(d.text(d.name)) == string(d.text(d.scope.name))
+}
+
+func (d *declarator) isTypeWord(p span) bool {
+	return d.among(p, "void", "int", "char", "long", "short", "double", "float", "bool", "unsigned") || d.has(p.end-2, "_t")
+}
+
+// nestedName reads the (*name)(parameters) of a pointer to a function or an array, if that is at hand.
+func (d *declarator) nestedName() bool {
+	start := d.cursor
+	d.next()
+	nested := d.tok.kind == '(' && !d.tok.first || d.tok.kind == '[' && d.at(d.tok.end) != '['
+	nested = nested || d.tok.kind == '(' && d.at(d.spaceEnd(start.tok.end)) == '*'
+	after := d.cursor
+	if d.cursor = start; !nested {
+		return false
+	}
+	var name span
+	for d.step(); !d.stopped() && d.tok.kind != '('; d.next() {
+		if d.tok.kind == word {
+			name = d.tok.span
+		}
+	}
+	d.cursor = after
+	d.next()
+	d.name, d.owner, d.tag = name, span{}, ""
+	d.words++
+	return true
+}
+
+// function reads what follows a function's parameters.
+func (d *declarator) function() {
+	kind, in := Function, d.scope
+	if d.typedef {
+		kind = Type
+	}
+	if !d.owner.empty() && d.lang.tags != nil {
+		in = scope{name: d.owner, typed: true}
+	}
+	for !d.ended() && !oneOf(d.tok.kind, "{:=") && !d.is("=>") && !d.is("default") && (d.tok.kind != word || !d.beginsAnother()) {
+		d.next()
+	}
+	if d.words > 1 || in.typed && (!d.owner.empty() || d.constructs() || d.at(d.name.start) == '~') || d.tok.kind == '{' {
+		d.addTo(in, kind, d.name)
+	}
+	if d.tok.kind == ':' { // a constructor's initialisers, which may have braces of their own
+		for !d.ended() && (d.tok.kind != '{' || d.lang.tags != nil && oneOf(d.prev.kind, "w>")) && !d.is("=>") {
+			d.next()
+		}
+	}
+	if d.tok.kind != word || d.is("default") {
+		d.skipBody()
+	}
+}
+
+// definition reads the body of a struct, class or enum. Names may follow it.
+func (d *declarator) definition() {
+	inner := scope{name: d.name, typed: true, public: d.tag != Class}
+	if d.tag == Enum {
+		inner.member = enumerator
+	}
+	if d.header(); d.tok.kind == '{' {
+		d.add(d.tag, d.name)
+		head, first := span{d.start, d.prev.end}, len(d.found)
+		if d.name.empty() {
+			inner.name = d.scope.name
+		}
+		if d.block(inner); d.name.empty() {
+			d.unnamed = span{first, len(d.found)}
+		}
+		d.lead, d.start, d.words = head, d.tok.start, 1
+	}
+	d.name, d.owner, d.tag = span{}, span{}, ""
+}
+
+// variable records a variable, field or property, and reports whether another follows it.
+func (d *declarator) variable() bool {
+	kind := Variable
+	switch {
+	case d.typedef:
+		kind = Type
+		for i := d.unnamed.start; i < d.unnamed.end; i++ {
+			if f := &d.found[i]; f.parent == d.scope.name && f.kind != Macro {
+				f.parent = d.name
+			}
+		}
+		d.unnamed = span{}
+	case d.words > 2 && shouts(d.text(d.name)) && d.lang.tags != nil && !d.before.empty() && d.has(d.name.start, "__"):
+		d.forget()
+	}
+	if d.words > 1 {
+		in := d.scope
+		if !d.owner.empty() && d.lang.tags != nil {
+			in = scope{name: d.owner, typed: true}
+		}
+		d.addTo(in, kind, d.name)
+	}
+	if d.accept('{') && d.tok.kind != '=' && d.tok.kind != ',' { // a property's accessors
+		return false
+	}
+	if d.skipValue(); !d.accept(',') {
+		return false
+	}
+	if d.lead.empty() && d.name.start > d.start {
+		d.lead = span{d.start, d.name.start}
+		for !d.lead.empty() && oneOf(d.src[d.lead.end-1], " \t\r\n*&(") {
+			d.lead.end--
+		}
+	}
+	d.start, d.name, d.owner, d.tag, d.words = d.tok.start, span{}, span{}, "", min(d.words-1, 1)
+	return true
+}

@@ -1,0 +1,256 @@
+package outline
+
+import (
+	"bytes"
+	"strings"
+)
+
+// A form is one way to write a comment or a literal.
+type form struct {
+	open    string
+	comment bool
+	// end is given the position of open. It returns that position if the form
+	// does not apply there, and otherwise how far it read and whether the form closed.
+	end func(s *scanner, i int) (end int, closed bool)
+}
+
+// formEnd finds the end of the comment or literal at i. It is i if there is none.
+//
+// What never closes was probably something else, and is read again as code. That
+// is the only place where work could be repeated without bound, so it draws on an
+// allowance; once that is spent, whatever was read counts as part of the form.
+func (s *scanner) formEnd(i int) (end int, comment bool) {
+	forms := s.lang.formsAt[s.src[i]]
+	for n := range forms {
+		f := &forms[n]
+		if len(f.open) > 1 && (s.at(i+1) != f.open[1] || len(f.open) > 2 && !s.has(i, f.open)) {
+			continue
+		}
+		end, closed := f.end(s, i)
+		if end == i {
+			continue
+		}
+		if !closed && s.allowance > 0 {
+			s.allowance -= end - i
+			continue
+		}
+		if f.comment {
+			s.comment = span{s.codeBefore(i), end}
+		}
+		return end, f.comment
+	}
+	return i, false
+}
+
+// pastForm moves past the comment or literal at i, or else one byte.
+func (s *scanner) pastForm(i int) int {
+	end, _ := s.formEnd(i)
+	return max(end, i+1)
+}
+
+// codeBefore finds the end of the last code before i, looking past spaces and comments.
+func (s *scanner) codeBefore(i int) int {
+	for i > 0 && i != s.comment.end && s.src[i-1] <= ' ' {
+		i--
+	}
+	if i == s.comment.end {
+		return s.comment.start
+	}
+	return i
+}
+
+// valueExpected reports whether a value may begin at i, where otherwise an operator would stand.
+func (s *scanner) valueExpected(i int) bool {
+	end := s.codeBefore(i)
+	if !s.inWord(end - 1) {
+		b := s.at(end - 1)
+		postfix := oneOf(b, "+-!") && s.at(end-2) == b || b == '!' && end < i && (s.inWord(end-2) || oneOf(s.at(end-2), ")]"))
+		return !postfix && (end == 0 || oneOf(b, "(,=:[!&|?{;+-*%~^>") || b == '}' && s.startsLine(i))
+	}
+	start := end
+	for s.inWord(start - 1) {
+		start--
+	}
+	return s.at(start-1) != '.' && s.among(span{start, end},
+		"return", "case", "default", "typeof", "yield", "await", "else", "in", "when", "if", "unless", "and", "or", "not")
+}
+
+// startsLine reports whether only indentation comes before i on its line.
+func (s *scanner) startsLine(i int) bool {
+	for i > 0 && (s.src[i-1] == ' ' || s.src[i-1] == '\t') {
+		i--
+	}
+	return i == 0 || s.src[i-1] == '\n'
+}
+
+// lineEnd finds the next newline, or the end of the source.
+func (s *scanner) lineEnd(i int) int {
+	if n := bytes.IndexByte(s.src[i:], '\n'); n >= 0 {
+		return i + n
+	}
+	return len(s.src)
+}
+
+// through finds the end of the next occurrence of text.
+func (s *scanner) through(i int, text string) (end int, closed bool) {
+	if n := bytes.Index(s.src[i:], []byte(text)); n >= 0 {
+		return i + n + len(text), true
+	}
+	return len(s.src), false
+}
+
+// when limits a form to the places where applies holds.
+func (f form) when(applies func(s *scanner, i int) bool) form {
+	end := f.end
+	f.end = func(s *scanner, i int) (int, bool) {
+		if !applies(s, i) {
+			return i, false
+		}
+		return end(s, i)
+	}
+	return f
+}
+
+func lineComment(open string) form {
+	return form{open, true, func(s *scanner, i int) (int, bool) { return s.lineEnd(i), true }}
+}
+
+func blockComment(open, closing string) form {
+	return form{open, true, func(s *scanner, i int) (int, bool) { return s.through(i+len(open), closing) }}
+}
+
+// The forms that several languages share.
+var (
+	slashComment = lineComment("//")
+	hashComment  = lineComment("#")
+	starComment  = blockComment("/*", "*/")
+	doubleQuoted = quote{close: `"`, escapes: true}.after(`"`)
+	singleQuoted = quote{close: `'`, escapes: true}.after(`'`)
+
+	nestedComment = form{"/*", true, func(s *scanner, i int) (int, bool) {
+		for depth := 0; i < len(s.src); i++ {
+			if s.has(i, "/*") {
+				depth++
+				i++
+			} else if s.has(i, "*/") {
+				i++
+				if depth--; depth == 0 {
+					return i + 1, true
+				}
+			}
+		}
+		return i, false
+	}}
+
+	// A backslash at the end of a line joins it to the next.
+	lineJoin = form{`\`, true, func(s *scanner, i int) (int, bool) { return max(i, s.newlineEnd(i+1)), true }}
+
+	regexpLiteral = form{"/", false, regexpEnd}
+)
+
+// newlineEnd finds the end of the line break at i. It is 0 if there is none.
+func (s *scanner) newlineEnd(i int) int {
+	if s.at(i) == '\r' {
+		i++
+	}
+	if s.at(i) != '\n' {
+		return 0
+	}
+	return i + 1
+}
+
+func regexpEnd(s *scanner, i int) (int, bool) {
+	if !s.valueExpected(i) {
+		return i, false
+	}
+	inSet := false
+	for i++; i < len(s.src) && s.src[i] != '\n'; i++ {
+		switch b := s.src[i]; {
+		case b == '\\':
+			i++
+		case b == '[' || b == ']':
+			inSet = b == '['
+		case b == '/' && !inSet:
+			return i + 1, true
+		}
+	}
+	return min(i, len(s.src)), false
+}
+
+// A quote describes the inside of a string.
+type quote struct {
+	close   string
+	escapes bool     // a backslash takes away the meaning of the next byte
+	lines   bool     // it may hold line breaks
+	holes   []string // each opens embedded code, and ends with that code's opening bracket
+}
+
+// after makes the form of a string that begins with open.
+func (q quote) after(open string) form {
+	var halts [256]class
+	halts[q.close[0]], halts['\\'], halts['\n'] = opener, opener, opener
+	for _, hole := range q.holes {
+		halts[hole[0]] = opener
+	}
+	return form{open, false, func(s *scanner, i int) (int, bool) { return q.end(s, i+len(open), &halts) }}
+}
+
+func (q *quote) end(s *scanner, i int, halts *[256]class) (end int, closed bool) {
+	for {
+		if i = find(s.src, i, halts, opener); i >= len(s.src) {
+			return len(s.src), false
+		}
+		b := s.src[i]
+		if b == q.close[0] && (len(q.close) == 1 || s.has(i, q.close)) {
+			return i + len(q.close), true
+		}
+		switch after := q.holeEnd(s, i); {
+		case after > i:
+			i = after
+		case b == '\\' && q.escapes:
+			i = max(i+2, s.newlineEnd(i+1))
+		case b == '\n' && !q.lines:
+			return i, false
+		default:
+			i++
+		}
+	}
+}
+
+// holeEnd finds the end of the code that is embedded at i. It is i if there is none.
+func (q *quote) holeEnd(s *scanner, i int) int {
+	for _, hole := range q.holes {
+		if s.has(i, hole) {
+			return s.embeddedEnd(i + len(hole) - 1)
+		}
+	}
+	return i
+}
+
+// embeddedEnd is groupEnd for code inside a literal, which may hold literals in turn.
+func (s *scanner) embeddedEnd(i int) int {
+	if s.depth >= maxDepth {
+		return i + 1
+	}
+	s.depth++
+	end := s.groupEnd(i)
+	s.depth--
+	return end
+}
+
+// maxFence bounds the marks around a raw string, as Rust does.
+const maxFence = 255
+
+// hashesBefore counts the # signs that end at i.
+func (s *scanner) hashesBefore(i int) int {
+	n := 0
+	for n < maxFence && s.at(i-1-n) == '#' {
+		n++
+	}
+	return n
+}
+
+// fencedEnd finds the end of a raw string whose quote, at i, follows some # signs.
+func fencedEnd(s *scanner, i int) (int, bool) {
+	return s.through(i+1, `"`+strings.Repeat("#", s.hashesBefore(i)))
+}

@@ -1,0 +1,87 @@
+package outline
+
+var shell = &language{
+	name:       "Shell",
+	extensions: ".sh .bash .zsh .ksh",
+	forms: []form{
+		hashComment.when(func(s *scanner, i int) bool { return i == 0 || oneOf(s.at(i-1), " \t\n;(") }),
+		lineJoin,
+		{`\`, false, func(s *scanner, i int) (int, bool) { return min(i+2, len(s.src)), true }},
+		heredoc("<<"),
+		quote{close: `'`, escapes: true, lines: true}.after(`$'`),
+		quote{close: `'`, lines: true}.after(`'`),
+		quote{close: `"`, escapes: true, lines: true, holes: []string{"$("}}.after(`"`),
+		quote{close: "`", escapes: true, lines: true}.after("`"),
+		quote{close: "}", escapes: true, holes: []string{"${", "$("}}.after("${"),
+	},
+	heredocs:  true,
+	lines:     true,
+	modifiers: "then else do",
+	keywords: map[string]rule{
+		"function": shellFunction,
+		"export":   shellDeclare, "readonly": shellDeclare, "declare": shellDeclare, "typeset": shellDeclare,
+	},
+	bare:   shellStatement,
+	open:   true,
+	hidden: underscored,
+}
+
+// shellName is the name of a function that starts at i. It may hold almost any byte.
+func shellName(s *scanner, i int) span {
+	name := span{i, i}
+	for s.inWord(name.end) || oneOf(s.at(name.end), "-:.+@/") {
+		name.end++
+	}
+	return name
+}
+
+func shellFunction(s *scanner) {
+	shellDefinition(s, shellName(s, s.spaceEnd(s.tok.end)))
+}
+
+func shellDefinition(s *scanner, name span) {
+	s.seek(name.end)
+	if s.tok.kind == '(' && s.peek() == ')' {
+		s.next()
+	}
+	s.add(Function, name)
+	if !s.accept('(') {
+		s.skipBody()
+	}
+}
+
+// shellStatement reads name() or name=value.
+func shellStatement(s *scanner) {
+	name := shellName(s, s.tok.start)
+	_, after := indentation(s.src, name.end)
+	switch {
+	case name.empty():
+	case s.at(after) == '(' && s.at(s.spaceEnd(after+1)) == ')':
+		shellDefinition(s, name)
+	case shellAssignment(s) && !s.ended() && !oneOf(s.tok.kind, "&|"):
+		s.found = s.found[:len(s.found)-1] // it holds for one command only
+		s.skipRest()
+	}
+}
+
+func shellDeclare(s *scanner) {
+	s.lead = s.tok.span
+	for s.next(); !s.ended(); {
+		if s.start = s.tok.start; s.adjacent() || !shellAssignment(s) {
+			s.next()
+		}
+	}
+}
+
+// shellAssignment reads name=value if that is at hand, and reports whether it recorded the name.
+func shellAssignment(s *scanner) bool {
+	if s.tok.kind != word || s.at(s.tok.end) != '=' {
+		return false
+	}
+	name, before := s.name(), len(s.found)
+	s.add(s.assigned(name), name)
+	for s.adjacent() && !s.stopped() {
+		s.next()
+	}
+	return len(s.found) > before
+}
