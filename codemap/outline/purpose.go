@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"smol/internal/secrets"
 )
 
 const (
@@ -157,10 +159,10 @@ func sentenceEnd(text []byte) int {
 
 func sentence(text []byte) string { return plainLine(text[:sentenceEnd(text)]) }
 
-// plainLine makes text one bounded line.
+// plainLine makes text one bounded line, free of secrets.
 func plainLine(text []byte) string {
 	line := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(string(text), "\uFFFD"), func(r rune) bool { return r <= ' ' }), " ")
-	if len(line) > maxSentence {
+	if line = secrets.Redact(line); len(line) > maxSentence {
 		return strings.ToValidUTF8(line[:maxSentence], "") + ellipsis
 	}
 	return line
