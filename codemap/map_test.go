@@ -1,0 +1,203 @@
+package codemap
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"smol/internal/config"
+	"smol/internal/project"
+)
+
+// A workshop is a project with a home of its own.
+type workshop struct {
+	t interface {
+		Helper()
+		Fatal(...any)
+	}
+	root string
+	env  config.Env
+}
+
+// newWorkshop takes pairs of a path and its content. Its clock is a minute ahead, so that the cache trusts new files.
+func newWorkshop(t *testing.T, files ...string) workshop {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	w := workshop{t, root, config.Env{
+		Home: t.TempDir(), Vars: map[string]string{"PATH": os.Getenv("PATH")},
+		Now: func() time.Time { return time.Now().Add(time.Minute) },
+	}}
+	w.must(err)
+	for pair := range slices.Chunk(files, 2) {
+		w.write(pair[0], pair[1])
+	}
+	return w
+}
+
+func (w workshop) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+func (w workshop) path(name string) string { return filepath.Join(w.root, name) }
+
+func (w workshop) write(name, content string) {
+	w.t.Helper()
+	w.must(os.MkdirAll(filepath.Dir(w.path(name)), 0o755))
+	w.must(os.WriteFile(w.path(name), []byte(content), 0o644))
+}
+
+func (w workshop) read(name string) string {
+	w.t.Helper()
+	data, err := os.ReadFile(w.path(name))
+	w.must(err)
+	return string(data)
+}
+
+func (w workshop) git(args ...string) {
+	w.t.Helper()
+	cmd := exec.Command("git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
+	cmd.Dir, cmd.Env = w.root, append(w.env.Environ("PATH"), "HOME="+w.env.Home)
+	w.must(cmd.Run())
+}
+
+// open stands for a new process.
+func (w workshop) open() *Map { return New(w.env, w.root, project.Filter{}) }
+
+func (w workshop) update() Report {
+	w.t.Helper()
+	r, err := w.open().Update(context.Background(), nil)
+	w.must(err)
+	return r
+}
+
+func (w workshop) find(query string) (paths []string) {
+	w.t.Helper()
+	found, err := w.open().Find(context.Background(), query, "", nil)
+	w.must(err)
+	for _, f := range slices.Concat(found.Declarations, found.Files) {
+		paths = append(paths, f.Path)
+	}
+	return paths
+}
+
+// shelf returns every file in .smol with its content.
+func (w workshop) shelf() map[string]string {
+	files := map[string]string{}
+	w.must(fs.WalkDir(os.DirFS(w.root), folderName, func(p string, d fs.DirEntry, err error) error {
+		if err == nil && d.Type().IsRegular() {
+			files[p] = w.read(p)
+		}
+		return err
+	}))
+	return files
+}
+
+func equal(t *testing.T, what string, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s:\n got %#v\nwant %#v", what, got, want)
+	}
+}
+
+func TestOddFilesAreCountedByReason(t *testing.T) {
+	w := newWorkshop(t, "résumé.go", "package a\n", "mark.go", "package a // \uFFFD\n", "logo.png", "\x89PNG\x00",
+		"app.js", strings.Repeat("a=1;", 1000), "notes.md", strings.Repeat("One long paragraph. ", 200), "data.csv", "",
+		".env", "A=1", "deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\n", "locked.go", "package a\n")
+	w.must(os.Truncate(w.path("data.csv"), 600<<20))
+	if errors.Join(os.Symlink("loop", w.path("loop")), exec.Command("mkfifo", w.path("pipe")).Run()) != nil {
+		t.Skip("no links or pipes here")
+	}
+	w.write("line\nbreak.go", "package a\n")
+	want, files := Skipped{Binary: 1, Minified: 1, Huge: 1, Secret: 2, Link: 1, Special: 1, OddName: 1}, 4
+	w.must(os.Chmod(w.path("locked.go"), 0))
+	if os.Getuid() != 0 { // root reads anything
+		want[Unreadable], files = 1, 3
+	}
+	for range 2 { // the second time from the cache
+		r := w.update()
+		equal(t, "skipped", r.Skipped, want)
+		equal(t, "files", r.Files, files)
+	}
+	vanished := (&reader{root: w.root}).describe(project.File{Path: "gone.go"}, nil, false)
+	equal(t, "a file that cannot be opened", vanished.Skip, Unreadable)
+}
+
+func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
+	w := newWorkshop(t, "a.go", "package a\n")
+	w.env.Now = time.Now
+	for i := range 5 {
+		w.update()
+		before, err := os.Stat(w.path("a.go"))
+		w.must(err)
+		w.write("a.go", fmt.Sprintf("package %c\n", 'b'+i))
+		w.must(os.Chtimes(w.path("a.go"), before.ModTime(), before.ModTime()))
+		equal(t, "modified", w.update().Modified, []string{"a.go"})
+	}
+}
+
+func TestADamagedCacheOnlyCostsTime(t *testing.T) {
+	w := newWorkshop(t, "a.txt", strings.Repeat("walrus\n", maxUnsaved/6), "b.txt", "seal")
+	for _, damage := range []func([]byte) []byte{
+		func(b []byte) []byte { return b },
+		func(b []byte) []byte { return b[:len(b)/2] },
+		func(b []byte) []byte { b[3] ^= 1; return b },
+		func([]byte) []byte { return nil },
+	} {
+		equal(t, "found", w.find("walrus"), []string{"a.txt"})
+		for _, name := range []string{"files", "terms", "history"} {
+			data, err := os.ReadFile(w.open().cachePath(name))
+			w.must(errors.Join(err, os.WriteFile(w.open().cachePath(name), damage(data), 0o600)))
+		}
+	}
+	w.find("walrus")
+	w.write("a.txt", "narwhal")
+	equal(t, "found after an edit", w.find("walrus"), []string(nil))
+}
+
+func TestACancelledRunKeepsItsWork(t *testing.T) {
+	w := newWorkshop(t)
+	const files = 3000
+	for i := range files {
+		w.write(fmt.Sprintf("f%d.txt", i), "")
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	if _, err := w.open().Update(ctx, func(int, int) { cancel() }); !errors.Is(err, context.Canceled) {
+		t.Fatalf("cancelled, but got %v", err)
+	}
+	left := 0
+	r, err := w.open().Update(t.Context(), func(_, total int) { left = total })
+	w.must(err)
+	if r.Files != files || left >= files {
+		t.Errorf("mapped %d files and read %d again", r.Files, left)
+	}
+}
+
+func TestUpdatesAtOnce(t *testing.T) {
+	w := newWorkshop(t, "a/a.go", "package a\n", "b/b.go", "package b\n", ".smol/a/codemap.md", "Mine.\n")
+	shared := w.open()
+	var wg sync.WaitGroup
+	for _, m := range []*Map{shared, shared, w.open(), w.open()} {
+		wg.Go(func() {
+			_, errFind := m.Find(t.Context(), "package", "", nil)
+			if _, err := m.Update(t.Context(), nil); errors.Join(err, errFind) != nil {
+				t.Error(err, errFind)
+			}
+		})
+	}
+	wg.Wait()
+	equal(t, "files", slices.Sorted(maps.Keys(w.shelf())), []string{".smol/a/codemap.md", ".smol/b/codemap.md", ".smol/codemap.json", ".smol/codemap.md"})
+	equal(t, "summaries", strings.Count(w.read(".smol/a/codemap.md"), "Mine."), 1)
+}

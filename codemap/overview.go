@@ -1,0 +1,73 @@
+package codemap
+
+import (
+	"context"
+	"math"
+	"strings"
+)
+
+// An Outline describes a file or a folder.
+type Outline struct {
+	Path string `json:"path"`
+	// File is set for a file, and holds all its symbols.
+	File *File `json:"file,omitempty"`
+	// Folders are a folder's own subfolders, and Files all the files below it. What matters most comes first in both.
+	Folders []Folder `json:"folders,omitempty"`
+	Files   []File   `json:"files,omitempty"`
+	Skipped Skipped  `json:"skipped,omitempty"`
+}
+
+// A Folder is a folder with the number of mapped files below it.
+type Folder struct {
+	Path  string `json:"path"`
+	Files int    `json:"files"`
+}
+
+// Outline describes the file or folder at path, or the whole project if that is empty.
+func (m *Map) Outline(ctx context.Context, path string, progress Progress) (Outline, error) {
+	under, err := m.relative(path)
+	if err != nil {
+		return Outline{}, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	entries, skipped, err := m.refresh(ctx, request{under: under, progress: progress})
+	if err != nil {
+		return Outline{}, err
+	}
+	o := Outline{Path: under, Skipped: skipped}
+	if len(entries) == 1 && entries[0].Path == under {
+		symbols, _ := (&reader{root: m.root}).symbols(entries[0])
+		o.File = &File{Path: under, Purpose: entries[0].Purpose, Symbols: publish(symbols)}
+		return o, nil
+	}
+
+	m.recall(ctx)
+	prefix := strings.TrimPrefix(under+"/", "./")
+	files := make([]scored, len(entries))
+	for i, e := range entries {
+		files[i] = scored{e, prominence(e, strings.Count(e.Path[len(prefix):], "/"), m.history)}
+		if under != "." && !strings.Contains(e.Path[len(prefix):], "/") {
+			files[i].score *= 4 // who names a folder wants its own files first
+		}
+	}
+	sortScored(files)
+	at := map[string]int{}
+	for _, f := range files {
+		o.Files = append(o.Files, File{Path: f.Path, Purpose: f.Purpose, Main: f.Main})
+		if name, _, below := strings.Cut(f.Path[len(prefix):], "/"); below {
+			if _, seen := at[name]; !seen {
+				at[name], o.Folders = len(o.Folders), append(o.Folders, Folder{Path: prefix + name})
+			}
+			o.Folders[at[name]].Files++
+		}
+	}
+	return o, nil
+}
+
+// prominence is how much a file matters when nothing is asked. How often it changes
+// says the most; without a history, what it declares and how near the top it lies.
+func prominence(e *entry, depth int, h *history) float64 {
+	size := math.Log2(2+float64(min(e.Symbols, 100))) / float64(2+depth)
+	return math.Pow(e.Role.weight(), 4) * (h.churn[e.Path] + size/4)
+}

@@ -1,0 +1,133 @@
+package codemap
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"smol/internal/project"
+)
+
+// A survey is the project and its map, side by side.
+type survey struct {
+	Report
+	root     string
+	entries  []*entry
+	tree     tree
+	state    state
+	dropped  int
+	shelf    *shelf
+	pageAt   map[string]string // for a source folder, the folder under .smol where its page is now
+	outdated []string          // the source folders whose pages must be written or removed
+	// before is the source files of each changed folder at the last update, as folderState takes them.
+	before map[string][]string
+}
+
+func (m *Map) survey(ctx context.Context, progress Progress) (*survey, error) {
+	s := &survey{root: m.root, pageAt: map[string]string{}}
+	var group errgroup.Group
+	group.Go(func() (err error) { s.state, err = loadState(m.root); return err })
+	group.Go(func() (err error) { s.shelf, err = openShelf(m.root); return err })
+	var err error
+	s.entries, s.Skipped, err = m.refresh(ctx, request{under: ".", progress: progress})
+	if err = cmp.Or(group.Wait(), err); err != nil {
+		return nil, err
+	}
+	s.tree, s.Files, s.First, s.Damaged = newTree(s.entries), len(s.entries), s.state.sums == nil, s.state.damaged
+	s.Diff, s.dropped = s.state.compare(m.root, s.entries)
+	s.before = s.statesBefore()
+
+	for at := range s.shelf.pages {
+		if dir := sourceFolder(at); s.pageAt[dir] != pageFolder(dir) {
+			s.pageAt[dir] = at
+		}
+	}
+	folders := slices.AppendSeq(slices.DeleteFunc(slices.Collect(maps.Keys(s.tree)), func(dir string) bool { return !s.tree.hasPage(dir) }), maps.Keys(s.pageAt))
+	slices.Sort(folders)
+	s.Stale = []string{}
+	for _, dir := range slices.Compact(folders) {
+		at, found := s.pageAt[dir]
+		old := s.shelf.pages[at]
+		p := s.reconcile(dir, old)
+		if !found || at != pageFolder(dir) || !bytes.Equal(old, s.render(dir, p)) {
+			s.outdated = append(s.outdated, dir)
+		}
+		if _, changed := slices.BinarySearch(s.ChangedFolders, dir); p.recorded == "" && changed && s.tree.hasPage(dir) {
+			s.Unsummarised = append(s.Unsummarised, PagePath(dir))
+		} else if p.recorded != "" && p.described != s.stateNow(dir) {
+			s.Stale = append(s.Stale, PagePath(dir))
+		}
+	}
+	return s, nil
+}
+
+// next returns what a folder's page should hold, or nil if it should go.
+func (s *survey) next(dir string, old []byte) []byte { return s.render(dir, s.reconcile(dir, old)) }
+
+func (s *survey) render(dir string, p page) []byte {
+	if p.recorded == "" && !s.tree.hasPage(dir) {
+		return nil
+	}
+	return p.render(dir, s.tree.section(dir))
+}
+
+// reconcile parses a page and brings its record in line with its summary.
+//
+// A summary that the record does not know was written since the last update. It is taken to
+// describe the folder as that update left it, unless it is newer than all of the folder's files.
+func (s *survey) reconcile(dir string, old []byte) page {
+	p := parsePage(old)
+	summary := p.summary(dir)
+	if summary == "" || summary == p.recorded {
+		p.recorded = summary
+		return p
+	}
+	p.recorded, p.described = summary, s.stateNow(dir)
+	if before, changed := s.before[dir]; changed && !s.writtenLast(dir) {
+		p.described = folderState(before)
+	}
+	return p
+}
+
+func (s *survey) writtenLast(dir string) bool {
+	written, err := os.Lstat(s.shelf.path(s.pageAt[dir], pageName))
+	folder, errFolder := os.Lstat(filepath.Join(s.root, dir)) // its time tells when a file was removed
+	return errors.Join(err, errFolder) == nil && folder.ModTime().Before(written.ModTime()) &&
+		!slices.ContainsFunc(s.tree[dir], func(e *entry) bool { return e.Changed >= written.ModTime().UnixNano() })
+}
+
+// folderState digests the paths and hashes of the source files in one folder.
+func folderState(files []string) string { return digest(slices.Sorted(slices.Values(files))) }
+
+func (s *survey) stateNow(dir string) string {
+	var files []string
+	for _, e := range s.tree[dir] {
+		if isSource(e.Path) {
+			files = append(files, e.Path+" "+e.Sum)
+		}
+	}
+	return folderState(files)
+}
+
+func (s *survey) statesBefore() map[string][]string {
+	before := map[string][]string{}
+	if s.First {
+		return before
+	}
+	for _, dir := range s.ChangedFolders {
+		before[dir] = nil
+	}
+	for p, sum := range s.state.sums {
+		if files, changed := before[project.Parent(p)]; changed && isSource(p) {
+			before[project.Parent(p)] = append(files, p+" "+sum)
+		}
+	}
+	return before
+}
