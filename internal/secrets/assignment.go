@@ -144,6 +144,9 @@ func (s setting) literal() bool {
 	if s.quoted {
 		return true
 	}
+	if _, rest, _ := strings.Cut(v, ","); strings.Contains(rest, "=") { // minified code
+		return false
+	}
 	if head := run(v, 0, isDotted); head < len(v) && (v[head] == '(' || v[head] == '[' || v[head] == '{') && !(s.shell && generated(v)) {
 		return false
 	}
@@ -155,6 +158,9 @@ func (s setting) literal() bool {
 func (s setting) unlikeCode() bool {
 	v := s.value
 	if strings.HasPrefix(v, "0x") && len(v) < 32 || v[0] == '*' || v[0] == '!' || strings.Contains(v, "::") || strings.Contains(v, "->") {
+		return false
+	}
+	if containsAny(v, "Key Token Secret _key _token _secret") {
 		return false
 	}
 	if strings.Contains(v, ".") {

@@ -11,6 +11,19 @@ const (
 	cancelTag = '\U000E007F'
 )
 
+// Visible returns text without the characters that Check refuses as hidden.
+func Visible(text string) string {
+	var out strings.Builder
+	for at, r := hidden(text); at >= 0; at, r = hidden(text) {
+		out.WriteString(text[:at])
+		text = text[at+utf8.RuneLen(r):]
+	}
+	if out.Len() == 0 {
+		return text
+	}
+	return out.String() + text
+}
+
 // hidden finds the first direction override or tag character, or returns -1.
 // Joiners and direction marks pass: Persian, Hebrew and emoji need them, and
 // they can neither reverse a word nor carry text.

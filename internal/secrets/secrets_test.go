@@ -109,6 +109,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		`"nextPageToken": "Cg0KC2FiYzEyM2RlZjQ1Ng7h"`, "CACHE_KEY=9fceb02d0ae598e95dc970b74767f193",
 		"token := lexer.NextToken2(input)", "password = user.password1", "password: string;", "secret: Uint8Array", `if password == "a1b2c3d4" {`,
 		`API_KEY = os.getenv("API_KEY")`, "const API_KEY=process.env.API_KEY;", `RESET_PASSWORD = "resetPassword"`, "--- PASS: TestSHA256 (0.01s)",
+		"PrivateKey: testRSA2048PrivateKey,", "OPEN_KEY=n++,CLOSE_KEY=n++,TRUE2=n++,TRUE3=n++",
 		"task-management-system-overview-2024", "sk-learn-is-a-library-for-models", "npm_config_registry_url_for_the_whole_team",
 		"👨‍👩‍👧 ❤️ 🇳🇱 🏴‍☠️ 🏴\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F",
 		"می\u200cخواهم שלום\u200f 認証の修正 Кэш", "password: 请输入您的密码", "na\xEFve",
@@ -144,6 +145,9 @@ func TestHiddenCharactersAreRefused(t *testing.T) {
 	} {
 		if err := secrets.Check(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Check(%q) = %v, want %s", text, err, want)
+		}
+		if got := secrets.Visible(text); secrets.Check(got) != nil || !strings.HasPrefix(got, text[:1]) {
+			t.Errorf("Visible(%q) = %q", text, got)
 		}
 	}
 }
