@@ -46,7 +46,9 @@ func New(env config.Env, opts Options) *Server {
 	s := &Server{env: env, Tools: tools.New(env, opts.Project)}
 	s.MCP = server.NewMCPServer("smol", config.Version,
 		server.WithInstructions(s.instructions(opts)),
-		server.WithToolCapabilities(false),
+		// The list never changes, but with nothing to listen for mcp-go would end
+		// Claude Code's subscription before acknowledging it, which delays the tools.
+		server.WithToolCapabilities(true),
 		server.WithPromptCapabilities(false),
 		server.WithResourceCapabilities(false, false),
 		server.WithResourceRecovery(),

@@ -67,14 +67,17 @@ func (w *wire) ask(line string) gjson.Result {
 }
 
 // end closes the input, checks for a clean exit and returns what was still to come.
-func (w *wire) end() []gjson.Result {
+func (w *wire) end() (messages []gjson.Result) {
 	w.t.Helper()
 	w.in.Close()
 	rest, _ := io.ReadAll(w.out)
 	if err := w.cmd.Wait(); err != nil {
 		w.t.Fatal(err)
 	}
-	return gjson.GetBytes(rest, "..@this").Array()
+	for line := range strings.Lines(string(rest)) {
+		messages = append(messages, gjson.Parse(line))
+	}
+	return messages
 }
 
 func callLine(id int, tool, arguments string) string {
