@@ -14,7 +14,12 @@ type declarator struct {
 	unnamed     span // the range of found that holds the members of a type with no name
 }
 
-func cDeclaration(s *scanner) { (&declarator{scanner: s}).read() }
+func cDeclaration(s *scanner) { s.declarator(false) }
+
+func (s *scanner) declarator(typedef bool) {
+	d := declarator{scanner: s, typedef: typedef}
+	d.read()
+}
 
 func (d *declarator) read() {
 	for from := d.tok.start; ; {
@@ -48,7 +53,7 @@ func (d *declarator) read() {
 // beginsAnother reports whether the word at hand can only start a statement. What
 // came before it was then a macro that needs no semicolon.
 func (d *declarator) beginsAnother() bool {
-	if d.lang.tags == nil {
+	if !d.lang.macros {
 		return false
 	}
 	return d.among(d.tok.span, "namespace", "typedef", "using", "extern", "template") && d.prev.kind != colons && d.peek() != ';' && d.peek() != ',' ||
@@ -65,8 +70,12 @@ func (d *declarator) word() {
 		d.next()
 		return
 	}
-	if d.among(name, "static", "const", "volatile", "final") && d.lang.tags != nil {
+	if d.among(name, "static", "const", "volatile", "final") && d.lang.macros {
 		d.public = d.public && (d.scope.typed || !d.is("static"))
+		d.next()
+		return
+	}
+	if d.lang.macros && oneOf(d.prev.kind, "([") && !d.name.empty() && shouts(d.text(name)) { // as in (*f)(void) UNUSED
 		d.next()
 		return
 	}
@@ -101,95 +110,6 @@ func (d *declarator) forget() {
 	d.words--
 }
 
-// parenthesis reads from an opening parenthesis, and reports whether that ended the declaration.
-func (d *declarator) parenthesis() bool {
-	macro := d.lang.tags != nil && d.owner.empty() && shouts(d.text(d.name)) && !d.constructs()
-	switch {
-	case d.among(d.name, "__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "__asm__", "asm", "__aligned"):
-		d.forget()
-		d.next()
-	case d.words == 0 || d.among(d.name, "decltype", "typeof", "__typeof__", "_Atomic"): // a type, such as a tuple
-		d.name = span{}
-		d.words = max(d.words, 1)
-		d.next()
-	case d.lang.tags != nil && d.nestedName():
-	case macro && d.words == 1 && d.tag == "":
-		// It stands for a whole declaration, or for the head of a function, or for a type.
-		d.next()
-		d.name = span{}
-		return d.accept('{') || d.tok.first && !d.typedef
-	case macro && (d.tag != "" && d.words == 1 || d.words > 2 && !d.isTypeWord(d.before)):
-		d.forget()
-		d.next()
-	case d.lang.tags != nil && (isDigit(d.peek()) || oneOf(d.peek(), `"'&-`)): // a constructor's arguments
-		return !d.variable()
-	default:
-		d.next()
-		if macro && (d.tok.kind == '*' || d.tok.kind == word && !d.among(d.tok.span, "const", "override", "noexcept")) {
-			return false
-		}
-		d.function()
-		return true
-	}
-	return false
-}
-
-func (d *declarator) constructs() bool {
-	return d.scope.typed && string(d.text(d.name)) == string(d.text(d.scope.name))
-}
-
-func (d *declarator) isTypeWord(p span) bool {
-	return d.among(p, "void", "int", "char", "long", "short", "double", "float", "bool", "unsigned") || d.has(p.end-2, "_t")
-}
-
-// nestedName reads the (*name)(parameters) of a pointer to a function or an array, if that is at hand.
-func (d *declarator) nestedName() bool {
-	start := d.cursor
-	d.next()
-	nested := d.tok.kind == '(' && !d.tok.first || d.tok.kind == '[' && d.at(d.tok.end) != '['
-	nested = nested || d.tok.kind == '(' && d.at(d.spaceEnd(start.tok.end)) == '*'
-	after := d.cursor
-	if d.cursor = start; !nested {
-		return false
-	}
-	var name span
-	for d.step(); !d.stopped() && d.tok.kind != '('; d.next() {
-		if d.tok.kind == word {
-			name = d.tok.span
-		}
-	}
-	d.cursor = after
-	d.next()
-	d.name, d.owner, d.tag = name, span{}, ""
-	d.words++
-	return true
-}
-
-// function reads what follows a function's parameters.
-func (d *declarator) function() {
-	kind, in := Function, d.scope
-	if d.typedef {
-		kind = Type
-	}
-	if !d.owner.empty() && d.lang.tags != nil {
-		in = scope{name: d.owner, typed: true}
-	}
-	for !d.ended() && !oneOf(d.tok.kind, "{:=") && !d.is("=>") && !d.is("default") && (d.tok.kind != word || !d.beginsAnother()) {
-		d.next()
-	}
-	if d.words > 1 || in.typed && (!d.owner.empty() || d.constructs() || d.at(d.name.start) == '~') || d.tok.kind == '{' {
-		d.addTo(in, kind, d.name)
-	}
-	if d.tok.kind == ':' { // a constructor's initialisers, which may have braces of their own
-		for !d.ended() && (d.tok.kind != '{' || d.lang.tags != nil && oneOf(d.prev.kind, "w>")) && !d.is("=>") {
-			d.next()
-		}
-	}
-	if d.tok.kind != word || d.is("default") {
-		d.skipBody()
-	}
-}
-
 // definition reads the body of a struct, class or enum. Names may follow it.
 func (d *declarator) definition() {
 	inner := scope{name: d.name, typed: true, public: d.tag != Class}
@@ -222,15 +142,14 @@ func (d *declarator) variable() bool {
 			}
 		}
 		d.unnamed = span{}
-	case d.words > 2 && shouts(d.text(d.name)) && d.lang.tags != nil && !d.before.empty() && d.has(d.name.start, "__"):
+	case d.words > 2 && d.lang.macros && d.has(d.name.start, "__") && !d.isTypeWord(d.before) && d.at(d.name.start-1) != '*': // as in __packed
 		d.forget()
 	}
-	if d.words > 1 {
-		in := d.scope
-		if !d.owner.empty() && d.lang.tags != nil {
-			in = scope{name: d.owner, typed: true}
+	if d.words > 1 || d.tok.kind == '{' && d.constructs() { // the latter is a Java record's constructor
+		if d.words == 1 {
+			kind = Function
 		}
-		d.addTo(in, kind, d.name)
+		d.addTo(d.home(), kind, d.name)
 	}
 	if d.accept('{') && d.tok.kind != '=' && d.tok.kind != ',' { // a property's accessors
 		return false

@@ -3,6 +3,7 @@ package outline
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // A language is the table that the scanner works from. Lists of words are separated by spaces.
@@ -38,6 +39,7 @@ type language struct {
 	keywords map[string]rule        // by their first token
 	bare     rule                   // those that begin with no keyword
 	tags     map[string]Kind        // words that begin a type within a declaration, as in struct point { ... } p
+	macros   bool                   // a preprocessor may put words of its own anywhere in them
 	open     bool                   // they are exported unless a modifier hides them
 	hidden   func(name []byte) bool // names that are private by their spelling
 
@@ -60,13 +62,16 @@ type keyword struct {
 	declare         rule
 }
 
-var byExtension = compile(
-	golang, python, typescript, tsx, javascript, rust, java, kotlin,
-	csharp, c, cpp, ruby, php, swift, shell, markdown,
-)
+// byExtension is built on first use, so that a program that scans nothing starts no slower.
+var byExtension = sync.OnceValue(func() map[string]*language {
+	return compile(
+		golang, python, typescript, tsx, javascript, rust, java, kotlin,
+		csharp, c, cpp, ruby, php, swift, shell, markdown,
+	)
+})
 
 func languageOf(path string) *language {
-	return byExtension[strings.ToLower(filepath.Ext(path))]
+	return byExtension()[strings.ToLower(filepath.Ext(path))]
 }
 
 // compile derives each language's look-up tables, and indexes the languages by extension.

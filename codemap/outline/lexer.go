@@ -97,6 +97,14 @@ func (s *scanner) step() {
 	s.tok = token{span{len(src), len(src)}, eof, true}
 }
 
+// backtrack returns to a saved place after a guess that failed, if the allowance covers what was read since.
+func (s *scanner) backtrack(to cursor) {
+	if s.allowance > 0 {
+		s.allowance -= s.tok.start - to.tok.start
+		s.cursor = to
+	}
+}
+
 // seek moves to the first token at or after i.
 func (s *scanner) seek(i int) {
 	s.tok.end = i

@@ -5,14 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"smol/internal/secrets"
-)
-
-const (
-	maxProse    = 1000 // bytes of a paragraph that are looked at
-	maxSentence = 200  // bytes of a purpose or heading, before the ellipsis
 )
 
 // purpose finds what the file says about itself: in a docstring, in a comment at
@@ -37,7 +29,7 @@ func (s *scanner) purpose(path string) string {
 	if len(s.found) > 0 {
 		declared = s.found[0].signature.start
 	}
-	attached := slices.ContainsFunc(s.found, func(f found) bool { return f.doc.end == head.end && f.kind != Module && f.kind != Macro })
+	attached := slices.ContainsFunc(s.found, func(f found) bool { return f.doc.end == head.end && (f.kind != Module || s.lang == rust) })
 	if text := s.firstComment(head, attached); text != "" {
 		return text
 	}
@@ -89,81 +81,4 @@ func (s *scanner) commentBlock(i, limit int) span {
 		_, i = indentation(s.src, end+1)
 	}
 	return block
-}
-
-// prose returns the first sentence of a comment, unless that is a legal notice.
-func (s *scanner) prose(comment []byte) string {
-	paragraph := s.buf[:0]
-	for line := range bytes.Lines(comment) {
-		if bytes.HasPrefix(line, []byte("#!")) {
-			continue
-		}
-		line = bytes.TrimRight(bytes.TrimLeft(line, " \t/*#!=-~"), " \t\r\n/*#=")
-		for _, tag := range []string{"@fileoverview", "@file", `\file`, "@brief", `\brief`, "@description", "<summary>"} {
-			line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(tag)))
-		}
-		line, _, closed := bytes.Cut(line, []byte("</summary>"))
-		if len(paragraph) > 0 && (len(line) == 0 || line[0] == '@' || bytes.HasPrefix(line, []byte("Copyright"))) {
-			break
-		}
-		if !bytes.HasPrefix(paragraph, []byte("Package ")) && !bytes.HasPrefix(line, []byte("Package ")) && isLegal(line) {
-			return ""
-		}
-		if isPragma(line) || len(paragraph) == 0 && bytes.IndexByte(line, ' ') < 0 && !bytes.HasSuffix(line, []byte(".")) && utf8.RuneCount(line) == len(line) {
-			continue
-		}
-		paragraph = append(append(paragraph, line...), ' ')
-		if closed || len(paragraph) > maxProse || sentenceEnd(paragraph) < len(paragraph) {
-			break
-		}
-	}
-	s.buf = paragraph
-	return sentence(paragraph)
-}
-
-var legalWords = []string{
-	"copyright", "(c) ", "©", "license", "licence", "rights reserved", "free software", "public domain", "permission is", "permission to",
-	"redistribution", "warrant", "is part of", "subject to the terms", "source code is governed",
-}
-
-func isLegal(text []byte) bool {
-	lower := strings.ToLower(string(text[:min(len(text), maxProse)]))
-	return slices.ContainsFunc(legalWords, func(w string) bool { return strings.Contains(lower, w) })
-}
-
-var pragmas = []string{
-	"go:", "+build", "nolint", "lint:", "line ", "@", "<", "eslint", "tslint:", "prettier-", "biome-", "jshint", "global ", "istanbul ",
-	"frozen_string_literal:", "encoding:", "coding:", "coding=", "typed:", "rubocop:", "pylint:", "flake8:", "ruff:", "mypy:", "pyright:",
-	"type:", "noqa", "fmt:", "shellcheck ", "vim:", "vi:", "swiftlint:", "swift-tools-version", "phpcs:", "ReSharper ", "clang-format ",
-	"Created by ", "Author", "TODO", "FIXME",
-}
-
-// isPragma reports whether a line of a comment is meant for a tool, or is otherwise not about the code.
-func isPragma(line []byte) bool {
-	return bytes.Contains(line, []byte("*-")) ||
-		slices.ContainsFunc(pragmas, func(p string) bool { return len(line) >= len(p) && string(line[:len(p)]) == p })
-}
-
-// sentenceEnd finds the end of the first sentence of text.
-func sentenceEnd(text []byte) int {
-	for i, b := range text {
-		switch {
-		case b == '.' && i+1 < len(text) && text[i+1] == ' ' && (i < 2 || text[i-2] != '.'): // not e.g.
-			return i + 1
-		case b == "。"[0] && bytes.HasPrefix(text[i:], []byte("。")):
-			return i + len("。")
-		}
-	}
-	return len(text)
-}
-
-func sentence(text []byte) string { return plainLine(text[:sentenceEnd(text)]) }
-
-// plainLine makes text one bounded line, free of secrets.
-func plainLine(text []byte) string {
-	line := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(string(text), "\uFFFD"), func(r rune) bool { return r <= ' ' }), " ")
-	if line = secrets.Redact(line); len(line) > maxSentence {
-		return strings.ToValidUTF8(line[:maxSentence], "") + ellipsis
-	}
-	return line
 }

@@ -57,8 +57,8 @@ func function(s *scanner) {
 	s.functionNamed(s.name())
 }
 
-// initialiser reads a function whose keyword is its name.
-func initialiser(s *scanner) { s.functionNamed(s.name()) }
+// selfNamed reads a function that begins with its name, as init does.
+func selfNamed(s *scanner) { s.functionNamed(s.name()) }
 
 func (s *scanner) functionNamed(name span) {
 	s.header()
@@ -96,7 +96,7 @@ var (
 func enumerator(s *scanner) {
 	s.add(Constant, s.name())
 	s.skipValue()
-	if !s.accept(',') && s.tok.kind == ';' || s.tok.kind == ';' {
+	if s.accept(','); s.tok.kind == ';' {
 		s.scope.member, s.scope.public = nil, s.lang.open
 	}
 }

@@ -133,7 +133,7 @@ func (s *scanner) modifies(key *keyword) bool {
 	case key.before != nil:
 		return s.among(s.peekWord(), key.before...)
 	case s.lang.softModifiers:
-		return !s.peekWord().empty() || oneOf(s.peek(), `*['"@`)
+		return !s.peekWord().empty() || oneOf(s.peek(), `*['"@/`)
 	}
 	return true
 }
@@ -151,11 +151,13 @@ func (s *scanner) ended() bool {
 
 func (s *scanner) lineEnds() bool {
 	l := s.lang
-	if !l.lines {
+	if !l.lines { // only a bracket that was left open ends a statement early
 		return s.mending && s.tok.kind == word && s.indent <= s.margin && oneOf(s.prev.kind, "({[")
 	}
-	return !oneOf(s.prev.kind, l.joinsNext) && !oneOf(s.tok.kind, l.joinsLast) &&
-		!s.among(s.prev.span, l.joiners...) && (!s.among(s.tok.span, l.joiners...) || oneOf(s.peek(), ":?(<="))
+	joined := oneOf(s.prev.kind, l.joinsNext) || oneOf(s.tok.kind, l.joinsLast) ||
+		s.among(s.prev.span, l.joiners...) && s.keyword() == nil ||
+		s.among(s.tok.span, l.joiners...) && !oneOf(s.peek(), ":?(<=") // unless it names a member
+	return !joined
 }
 
 // block reads the statements of the block at hand, if there is one, as members of inner.

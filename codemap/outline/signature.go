@@ -103,7 +103,7 @@ func (s *scanner) copyCode(code, name span, start int) {
 			continue
 		}
 		end, comment := i, false
-		if classes[b]&opener != 0 && (i < name.start-1 || i > name.end || i == name.end && b != '`') && i+1 != name.start {
+		if classes[b]&opener != 0 && !verbatim(b, i, code, name) {
 			end, comment = s.formEnd(i)
 		}
 		if comment {
@@ -124,8 +124,10 @@ func (s *scanner) copyCode(code, name span, start int) {
 				depth -= 2
 			}
 			s.buf, end = append(s.buf, b), i+1
+		case isDigit(b) && depth > 0 && s.at(i-1) != '[': // an argument, not an array's length
+			s.buf, end = append(s.buf, ellipsis...), s.wordEnd(i)
 		default:
-			end = find(s.src, i+1, classes, space|opener|bracket|defaulter)
+			end = max(s.wordEnd(i), i+1)
 			s.buf = append(s.buf, s.src[i:end]...)
 		}
 		i = end
@@ -133,15 +135,25 @@ func (s *scanner) copyCode(code, name span, start int) {
 	s.src = whole
 }
 
-// copyGap writes the space before next, unless that lies just inside a bracket.
+// verbatim reports whether b, at i, opens no form here: it is in the name, or a
+// backquote around it, or begins a #define or type parameters.
+func verbatim(b byte, i int, code, name span) bool {
+	return name.start <= i && i < name.end || b == '`' && (i == name.start-1 || i == name.end) ||
+		b == '#' && i == code.start || b == '<'
+}
+
+// copyGap writes the space before next, unless that lies just inside a bracket. It drops a trailing comma.
 func (s *scanner) copyGap(next byte, start int) {
 	n := len(s.buf)
 	switch {
 	case n == start || s.buf[n-1] == '(' || s.buf[n-1] == '[' || next == ',':
-	case next != ')' && next != ']':
-		s.buf = append(s.buf, ' ')
-	case s.buf[n-1] == ',':
-		s.buf = s.buf[:n-1]
+	default:
+		if oneOf(next, ")]}>") && s.buf[n-1] == ',' {
+			s.buf = s.buf[:n-1]
+		}
+		if next != ')' && next != ']' {
+			s.buf = append(s.buf, ' ')
+		}
 	}
 }
 

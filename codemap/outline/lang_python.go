@@ -60,31 +60,52 @@ func pythonClause(s *scanner) {
 	}
 }
 
-// pythonAssignment reads a: T, a = b = value, or a, b = value.
+// pythonAssignment reads a: T, a = b = value, or (a, *b) = value.
 func pythonAssignment(s *scanner) {
-	for targets := 0; s.tok.kind == word && (targets == 0 || !s.tok.first); targets++ {
+	if s.tok.kind == word && s.peek() == ':' && !s.is("lambda") {
+		name := s.name()
+		s.header()
+		s.add(s.assigned(name), name)
+		s.skipRest()
+		return
+	}
+	for {
 		first := len(s.found)
-		for s.start = s.tok.start; ; s.start = s.tok.start {
-			name := s.name()
-			annotated := targets == 0 && s.tok.kind == ':' && !s.among(name, "lambda")
-			if annotated {
-				s.header()
-			}
-			if s.add(s.assigned(name), name); annotated {
-				s.skipRest()
-				return
-			}
-			if !s.accept(',') || s.tok.first {
-				break
-			}
-		}
-		if s.tok.first || !s.accept('=') {
+		if pythonTargets(s); s.tok.first || !s.accept('=') {
 			s.found = s.found[:first]
 			s.skipRest()
 			return
 		}
 	}
-	if s.prev.kind == '=' {
-		s.skipRest()
+}
+
+// pythonTargets records the names in what may be the left side of an assignment.
+func pythonTargets(s *scanner) {
+	for depth, last := 0, byte(eof); depth > 0 || last == eof || !s.tok.first; last = s.prev.kind {
+		switch kind := s.tok.kind; {
+		case kind == word && last != word:
+			s.start = s.tok.start
+			name := s.name()
+			s.add(s.assigned(name), name)
+		case kind == '(' && last != word && last != ')' && pythonTuple(s):
+			depth++
+			s.step()
+		case kind == ')' && depth > 0:
+			depth--
+			s.next()
+		case kind == ',' || kind == '*':
+			s.next()
+		default:
+			return
+		}
 	}
+}
+
+// pythonTuple reports whether the parenthesis at hand holds nothing but names and commas.
+func pythonTuple(s *scanner) bool {
+	i := s.runEnd(s.tok.end, letter|space)
+	for oneOf(s.at(i), ",*") {
+		i = s.runEnd(i+1, letter|space)
+	}
+	return s.at(i) == ')'
 }

@@ -62,7 +62,7 @@ func goGroup(spec rule) rule {
 
 func goType(s *scanner) {
 	name := s.name()
-	if s.tok.kind == '[' && s.inWord(s.spaceEnd(s.peekWord().end)) || s.tok.kind == '[' && oneOf(s.at(s.spaceEnd(s.peekWord().end)), ",~*[") {
+	if after := s.spaceEnd(s.peekWord().end); s.tok.kind == '[' && (s.inWord(after) || oneOf(s.at(after), ",~*[")) {
 		s.next() // type parameters, not an array's length
 	}
 	kind, member := Struct, goField
@@ -109,6 +109,6 @@ func goField(s *scanner) {
 
 func goMethod(s *scanner) {
 	if s.peek() == '(' {
-		initialiser(s)
+		selfNamed(s)
 	}
 }

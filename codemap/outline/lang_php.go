@@ -61,6 +61,9 @@ func phpCommentEnd(s *scanner, i int) (int, bool) {
 // phpNames makes the rule for constants or properties, whose type comes before the first name.
 func phpNames(kind Kind) rule {
 	return func(s *scanner) {
+		if kind == Constant {
+			s.next()
+		}
 		s.eachInList(func() {
 			var name span
 			for ; !s.ended() && !oneOf(s.tok.kind, "=,{"); s.next() {

@@ -101,11 +101,14 @@ func jsVariables(kind Kind) rule {
 func jsValue(s *scanner, kind Kind, name span) {
 	before := s.cursor
 	if s.accept('=') && jsFunctionHeader(s) {
-		kind = Function
-	} else {
-		s.cursor = before
+		s.add(Function, name)
+		return
 	}
+	after := s.cursor
+	s.cursor = before
 	s.add(kind, name)
+	s.cursor = after
+	s.backtrack(before)
 }
 
 // jsFunctionHeader moves to the body of the function expression at hand, and reports whether there is one.
@@ -176,8 +179,7 @@ func jsAssignment(s *scanner) {
 	case s.among(name, "exports"):
 		s.next()
 		if s.public = true; s.is("function") || s.is("class") || s.is("async") {
-			s.modifiers()
-			if key := s.keyword(); key != nil && key.declare != nil && s.among(s.tok.span, "function", "class") {
+			if key := s.modifiers(); s.among(s.tok.span, "function", "class") {
 				key.declare(s)
 			}
 		} else {

@@ -25,61 +25,12 @@ func cFamily(name, extensions string) *language {
 		keywords: map[string]rule{
 			"namespace": cNamespace, "extern": cExtern, "using": cUsing, "concept": cUsing, "typedef": cTypedef,
 			"public": cAccess, "protected": cAccess, "private": cAccess, "signals": cAccess, "Q_SIGNALS": cAccess,
-			"friend": cFriend, "static_assert": ignored, "_Static_assert": ignored,
+			"friend": (*scanner).skipStatement, "static_assert": ignored, "_Static_assert": ignored,
 		},
-		bare: cDeclaration,
-		tags: map[string]Kind{"struct": Struct, "union": Struct, "class": Class, "enum": Enum},
-		open: true,
-	}
-}
-
-// directiveEnd finds the end of a preprocessor line, and records the macro if it defines one.
-func directiveEnd(s *scanner, i int) (int, bool) {
-	_, at := indentation(s.src, i+1)
-	if s.has(at, "if 0") && !s.inWord(at+len("if 0")) {
-		return s.disabledEnd(at), true
-	}
-	if s.has(at, "define") && at > s.lastMacro {
-		s.lastMacro = at
-		_, start := indentation(s.src, at+len("define"))
-		name := span{start, s.wordEnd(start)}
-		end := name.end
-		if s.at(end) == '(' {
-			for end < len(s.src) && !oneOf(s.src[end-1], ")#") {
-				end++
-			}
-		}
-		if !name.empty() && name.end-start <= maxName {
-			s.found = append(s.found, found{kind: Macro, name: name, signature: span{i, end}, public: true})
-		}
-	}
-	for i = at; ; {
-		switch i = find(s.src, i, &s.lang.class, opener|newline); s.at(i) {
-		case '\n', 0:
-			return i, true
-		case '#':
-			i++
-		default:
-			i = s.pastForm(i)
-		}
-	}
-}
-
-// disabledEnd finds the end of the #else or #endif line that answers the #if 0 at i.
-func (s *scanner) disabledEnd(i int) int {
-	for depth := 1; ; {
-		if i = s.lineEnd(i); i == len(s.src) || depth == 0 {
-			return i
-		}
-		if _, i = indentation(s.src, i+1); s.at(i) != '#' {
-			continue
-		}
-		switch _, i = indentation(s.src, i+1); {
-		case s.has(i, "if"):
-			depth++
-		case s.has(i, "endif"), s.has(i, "el") && depth == 1:
-			depth--
-		}
+		bare:   cDeclaration,
+		tags:   map[string]Kind{"struct": Struct, "union": Struct, "class": Class, "enum": Enum},
+		open:   true,
+		macros: true,
 	}
 }
 
@@ -122,25 +73,26 @@ func cExtern(s *scanner) {
 	}
 }
 
+// cUsing reads using name = type, as opposed to using namespace or using a::b.
 func cUsing(s *scanner) {
-	if s.at(s.spaceEnd(s.peekWord().end)) == '=' {
-		alias(s)
-	} else {
-		ignored(s)
+	s.next()
+	name := s.name()
+	s.header()
+	defines := s.tok.kind == '='
+	if s.skipRest(); defines {
+		s.add(Type, name)
 	}
 }
 
 func cTypedef(s *scanner) {
 	s.next()
-	(&declarator{scanner: s, typedef: true}).read()
+	s.declarator(true)
 }
-
-func cFriend(s *scanner) { s.skipStatement() }
 
 // cAccess reads a label such as public:, which holds for the members after it.
 func cAccess(s *scanner) {
 	if s.peek() != ':' && !s.among(s.peekWord(), "slots", "Q_SLOTS") {
-		(&declarator{scanner: s}).read()
+		cDeclaration(s)
 		return
 	}
 	s.scope.public = !s.is("private")

@@ -37,7 +37,8 @@ func rubyValueExpected(s *scanner, i int) bool {
 	if s.has(i-4, "def ") || s.at(i-1) == ':' && !s.inWord(i-2) {
 		return false
 	}
-	return s.valueExpected(i) || s.startsLine(i) || s.at(i-1) == ' ' && s.inWord(i-2) && !oneOf(s.at(i+1), " =\r\n")
+	return s.valueExpected(i) || s.startsLine(i) || s.has(i-3, "<< ") ||
+		s.at(i-1) == ' ' && s.inWord(i-2) && !oneOf(s.at(i+1), " =\r\n")
 }
 
 // rubyGlobalEnd steps over variables such as $' and $".

@@ -29,7 +29,7 @@ var kotlin = &language{
 		"interface":   kotlinClass(Interface, openMembers),
 		"object":      kotlinObject,
 		"enum":        kotlinAfterModifier("class", kotlinClass(Enum, enumMembers)),
-		"constructor": initialiser,
+		"constructor": selfNamed,
 		"typealias":   alias,
 	},
 	open: true,

@@ -25,7 +25,7 @@ var swift = &language{
 		"class": "func var let subscript override final public open internal private fileprivate",
 	},
 	keywords: map[string]rule{
-		"func": swiftFunction, "init": initialiser, "deinit": initialiser, "subscript": initialiser,
+		"func": swiftFunction, "init": selfNamed, "deinit": selfNamed, "subscript": selfNamed,
 		"class":     container(Class, openMembers),
 		"actor":     container(Class, openMembers),
 		"struct":    container(Struct, openMembers),

@@ -19,7 +19,7 @@ var csharp = &language{
 	private:        "private",
 	modifierBefore: map[string]string{"record": "class struct"},
 	keywords: map[string]rule{
-		"namespace": container(Module, closedMembers),
+		"namespace": csharpNamespace,
 		"class":     container(Class, closedMembers),
 		"record":    container(Class, closedMembers),
 		"struct":    container(Struct, closedMembers),
@@ -33,6 +33,11 @@ var csharp = &language{
 			cDeclaration(s)
 		}
 	},
+}
+
+func csharpNamespace(s *scanner) {
+	s.public = true
+	container(Module, closedMembers)(s)
 }
 
 // csharpRawEnd finds the end of a string that three or more quotes enclose.

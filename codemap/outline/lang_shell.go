@@ -14,11 +14,14 @@ var shell = &language{
 		quote{close: "`", escapes: true, lines: true}.after("`"),
 		quote{close: "}", escapes: true, holes: []string{"${", "$("}}.after("${"),
 	},
-	heredocs:  true,
-	lines:     true,
-	modifiers: "then else do",
+	heredocs: true,
+	lines:    true,
+	attributes: map[string]rule{
+		"then": (*scanner).next, "else": (*scanner).next, "do": (*scanner).next, "&": (*scanner).next, "|": (*scanner).next,
+	},
 	keywords: map[string]rule{
 		"function": shellFunction,
+		"{":        func(s *scanner) { s.block(s.scope) },
 		"export":   shellDeclare, "readonly": shellDeclare, "declare": shellDeclare, "typeset": shellDeclare,
 	},
 	bare:   shellStatement,
@@ -55,33 +58,43 @@ func shellStatement(s *scanner) {
 	name := shellName(s, s.tok.start)
 	_, after := indentation(s.src, name.end)
 	switch {
-	case name.empty():
-	case s.at(after) == '(' && s.at(s.spaceEnd(after+1)) == ')':
+	case !name.empty() && s.at(after) == '(' && s.at(s.spaceEnd(after+1)) == ')':
 		shellDefinition(s, name)
-	case shellAssignment(s) && !s.ended() && !oneOf(s.tok.kind, "&|"):
-		s.found = s.found[:len(s.found)-1] // it holds for one command only
-		s.skipRest()
+	case s.tok.kind == word && s.at(s.tok.end) == '=':
+		first := len(s.found)
+		for shellAssignment(s) && !shellEnded(s) {
+			s.start = s.tok.start
+		}
+		if !shellEnded(s) {
+			s.found = s.found[:first] // they hold for one command only
+		}
+	default:
+		for s.next(); !shellEnded(s); {
+			s.next()
+		}
 	}
 }
 
+func shellEnded(s *scanner) bool { return s.ended() || oneOf(s.tok.kind, "&|") }
+
 func shellDeclare(s *scanner) {
 	s.lead = s.tok.span
-	for s.next(); !s.ended(); {
+	for s.next(); !shellEnded(s); {
 		if s.start = s.tok.start; s.adjacent() || !shellAssignment(s) {
 			s.next()
 		}
 	}
 }
 
-// shellAssignment reads name=value if that is at hand, and reports whether it recorded the name.
+// shellAssignment reads name=value if that is at hand, and reports whether it was.
 func shellAssignment(s *scanner) bool {
 	if s.tok.kind != word || s.at(s.tok.end) != '=' {
 		return false
 	}
-	name, before := s.name(), len(s.found)
+	name := s.name()
 	s.add(s.assigned(name), name)
 	for s.adjacent() && !s.stopped() {
 		s.next()
 	}
-	return len(s.found) > before
+	return true
 }

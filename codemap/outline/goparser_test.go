@@ -1,0 +1,120 @@
+package outline
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	gotoken "go/token"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// goSources lists the files of Go's own source tree, but for its deliberately odd test data.
+func goSources(tb testing.TB) []string {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var paths []string
+	src := os.DirFS(filepath.Join(strings.TrimSpace(string(root)), "src"))
+	err = fs.WalkDir(src, ".", func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".go") && !strings.Contains(path, "testdata") {
+			paths = append(paths, filepath.Join(strings.TrimSpace(string(root)), "src", path))
+		}
+		return err
+	})
+	if err != nil || len(paths) == 0 {
+		tb.Fatalf("no Go sources: %v", err)
+	}
+	return paths
+}
+
+func read(tb testing.TB, path string) []byte {
+	src, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return src
+}
+
+// parsedNames lists the line, name and visibility of each declaration that go/parser finds.
+func parsedNames(t *testing.T, src []byte) []string {
+	set := gotoken.NewFileSet()
+	file, err := parser.ParseFile(set, "", src, parser.SkipObjectResolution)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	add := func(ids ...*ast.Ident) {
+		for _, id := range ids {
+			if id.Name != "_" {
+				names = append(names, fmt.Sprint(set.PositionFor(id.Pos(), false).Line, id.Name, id.IsExported()))
+			}
+		}
+	}
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			add(n.Name)
+		case *ast.ValueSpec:
+			add(n.Names...)
+		case *ast.TypeSpec:
+			add(n.Name)
+			members := new(ast.FieldList)
+			switch typ := n.Type.(type) {
+			case *ast.StructType:
+				members = typ.Fields
+			case *ast.InterfaceType:
+				members = typ.Methods
+			}
+			for _, member := range members.List {
+				add(member.Names...)
+			}
+		default:
+			return true
+		}
+		return false
+	})
+	return names
+}
+
+func TestAgreesWithGoParser(t *testing.T) {
+	const every = 10
+	total := 0
+	for i, path := range goSources(t) {
+		if i%every != 0 {
+			continue
+		}
+		src := read(t, path)
+		var got []string
+		for _, s := range Scan(path, src).Symbols {
+			got = append(got, fmt.Sprint(s.Line, s.Name, s.Exported))
+		}
+		want := parsedNames(t, src)
+		if total += len(want); !slices.Equal(got, want) {
+			t.Errorf("%s: got %d symbols, want %d:\n%.500v\n%.500v", path, len(got), len(want), fmt.Sprint(got), fmt.Sprint(want))
+		}
+	}
+	t.Logf("compared %d symbols", total)
+}
+
+func BenchmarkGoSourceTree(b *testing.B) {
+	var sources [][]byte
+	size := 0
+	for _, path := range goSources(b) {
+		src := read(b, path)
+		sources, size = append(sources, src), size+len(src)
+	}
+	b.SetBytes(int64(size))
+	b.ReportAllocs()
+	for b.Loop() {
+		for _, src := range sources {
+			Scan("a.go", src)
+		}
+	}
+}

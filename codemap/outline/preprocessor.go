@@ -1,0 +1,51 @@
+package outline
+
+// directiveEnd finds the end of a preprocessor line, and records the macro if it defines one.
+func directiveEnd(s *scanner, i int) (int, bool) {
+	_, at := indentation(s.src, i+1)
+	if s.has(at, "if 0") && !s.inWord(at+len("if 0")) {
+		return s.disabledEnd(at), true
+	}
+	if s.has(at, "define") && at > s.lastMacro {
+		s.lastMacro = at
+		_, start := indentation(s.src, at+len("define"))
+		name := span{start, s.wordEnd(start)}
+		end := name.end
+		if s.at(end) == '(' {
+			for end < len(s.src) && !oneOf(s.src[end-1], ")#") {
+				end++
+			}
+		}
+		if !name.empty() && name.end-start <= maxName {
+			s.found = append(s.found, found{kind: Macro, name: name, signature: span{i, end}, public: true})
+		}
+	}
+	for i = at; ; {
+		switch i = find(s.src, i, &s.lang.class, opener|newline); s.at(i) {
+		case '\n', 0:
+			return i, true
+		case '#':
+			i++
+		default:
+			i = s.pastForm(i)
+		}
+	}
+}
+
+// disabledEnd finds the end of the #else or #endif line that answers the #if 0 at i.
+func (s *scanner) disabledEnd(i int) int {
+	for depth := 1; ; {
+		if i = s.lineEnd(i); i == len(s.src) || depth == 0 {
+			return i
+		}
+		if _, i = indentation(s.src, i+1); s.at(i) != '#' {
+			continue
+		}
+		switch _, i = indentation(s.src, i+1); {
+		case s.has(i, "if"):
+			depth++
+		case s.has(i, "endif"), s.has(i, "el") && depth == 1:
+			depth--
+		}
+	}
+}
