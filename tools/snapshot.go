@@ -1,4 +1,110 @@
 package tools
 
-// Snapshot returns the memory that a session starts with, in at most limit characters, or whole if limit is 0.
-func (t *Tools) Snapshot(limit int) string { return "" }
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"smol/internal/text"
+	"smol/memory"
+	"smol/memory/plans"
+	"smol/memory/wiki"
+)
+
+// The session archive knows injected memory by snapshotTitle.
+const (
+	snapshotTitle = "# smol memory"
+	snapshotCut   = "\n\n[%s did not fit: call memory with action=read]"
+)
+
+var snapshotHeadings = map[memory.Target]string{
+	memory.User:    "## The user (target user)",
+	memory.Project: "## This project (target memory)",
+	memory.Global:  "## Every project (target global)",
+}
+
+// A snapshotSection is one memory file.
+type snapshotSection struct {
+	heading string
+	entries []string
+}
+
+// Snapshot returns the memory that a session starts with, in at most limit
+// characters, or whole if limit is 0. It writes nothing into the project.
+func (t *Tools) Snapshot(limit int) string {
+	p, _ := t.Project() // outside a project there are just two files
+	m := memory.Open(t.env, p)
+	var sections []snapshotSection
+	total := 0
+	for _, target := range m.Targets() {
+		entries, err := m.Entries(context.Background(), target)
+		if err != nil {
+			entries = []string{"[Unreadable, not empty. Tell the user: " + err.Error() + "]"}
+		}
+		sections = append(sections, snapshotSection{snapshotHeadings[target], entries})
+		total += len(entries)
+	}
+	head := snapshotTitle
+	if total == 0 {
+		head += "\nNothing is saved yet."
+	}
+	if p.Root != "" {
+		head += t.pointers(p.Root)
+	}
+	whole, _ := fitSections(head, sections, 0)
+	if limit <= 0 || text.Len(whole) <= limit {
+		return whole
+	}
+	room := limit - text.Len(fmt.Sprintf(snapshotCut, text.Count(total, "entry")))
+	if text.Len(head) > room {
+		head = snapshotTitle
+	}
+	cut, shown := fitSections(head, sections, max(room, 1))
+	if shown < total {
+		cut += fmt.Sprintf(snapshotCut, text.Count(total-shown, "entry"))
+	}
+	return text.Clip(cut, limit)
+}
+
+// fitSections adds to head each entry that still fits in room, so that one long
+// entry does not crowd out all that follow. A room of 0 has no end.
+func fitSections(head string, sections []snapshotSection, room int) (s string, shown int) {
+	var b strings.Builder
+	b.WriteString(head)
+	used := text.Len(head)
+	for _, section := range sections {
+		before := "\n\n" + section.heading + "\n"
+		for _, entry := range section.entries {
+			if size := text.Len(before) + text.Len(entry); room == 0 || used+size <= room {
+				b.WriteString(before + entry)
+				before, used, shown = memory.Delimiter, used+size, shown+1
+			}
+		}
+	}
+	return b.String(), shown
+}
+
+// pointers returns a line that names what the project has to read on demand.
+// It quotes no text of the project's, since the snapshot speaks with the
+// authority of a system prompt and a clone is not trusted.
+func (t *Tools) pointers(root string) string {
+	if _, err := os.Stat(filepath.Join(root, ".smol")); err != nil {
+		return ""
+	}
+	var has []string
+	if wiki.Open(t.env, root).Exists() {
+		has = append(has, "a wiki (smol_wiki action=read)")
+	}
+	if _, err := os.Stat(filepath.Join(root, ".smol", "codemap.md")); err == nil {
+		has = append(has, "a code map (.smol/codemap.md)")
+	}
+	if p, err := plans.Open(t.env, root).Find(""); err == nil && p.Done < p.Total {
+		has = append(has, fmt.Sprintf("an open plan, %d/%d done (smol_plan action=next)", p.Done, p.Total))
+	}
+	if has == nil {
+		return ""
+	}
+	return "\nThis project has " + strings.Join(has, "; ") + "."
+}

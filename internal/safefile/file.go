@@ -51,19 +51,9 @@ func (f File) Join(elem ...string) File {
 // Read returns the file's bytes, or nil if it does not exist. An empty file
 // gives an empty slice that is not nil.
 func (f File) Read() ([]byte, error) {
-	at, err := f.follow()
-	if err != nil {
+	_, s, err := f.open()
+	if s == nil || err != nil {
 		return nil, err
-	}
-	s, err := at.load(f.limit())
-	if err != nil {
-		return nil, err
-	}
-	if s == nil {
-		return nil, nil
-	}
-	if !s.Mode.IsRegular() {
-		return nil, fmt.Errorf("%s is not an ordinary file", f.Path)
 	}
 	return s.Data, nil
 }
@@ -79,6 +69,16 @@ func (f File) List() ([]fs.DirEntry, error) {
 		return nil, nil
 	}
 	return entries, failure("read", f.Path, err)
+}
+
+// Is reports whether f and path lead to the same place, which need not exist.
+func (f File) Is(path string) (bool, error) {
+	at, err := f.follow()
+	if err != nil {
+		return false, err
+	}
+	other, err := resolve(path)
+	return at.Path == other, err
 }
 
 func (f File) limit() int64 { return cmp.Or(f.Limit, defaultLimit) }
@@ -104,12 +104,27 @@ func (f File) follow() (place, error) {
 	if err != nil || !filepath.IsLocal(rel) {
 		return place{}, fmt.Errorf("%s leads outside %s through a link, so it was left alone. Replace the link with a real file or folder", f.Path, f.Root)
 	}
-	// A clone could otherwise pass off its user's .env or git hooks as a page.
-	intoGit := slices.Contains(strings.Split(strings.ToLower(rel), string(filepath.Separator)), ".git")
-	if intoGit || rel != "." && filepath.Ext(path) != filepath.Ext(f.Path) {
-		return place{}, fmt.Errorf("%s leads to %s, a file of another kind, so it was left alone. Replace the link with a real file or folder", f.Path, rel)
+	if slices.Contains(strings.Split(strings.ToLower(rel), string(filepath.Separator)), ".git") {
+		return place{}, fmt.Errorf("%s leads into git's own folder, so it was left alone", f.Path)
 	}
 	return place{Root: root, Path: path}, nil
+}
+
+// open returns where the file f really is and what it holds.
+func (f File) open() (place, *State, error) {
+	at, err := f.follow()
+	if err != nil {
+		return at, nil, err
+	}
+	// A clone could otherwise pass off its user's .env as a page.
+	if f.Root != "" && filepath.Ext(at.Path) != filepath.Ext(f.Path) {
+		return at, nil, fmt.Errorf("%s is a link to a file of another kind, so it was left alone. Replace the link with a real file", f.Path)
+	}
+	s, err := at.load(f.limit())
+	if err == nil && s != nil && !s.Mode.IsRegular() {
+		err = fmt.Errorf("%s is not an ordinary file", f.Path)
+	}
+	return at, s, err
 }
 
 // self is like follow, but names a link at f itself and not its target.

@@ -42,6 +42,11 @@ type Record struct {
 	Undone bool `json:"-"`
 }
 
+// Files returns the steps that are about files and links, not folders.
+func (r Record) Files() []Step {
+	return slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return !s.isFile() })
+}
+
 func (s Store) path(name string) string { return filepath.Join(s.dir, name+".json") }
 
 // commit saves the record first, so that no text is dropped without a copy.
@@ -118,7 +123,7 @@ func (s Store) settle() {
 		now, err := step.load(defaultLimit)
 		return err == nil && now.same(step.Before)
 	})
-	if !slices.ContainsFunc(r.Steps, Step.isFile) {
+	if len(r.Files()) == 0 {
 		_ = os.Remove(s.path(pending))
 	} else if size, err := s.savePending(r); err == nil {
 		s.publish(size)

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // A place is a path whose links have been resolved. Under a Root it is reached
@@ -136,6 +137,8 @@ func swap(dir *os.Root, name, temp string, s *State) error {
 		_ = f.Chmod(s.Mode.Perm())
 	}
 	if err = fill(f, s.Data, true); err == nil {
+		// The system's own stamp is too coarse to tell the later of two writes.
+		_ = dir.Chtimes(temp, time.Time{}, time.Now())
 		err = dir.Rename(temp, name)
 	}
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 )
 
@@ -37,11 +38,7 @@ func (tx *Tx) write(f File, data []byte, executable bool) error {
 	if int64(len(data)) > f.limit() {
 		return failure("write", f.Path, tooLarge(f.limit()))
 	}
-	at, err := f.follow()
-	if err != nil {
-		return err
-	}
-	before, err := at.load(f.limit())
+	at, before, err := f.open()
 	if err != nil {
 		return err
 	}
@@ -53,8 +50,6 @@ func (tx *Tx) write(f File, data []byte, executable bool) error {
 		after.Mode |= after.Mode & 0o444 >> 2
 	}
 	switch {
-	case !after.Mode.IsRegular():
-		return fmt.Errorf("%s is not an ordinary file", f.Path)
 	case before.same(after) && before.Mode == after.Mode:
 		return nil
 	case after.Mode&0o200 == 0: // a rename would go through regardless
@@ -63,11 +58,21 @@ func (tx *Tx) write(f File, data []byte, executable bool) error {
 	return tx.add(Step{at, before, after})
 }
 
-// Link makes f a link to target. Nothing may be at f yet.
+// Link makes f a link to the absolute path target. Nothing may be at f yet. In
+// a project the link is relative, so that it can be committed.
 func (tx *Tx) Link(f File, target string) error {
 	at, err := f.self()
 	if err != nil {
 		return err
+	}
+	if f.Root != "" {
+		to, err := File{Root: f.Root, Path: target}.self()
+		if err != nil {
+			return err
+		}
+		if target, err = filepath.Rel(filepath.Dir(at.Path), to.Path); err != nil {
+			return err
+		}
 	}
 	return tx.add(Step{at, nil, &State{Mode: fs.ModeSymlink | fs.ModePerm, Data: []byte(target)}})
 }

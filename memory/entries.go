@@ -1,0 +1,194 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"smol/internal/text"
+	"smol/memory/internal/page"
+)
+
+// Delimiter stands between two entries.
+const Delimiter = "\n§\n"
+
+// An entry is its text, and the bytes of the file that hold it.
+type entry struct {
+	text       string
+	start, end int
+}
+
+// entries is a memory file while it is being edited.
+type entries struct {
+	page.Page
+	list []entry
+}
+
+func parse(p page.Page) *entries {
+	e := &entries{Page: p}
+	start := 0
+	closeAt := func(end int) {
+		raw := p.Text[start:end]
+		if clean := page.Clean(raw); clean != "" {
+			body := strings.TrimSpace(raw)
+			start += strings.Index(raw, body)
+			e.list = append(e.list, entry{clean, start, start + len(body)})
+		}
+	}
+	for line := range page.Lines(p.Text) {
+		if isDelimiter(line) {
+			closeAt(line.Start)
+			start = line.End
+		}
+	}
+	closeAt(len(p.Text))
+	return e
+}
+
+func isDelimiter(line page.Line) bool { return page.Clean(line.Text) == "§" }
+
+func (e *entries) texts() []string {
+	texts := make([]string, len(e.list))
+	for i, en := range e.list {
+		texts[i] = en.text
+	}
+	return texts
+}
+
+// splice replaces the bytes from start to end.
+func (e *entries) splice(start, end int, s string) {
+	e.Text = e.Text[:start] + e.Native(s) + e.Text[end:]
+	*e = *parse(e.Page)
+}
+
+func (e *entries) index(s string) int {
+	s = norm.NFC.String(s)
+	return slices.IndexFunc(e.list, func(en entry) bool { return norm.NFC.String(en.text) == s })
+}
+
+func (e *entries) add(s string) {
+	if len(e.list) == 0 {
+		e.splice(0, len(e.Text), s)
+		return
+	}
+	end := e.list[len(e.list)-1].end
+	end += len(e.Text[end:]) - len(strings.TrimLeft(e.Text[end:], " \t"))
+	e.splice(end, end, Delimiter+s)
+}
+
+// remove drops an entry with one of the delimiters beside it.
+func (e *entries) remove(i int) {
+	switch {
+	case i+1 < len(e.list):
+		gap := e.Text[e.list[i].end:e.list[i+1].start]
+		indent := len(gap) - len(strings.TrimRight(gap, " \t"))
+		e.splice(e.list[i].start, e.list[i+1].start-indent, "")
+	case i > 0:
+		e.splice(e.list[i-1].end, e.list[i].end, "")
+	default:
+		e.splice(0, len(e.Text), "")
+	}
+}
+
+// An Operation is one edit of a memory file.
+type Operation struct {
+	Action  string  `json:"action"` // add, replace or remove
+	Content string  `json:"content"`
+	OldText string  `json:"old_text"`
+	NewText *string `json:"new_text"`
+}
+
+// An Outcome is what one Operation did. With neither text, it was a duplicate.
+type Outcome struct {
+	Added, Dropped string
+}
+
+func (e *entries) apply(op Operation, check func(string) error) (Outcome, error) {
+	content, newText := page.Clean(op.Content), ""
+	if op.NewText != nil {
+		newText = *op.NewText
+	}
+	if op.Action == "add" {
+		if content == "" {
+			content = page.Clean(newText)
+		}
+		if content == "" {
+			return Outcome{}, errors.New("add needs content; nothing was changed")
+		}
+		if e.index(content) >= 0 {
+			return Outcome{}, nil
+		}
+		if err := admit(content, check); err != nil {
+			return Outcome{}, err
+		}
+		e.add(content)
+		return Outcome{Added: content}, nil
+	}
+	if strings.TrimSpace(op.OldText) == "" {
+		return Outcome{}, fmt.Errorf("%s needs old_text, a part of the entry; nothing was changed", op.Action)
+	}
+	i, err := page.Pick(e.texts(), op.OldText)
+	if err != nil {
+		return Outcome{}, err
+	}
+	old := e.list[i].text
+	switch {
+	case op.Action == "remove":
+		e.remove(i)
+		return Outcome{Dropped: old}, nil
+	case content != "" && newText != "" && content != page.Clean(newText):
+		return Outcome{}, errors.New("replace takes content (the whole new entry) or new_text (for old_text alone), not both; nothing was changed")
+	case content != "" && newText == "":
+		return e.replace(i, content, Outcome{content, old}, check)
+	case op.NewText == nil:
+		return Outcome{}, errors.New("replace needs content (the whole new entry) or new_text (for old_text alone); nothing was changed")
+	}
+	if content, err = substitute(old, op.OldText, newText); err != nil {
+		return Outcome{}, err
+	}
+	if check(old) != nil {
+		// What a person wrote by hand must not stop the entry from being mended.
+		whole := check
+		check = func(string) error { return whole(newText) }
+	}
+	return e.replace(i, content, Outcome{page.Clean(newText), page.Clean(op.OldText)}, check)
+}
+
+func (e *entries) replace(i int, content string, done Outcome, check func(string) error) (Outcome, error) {
+	if content == e.list[i].text {
+		return Outcome{}, nil
+	}
+	if twin := e.index(content); content == "" || twin >= 0 && twin != i {
+		done = Outcome{Dropped: e.list[i].text}
+		e.remove(i)
+		return done, nil
+	}
+	if err := admit(content, check); err != nil {
+		return Outcome{}, err
+	}
+	e.splice(e.list[i].start, e.list[i].end, content)
+	return done, nil
+}
+
+// substitute changes the one place in an entry that holds part.
+func substitute(entry, part, by string) (string, error) {
+	if part = page.Plain(part); !strings.Contains(entry, part) {
+		entry, part = norm.NFC.String(entry), norm.NFC.String(page.Clean(part))
+	}
+	if n := strings.Count(entry, part); n != 1 {
+		return "", fmt.Errorf("new_text needs old_text to be in the entry exactly once, letter for letter, but it is there %d times; nothing was changed. The entry is:\n%s", n, text.Clip(entry, DefaultLimit))
+	}
+	return page.Clean(strings.Replace(entry, part, by, 1)), nil
+}
+
+func admit(content string, check func(string) error) error {
+	for line := range page.Lines(content) {
+		if isDelimiter(line) {
+			return errors.New("a line of just § separates entries, so an entry cannot hold one; nothing was changed. Add each entry on its own, or use operations")
+		}
+	}
+	return check(content)
+}

@@ -1,0 +1,199 @@
+// Package memory keeps the few facts that every session starts with, in
+// MEMORY.md and USER.md. The files belong to their user: any text loads, and an
+// edit leaves the bytes of all other entries as they were.
+package memory
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"smol/internal/config"
+	"smol/internal/project"
+	"smol/internal/safefile"
+	"smol/internal/text"
+	"smol/memory/internal/page"
+)
+
+// The budgets, in characters, unless config.json sets others.
+const (
+	DefaultLimit     = 2200
+	DefaultUserLimit = 1375
+)
+
+// maxOperations is far more than it takes to rewrite a whole file.
+const maxOperations = 500
+
+// A Target is one of the three files.
+type Target string
+
+// The targets.
+const (
+	User    Target = "user"   // how this person works
+	Project Target = "memory" // facts about one project
+	Global  Target = "global" // facts that hold in every project
+)
+
+// Memory is the files that are seen from one project.
+type Memory struct {
+	env     config.Env
+	project project.Project
+	store   safefile.Store
+}
+
+// Open returns the memory of p. With the zero Project, the Project target is
+// the Global one.
+func Open(env config.Env, p project.Project) Memory {
+	return Memory{env, p, safefile.New(env.Data(), env.Now)}
+}
+
+// Targets returns the distinct targets, the most important first.
+func (m Memory) Targets() []Target {
+	if m.project.Root == "" {
+		return []Target{User, Global}
+	}
+	return []Target{User, Project, Global}
+}
+
+// A File is the content of one target.
+type File struct {
+	Target  Target   `json:"target"`
+	Path    string   `json:"path"`
+	Used    int      `json:"used"`
+	Limit   int      `json:"limit"`
+	Entries []string `json:"entries"`
+}
+
+func (f *File) fill(e *entries) {
+	f.Entries = e.texts()
+	f.Used = text.Len(strings.Join(f.Entries, Delimiter))
+}
+
+// Entries returns the entries of a target. Unlike Read it needs no settings.
+func (m Memory) Entries(ctx context.Context, target Target) ([]string, error) {
+	f, err := m.locate(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	p, err := page.Read(safefile.File{Path: f.Path})
+	return parse(p).texts(), err
+}
+
+// Read returns a target with its budget.
+func (m Memory) Read(ctx context.Context, target Target) (File, error) {
+	f, err := m.budgeted(ctx, target)
+	if err != nil {
+		return f, err
+	}
+	p, err := page.Read(safefile.File{Path: f.Path})
+	f.fill(parse(p))
+	return f, err
+}
+
+// OverBudgetError reports an edit that would have left a file too large.
+type OverBudgetError struct{ By int }
+
+func (e OverBudgetError) Error() string {
+	return fmt.Sprintf("that would be %d over the limit; nothing was saved", e.By)
+}
+
+// Apply makes all of the operations or none, and judges only the final size. A
+// file that is over budget may always shrink. New text must pass check.
+//
+// The File is as it stands afterwards, also with an error; its Entries are nil
+// if it could not be read.
+func (m Memory) Apply(ctx context.Context, target Target, ops []Operation, check func(string) error) (File, []Outcome, error) {
+	f, err := m.budgeted(ctx, target)
+	if err != nil {
+		return f, nil, err
+	}
+	if len(ops) > maxOperations {
+		return f, nil, fmt.Errorf("%d operations are over the limit of %d; nothing was changed", len(ops), maxOperations)
+	}
+	var after File
+	var outcomes []Outcome
+	err = m.store.Change(ctx, func(tx *safefile.Tx) error {
+		p, err := page.Read(safefile.File{Path: f.Path})
+		if err != nil {
+			return fmt.Errorf("%w; nothing was changed", err)
+		}
+		e := parse(p)
+		f.fill(e)
+		if outcomes, err = e.applyAll(ops, f, check); err != nil {
+			return err
+		}
+		after = f
+		after.fill(e)
+		if after.Used > f.Limit && after.Used > f.Used {
+			return OverBudgetError{after.Used - f.Limit}
+		}
+		if e.Text == p.Text {
+			return nil
+		}
+		tx.Summary = "memory " + ops[0].Action
+		if len(ops) > 1 {
+			tx.Summary = "memory operations"
+		}
+		return p.Write(tx, e.Text)
+	})
+	if err != nil {
+		return f, nil, err
+	}
+	if f.Target == Project {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), gitWait)
+		defer cancel()
+		m.Register(ctx)
+	}
+	return after, outcomes, nil
+}
+
+func (e *entries) applyAll(ops []Operation, f File, check func(string) error) ([]Outcome, error) {
+	outcomes := make([]Outcome, len(ops))
+	for i, op := range ops {
+		var err error
+		if outcomes[i], err = e.apply(op, check); err != nil {
+			if len(ops) > 1 {
+				err = fmt.Errorf("operation %d: %w", i+1, err)
+			}
+			return nil, err
+		}
+		// Each operation reads the whole text, so stop a list that only piles it up.
+		if len(ops) > 1 && len(e.Text) > 32*max(f.Limit, f.Used) {
+			return nil, errors.New("these operations add many times the limit; nothing was saved. Keep only a few short facts")
+		}
+	}
+	return outcomes, nil
+}
+
+func (m Memory) locate(ctx context.Context, target Target) (File, error) {
+	switch {
+	case target == User:
+		return File{Target: User, Path: m.env.Data("memories", "USER.md")}, nil
+	case target == Global, m.project.Root == "":
+		return File{Target: Global, Path: m.env.Data("memories", "MEMORY.md")}, nil
+	}
+	folder, err := m.folder(ctx)
+	return File{Target: Project, Path: m.projectFile(folder)}, err
+}
+
+func (m Memory) budgeted(ctx context.Context, target Target) (File, error) {
+	f, err := m.locate(ctx, target)
+	if err != nil {
+		return f, err
+	}
+	settings := struct {
+		Limit     int `json:"limit"`
+		UserLimit int `json:"userLimit"`
+	}{DefaultLimit, DefaultUserLimit}
+	if err := m.env.Section("memory", &settings); err != nil {
+		return f, err
+	}
+	if f.Limit = settings.Limit; target == User {
+		f.Limit = settings.UserLimit
+	}
+	if f.Limit < 1 {
+		return f, fmt.Errorf("%s sets a memory limit of %d; make it 1 or more", m.env.Data("config.json"), f.Limit)
+	}
+	return f, nil
+}

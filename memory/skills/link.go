@@ -1,0 +1,48 @@
+package skills
+
+import (
+	"os"
+	"path/filepath"
+
+	"smol/internal/safefile"
+)
+
+// claudeLink returns where Claude Code, which reads only its own folder, would
+// look for a skill.
+func (s Skills) claudeLink(sk Skill) safefile.File {
+	return s.folder(sk.Scope, claudeFolder).Join(sk.Name)
+}
+
+// link links sk into Claude Code's folder, if the scope has a .claude and the
+// skill is not there yet. It returns the link, if it made one.
+func (s Skills) link(tx *safefile.Tx, sk Skill) (string, error) {
+	link := s.claudeLink(sk)
+	folder := filepath.Dir(link.Path)
+	if info, err := os.Stat(filepath.Dir(folder)); err != nil || !info.IsDir() {
+		return "", nil //nolint:nilerr // no Claude Code here
+	}
+	if _, err := os.Lstat(link.Path); err == nil {
+		return "", nil
+	}
+	own := filepath.Dir(sk.dir.Path)
+	if shared, err := s.folder(sk.Scope, claudeFolder).Is(own); err != nil || shared {
+		return "", err
+	}
+	if err := tx.Link(link, sk.dir.Path); err != nil {
+		return "", err
+	}
+	return link.Path, nil
+}
+
+// unlink removes the link that leads Claude Code to sk.
+func (s Skills) unlink(tx *safefile.Tx, sk Skill) error {
+	link := s.claudeLink(sk)
+	if !isLink(link.Path) {
+		return nil
+	}
+	shared, _ := s.folder(sk.Scope, claudeFolder).Is(filepath.Dir(sk.dir.Path))
+	if ours, _ := link.Is(sk.dir.Path); shared || !ours { // one that cannot be followed is not ours
+		return nil
+	}
+	return tx.Remove(link)
+}

@@ -1,0 +1,61 @@
+package wiki
+
+import (
+	"slices"
+	"strings"
+
+	"smol/internal/words"
+	"smol/memory/internal/page"
+)
+
+// Filter keeps, on each of pages, the entries that hold the most words of
+// query, in any form. It reports whether those hold all of the words.
+func Filter(pages []Page, query string) (all bool) {
+	score, full := scorer(query)
+	best := 1
+	scores := make([][]int, len(pages))
+	for i, p := range pages {
+		for _, e := range p.Entries {
+			n := score(e.Section + "\n" + e.Text)
+			scores[i], best = append(scores[i], n), max(best, n)
+		}
+	}
+	for i, p := range pages {
+		pages[i].Entries = nil
+		for j, e := range p.Entries {
+			if scores[i][j] == best {
+				pages[i].Entries = append(pages[i].Entries, e)
+			}
+		}
+	}
+	return best == full
+}
+
+// scorer returns a count of the query's words in a text, and its highest value.
+func scorer(query string) (score func(string) int, full int) {
+	terms := words.Terms(query)
+	if len(terms) == 0 {
+		query = page.Fold(query) // only signs or small words, such as "&&"
+		return func(s string) int { return min(1, strings.Count(page.Fold(s), query)) }, 1
+	}
+	var splitter words.Splitter
+	found := make([]bool, len(terms))
+	return func(s string) int {
+		clear(found)
+		n := 0
+		for w := range splitter.Split(s) {
+			// Stemming keeps a word's first letter, and most words start like no term.
+			if !slices.ContainsFunc(terms, func(t string) bool { return t[0] == w.Text[0] }) {
+				continue
+			}
+			stem := string(words.Stem(w.Text))
+			for i, term := range terms {
+				if !found[i] && strings.HasPrefix(stem, term) {
+					found[i] = true
+					n++
+				}
+			}
+		}
+		return n
+	}, len(terms)
+}

@@ -1,0 +1,182 @@
+// Package wiki keeps what a team has learnt about a project, as dated lines in
+// three pages under .smol/wiki. Whatever else people write in them is kept.
+package wiki
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"smol/internal/config"
+	"smol/internal/safefile"
+	"smol/internal/text"
+	"smol/memory/internal/page"
+)
+
+// MaxEntry is the most characters in a new entry.
+const MaxEntry = 200
+
+// Kinds names the pages.
+var Kinds = []string{"memory", "preferences", "pitfalls"}
+
+// Wiki is the wiki of one project.
+type Wiki struct {
+	dir   safefile.File
+	store safefile.Store
+	now   func() time.Time
+}
+
+// Open returns the wiki of the project at root. It touches no file.
+func Open(env config.Env, root string) Wiki {
+	return Wiki{safefile.In(root, ".smol", "wiki"), safefile.New(env.Data(), env.Now), env.Now}
+}
+
+// A Page is the entries of one kind.
+type Page struct {
+	Kind    string
+	Path    string
+	Entries []Entry
+
+	source page.Page
+}
+
+// Exists reports whether the project has any of the pages.
+func (w Wiki) Exists() bool {
+	files, _ := w.dir.List() // one that cannot be listed cannot be pointed to
+	for _, f := range files {
+		if slices.Contains(Kinds, strings.TrimSuffix(f.Name(), ".md")) {
+			return true
+		}
+	}
+	return false
+}
+
+// Read returns the page of a kind. One that does not exist has no entries.
+func (w Wiki) Read(kind string) (Page, error) {
+	f := w.dir.Join(kind + ".md")
+	source, err := page.Read(f)
+	return Page{kind, f.Path, parse(source.Text), source}, err
+}
+
+// Add appends entry to the page of a kind, unless the page has it already, and
+// returns the page's path. The first entry of a wiki creates all its pages.
+func (w Wiki) Add(ctx context.Context, kind, entry string) (path string, added bool, err error) {
+	entry = undated(strings.TrimPrefix(text.OneLine(entry), "- "))
+	if entry == "" {
+		return "", false, errors.New("add needs entry; nothing was changed")
+	}
+	if n := text.Len(entry); n > MaxEntry {
+		return "", false, fmt.Errorf("the entry has %d characters, %d over the limit of %d; nothing was saved. Shorten or split it", n, n-MaxEntry, MaxEntry)
+	}
+	f := w.dir.Join(kind + ".md")
+	line := w.now().Format(time.DateOnly) + ": " + entry
+	err = w.store.Change(ctx, func(tx *safefile.Tx) error {
+		p, err := page.Read(f)
+		if err != nil {
+			return err
+		}
+		s := p.Text
+		if strings.TrimSpace(s) == "" {
+			s = title(kind)
+		} else if !strings.HasSuffix(s, "\n") {
+			s += p.Native("\n")
+		}
+		s += p.Native("- " + line + "\n")
+		entries, wanted := parse(s), key(entry)
+		last := len(entries) - 1
+		if last < 0 || entries[last].Text != line {
+			return fmt.Errorf("%s ends inside a comment or code block, which would hide the entry; nothing was saved. Close it", f.Path)
+		}
+		if slices.ContainsFunc(entries[:last], func(e Entry) bool { return key(e.Text) == wanted }) {
+			return nil
+		}
+		added, tx.Summary = true, "wiki add"
+		if !p.Exists {
+			if err := w.createOthers(tx, kind); err != nil {
+				return err
+			}
+		}
+		return p.Write(tx, s)
+	})
+	return f.Path, added, err
+}
+
+func title(kind string) string { return "# " + kind + "\n" }
+
+// Ensure creates the pages that are missing, and keeps no record of that.
+func (w Wiki) Ensure(ctx context.Context) error {
+	for _, kind := range Kinds {
+		f := w.dir.Join(kind + ".md")
+		if _, err := os.Lstat(f.Path); err == nil {
+			continue
+		}
+		err := w.store.Edit(ctx, f, func(old []byte) ([]byte, error) {
+			if old != nil {
+				return old, nil
+			}
+			return []byte(title(kind)), nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w Wiki) createOthers(tx *safefile.Tx, kind string) error {
+	for _, other := range Kinds {
+		p, err := page.Read(w.dir.Join(other + ".md"))
+		if err == nil && !p.Exists && other != kind {
+			if err := p.Write(tx, title(other)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Remove drops the one entry, on the pages of kinds, that holds part. It
+// returns the page's path and the entry.
+func (w Wiki) Remove(ctx context.Context, kinds []string, part string) (path, dropped string, err error) {
+	if part = strings.TrimPrefix(strings.TrimSpace(part), "- "); part == "" {
+		return "", "", errors.New("remove needs entry, a part of the one to drop; nothing was changed")
+	}
+	err = w.store.Change(ctx, func(tx *safefile.Tx) error {
+		var pages []Page
+		var texts []string
+		for _, kind := range kinds {
+			p, err := w.Read(kind)
+			if err != nil {
+				return err
+			}
+			pages = append(pages, p)
+			for _, e := range p.Entries {
+				// Without its date, "use npm" is a whole entry and wins over "never use npm".
+				if undated(e.Text) == part {
+					e.Text = part
+				}
+				texts = append(texts, e.Text)
+			}
+		}
+		i, err := page.Pick(texts, part)
+		if err != nil {
+			return err
+		}
+		for ; i >= len(pages[0].Entries); pages = pages[1:] {
+			i -= len(pages[0].Entries)
+		}
+		p, e := pages[0], pages[0].Entries[i]
+		for _, other := range pages[1:] {
+			if slices.ContainsFunc(other.Entries, func(o Entry) bool { return key(o.Text) == key(e.Text) }) {
+				return fmt.Errorf("that entry is in both %s and %s; nothing was changed. Pass kind", p.Kind, other.Kind)
+			}
+		}
+		path, dropped, tx.Summary = p.Path, e.Text, "wiki remove"
+		return p.source.Write(tx, p.source.Text[:e.start]+p.source.Text[e.end:])
+	})
+	return path, dropped, err
+}
