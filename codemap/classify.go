@@ -25,7 +25,7 @@ const (
 
 // weight demotes the files that are seldom what a reader is after.
 func (r role) weight() float64 {
-	return [...]float64{code: 1, prose: 0.65, data: 0.6, example: 0.7, test: 0.6, generated: 0.4, vendored: 0.35}[r]
+	return [...]float64{code: 1, prose: 0.45, data: 0.4, example: 0.7, test: 0.6, generated: 0.35, vendored: 0.3}[r]
 }
 
 var (

@@ -72,3 +72,14 @@ func parseLog(read time.Time, log string) *history {
 	}
 	return h
 }
+
+// commitsAbout counts, for each file, the commits whose subject has a word. A commit of several files counts less.
+func (h *history) commitsAbout(word posting) map[string]float64 {
+	commits := map[string]float64{}
+	for _, files := range h.subjects[word] {
+		for _, file := range files {
+			commits[file] += 1 / math.Sqrt(float64(len(files)))
+		}
+	}
+	return commits
+}

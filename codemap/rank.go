@@ -5,74 +5,28 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
-
-	"smol/internal/words"
 )
 
-var P = map[string]float64{"k": 1.2, "b": 0.6, "sym": 0.6, "ks": 1.5, "name": 1.0, "dir": 0.6, "purpose": 0.2, "hist": 0.5, "kh": 1, "churn": 0.15, "decl": 0.5, "declplain": 0.1, "file": 4, "test": 0.6, "prose": 0.65, "data": 0.6, "example": 0.7, "pair": 0.5, "hidf": 0}
+// The ranking's constants are tuned on commit subjects. Score a change to them
+// with go run ./internal/bench codemap, on repositories that it was not tuned on.
+const (
+	// BM25's k1 and b, for a file's text.
+	bodySaturation = 1.2
+	lengthEffect   = 0.9
 
-// A query is a question, taken apart.
-type query struct {
-	terms []term
-	// symbol and parent are set if the question is one name, such as Serve or Server.Serve.
-	symbol, parent string
-	paths          []string // words that may be the end of a path
-	tests          bool     // it asks for tests, so they are not demoted
-}
+	// What a word counts for elsewhere, against at most 1 in the text.
+	symbolWeight  = 0.4
+	purposeWeight = 0.2
+	nameWeight    = 1.0
+	folderWeight  = 1.2
+	subjectWeight = 0.5
 
-type term struct {
-	key    posting
-	weight float64
-	name   bool    // the key is that of a whole name
-	rarity float64 // set by rank
-}
-
-// maxTerms bounds the cost of a pasted page of text.
-const maxTerms = 64
-
-func isNamePart(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' || r == '$'
-}
-
-func parseQuery(question string) query {
-	var q query
-	add := func(t term) {
-		if len(q.terms) < maxTerms && !slices.ContainsFunc(q.terms, func(other term) bool { return other.key == t.key }) {
-			q.terms = append(q.terms, t)
-		}
-	}
-	for _, stem := range words.Terms(question) {
-		add(term{key: keyOf(stem), weight: 1})
-		q.tests = q.tests || stem == "test"
-	}
-	names := strings.FieldsFunc(question, func(r rune) bool { return !isNamePart(r) })
-	for i, name := range names {
-		weight := P["declplain"]
-		if strings.ContainsFunc(name[1:], func(r rune) bool { return r == '_' || unicode.IsUpper(r) }) {
-			weight = P["decl"]
-		}
-		add(term{key: nameKey(name), weight: weight, name: true})
-		if i > 0 { // "work tree" also means workTree
-			if joined := words.Terms(strings.ToLower(strings.ReplaceAll(names[i-1]+name, "_", ""))); len(joined) == 1 {
-				add(term{key: keyOf(joined[0]), weight: P["pair"]})
-			}
-		}
-	}
-	fields := strings.Fields(question)
-	if n := len(names); len(fields) == 1 && n > 0 {
-		q.symbol = names[n-1]
-		if n > 1 {
-			q.parent = names[n-2]
-		}
-	}
-	for _, word := range fields {
-		if word = strings.Trim(word, "`'\"(),:;./"); strings.ContainsAny(word, "./") && len(q.paths) < maxTerms {
-			q.paths = append(q.paths, "/"+word)
-		}
-	}
-	return q
-}
+	// chatter discounts words, such as "fix", that commit subjects use more than files do.
+	chatter     = 0.15
+	churnEffect = 0.04
+	// pathBonus goes to a file that the question names, and is worth about two rare words.
+	pathBonus = 10
+)
 
 type scored struct {
 	*entry
@@ -84,9 +38,9 @@ type scored struct {
 func rank(q query, entries []*entry, h *history) []scored {
 	postings := make([]posting, len(entries)*len(q.terms))
 	holders := make([]float64, len(q.terms))
-	length := 0.0
+	files, length := float64(len(entries)), 0.0
 	for i, e := range entries {
-		length += float64(len(e.terms))
+		length += float64(len(e.terms)) / files
 		for j, t := range q.terms {
 			if p := e.terms.find(t.key); p != 0 {
 				postings[i*len(q.terms)+j] = p
@@ -94,53 +48,48 @@ func rank(q query, entries []*entry, h *history) []scored {
 			}
 		}
 	}
-	length /= float64(len(entries))
 
-	remembered := map[string]float64{}
+	inSubjects := map[string]float64{}
 	for j := range q.terms {
 		t := &q.terms[j]
-		t.rarity = t.weight * math.Log(1+(float64(len(entries))-holders[j]+0.5)/(holders[j]+0.5))
-		commits := map[string]float64{}
-		for _, files := range h.subjects[t.key] {
-			for _, file := range files {
-				commits[file] += 1 / math.Sqrt(float64(len(files)))
-			}
-		}
-		rarity := t.weight * math.Log(1+historyDepth/float64(1+len(h.subjects[t.key])))
-		rarity = P["hidf"]*rarity + (1-P["hidf"])*t.rarity
-		for file, n := range commits {
-			remembered[file] += P["hist"] * rarity * saturate(n, P["kh"])
+		t.rarity = t.weight * math.Log(1+(files-holders[j]+0.5)/(holders[j]+0.5))
+		t.rarity /= 1 + chatter*float64(len(h.subjects[t.key]))/(holders[j]+1)
+		for file, n := range h.commitsAbout(t.key) {
+			inSubjects[file] += subjectWeight * t.rarity * saturate(n, 1)
 		}
 	}
 
 	var ranked []scored
-	k, b, sym, ks, name, dir, purpose := P["k"], P["b"], P["sym"], P["ks"], P["name"], P["dir"], P["purpose"]
 	for i, e := range entries {
-		score, size := 0.0, 1-b+b*float64(len(e.terms))/length
+		score, relative := 0.0, 1-lengthEffect+lengthEffect*float64(len(e.terms))/length
 		for j, p := range postings[i*len(q.terms):][:len(q.terms)] {
 			if p != 0 {
-				score += q.terms[j].rarity * (saturate(p.count(inBody), k*size) + sym*saturate(p.count(inSymbols), ks*size) +
-					name*p.count(inName) + dir*p.count(inFolder) + purpose*p.count(inPurpose) + p.count(declared) + p.count(labelled)/2)
+				score += q.terms[j].rarity * p.strength(relative)
 			}
 		}
 		if score == 0 {
 			continue
 		}
 		if slices.ContainsFunc(q.paths, func(end string) bool { return strings.HasSuffix(e.Path, end) || e.Path == end[1:] }) {
-			score += P["file"]
+			score += pathBonus
 		}
-		score = (score + remembered[e.Path]) * (1 + P["churn"]*math.Log1p(h.churn[e.Path]))
-		switch {
-		case e.Role == test && q.tests:
-		case e.Role == test:
-			score *= P["test"]
-		default:
+		score = (score + inSubjects[e.Path]) * (1 + churnEffect*math.Log1p(h.churn[e.Path]))
+		if e.Role == test && q.tests {
+			score *= 1.2
+		} else {
 			score *= e.Role.weight()
 		}
 		ranked = append(ranked, scored{e, score})
 	}
 	sortScored(ranked)
 	return ranked
+}
+
+// strength is how much a file is about a word, given its length relative to the usual.
+func (p posting) strength(length float64) float64 {
+	return saturate(p.count(inBody), bodySaturation*length) + symbolWeight*saturate(p.count(inSymbols), 1.5) +
+		purposeWeight*p.count(inPurpose) + nameWeight*p.count(inName) + folderWeight*p.count(inFolder) +
+		p.count(declared) + p.count(labelled)/2
 }
 
 // saturate rises from 0 to 1, and is half way at n = half.
