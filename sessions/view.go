@@ -1,0 +1,104 @@
+package sessions
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"smol/internal/text"
+)
+
+// patience is how long a search waits for indexing before it answers from what is there.
+const patience = 3 * time.Second
+
+// Progress says how many transcripts an answer was drawn from, when that is not all of them.
+type Progress struct {
+	Done, Total int
+}
+
+// A view is the archive as one call sees it.
+type view struct {
+	*catalog
+	*settings
+	shelf
+	problems []string
+}
+
+func (v *view) shows(s *session) bool { return !s.hidden && !v.excludes(s.Host, s.Project) }
+
+// consult brings the archive up to date, or as near as a caller can wait for, and runs read on it.
+func (a *Archive) consult(ctx context.Context, read func(*view) error) (behind *Progress, err error) {
+	defer a.explain(&err)
+	settings, err := a.settings()
+	if err != nil {
+		return nil, err
+	}
+	var report Report
+	var problems []string
+	finished := make(chan error, 1)
+	a.background.Go(func() {
+		var err error
+		report, err = a.index(a.life, nil, nil)
+		finished <- err
+	})
+	select {
+	case err = <-finished:
+		problems = report.Problems
+	case <-time.After(patience):
+		behind, err = a.progress(ctx)
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return behind, a.view(ctx, func(tx *sql.Tx, c *catalog) error {
+		return read(&view{catalog: c, settings: settings, shelf: shelf{tx: tx}, problems: problems})
+	})
+}
+
+// progress looks for itself, since the indexing may be another process's.
+func (a *Archive) progress(ctx context.Context) (behind *Progress, err error) {
+	s, err := a.survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	if len(s.jobs) > 0 {
+		behind = &Progress{s.total - len(s.jobs), s.total}
+	}
+	return behind, nil
+}
+
+// find returns a session that may be shown. For a subagent's id it is the parent, with that thread's place in it.
+func (v *view) find(id string) (*session, int, error) {
+	return findSession(slices.DeleteFunc(slices.Clone(v.sessions), func(s *session) bool { return !v.shows(s) }), id)
+}
+
+func findSession(among []*session, id string) (found *session, place int, err error) {
+	id = strings.TrimSpace(id)
+	var partial []*session
+	for _, s := range among {
+		if s.ID == id {
+			return s, 0, nil
+		}
+		if i := slices.IndexFunc(s.threads, func(t *thread) bool { return t.id == id }); i >= 0 {
+			found, place = s, i
+		}
+		if id != "" && strings.HasPrefix(s.ID, id) {
+			partial = append(partial, s)
+		}
+	}
+	switch {
+	case found != nil:
+		return found, place, nil
+	case len(partial) == 1:
+		return partial[0], 0, nil
+	case len(partial) > 1:
+		return nil, 0, fmt.Errorf("%d sessions have an id that starts with %q, such as %s and %s; give more of it", len(partial), id, partial[0].ID, partial[1].ID)
+	}
+	return nil, 0, fmt.Errorf("no session has the id %q; take one from a search or from the list of recent sessions", text.Clip(id, 80))
+}
