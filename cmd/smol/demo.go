@@ -1,11 +1,158 @@
 package main
 
 import (
-	"github.com/spf13/cobra"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
 
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/spf13/cobra"
+	"golang.org/x/tools/txtar"
+
+	"smol/fixtures"
 	"smol/internal/config"
+	"smol/internal/text"
 )
 
-func demoCommand(config.Env) *cobra.Command {
-	return &cobra.Command{Use: "demo"}
+// tour is the demo's calls, each as `smol call` takes it.
+var tour = []struct {
+	caption, tool string
+	args          []string
+}{
+	{"Recall an error and its fix, whichever agent hit it", "session_search", []string{"query=FAIL TestCheckout", "limit=2"}},
+	{"Find code without reading files", "smol_codemap", []string{"action=find", "query=where are cents rounded"}},
+	{"Remember a fact, privately", "memory", []string{"action=add", "content=Prices are whole cents, rounded half up."}},
+	{"Share a lesson with the team, through git", "smol_wiki", []string{"kind=pitfalls", "entry=int(price*100) truncates; use math.Round."}},
+	{"Keep a procedure as a skill", "skill_manage", []string{
+		"action=create", "name=change-prices", "description=Use when changing how prices are computed.",
+		"content=1. Add a half-cent case to the tests.\n2. Change cart.Total.",
+	}},
+	{"Plan the work", "smol_plan", []string{"topic=Discount codes", "content=- [ ] Parse a code\n- [ ] Apply it in Total"}},
+	{"Search the web, if you have a key", "web_search", []string{"query=go math.Round half away from zero", "maxResults=2"}},
+}
+
+func demoCommand(env config.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "demo",
+		Short:   "Show each tool at work, in a throwaway home",
+		Long:    "Start the real server in a throwaway home that holds sample sessions, call each tool, and leave nothing behind.",
+		Example: "  smol demo",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			home, err := os.MkdirTemp("", "smol-demo-")
+			if err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, os.RemoveAll(home)) }()
+			if err := furnish(home); err != nil {
+				return err
+			}
+			return demo{env, home, cmd, painter(env, cmd)}.run()
+		},
+	}
+}
+
+// furnish puts the sample sessions and their project into home.
+func furnish(home string) error {
+	stores, _ := fs.Glob(fixtures.Stores, "stores/*")
+	for _, store := range stores {
+		files, _ := fs.Sub(fixtures.Stores, store) // a name from Glob is valid
+		if err := os.CopyFS(home, files); err != nil {
+			return err
+		}
+	}
+	shop, err := txtar.FS(txtar.Parse(fixtures.Shop))
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(filepath.Join(home, "shop"), shop)
+}
+
+type demo struct {
+	env   config.Env
+	home  string
+	cmd   *cobra.Command
+	paint func(style, string) string
+}
+
+func (d demo) run() error {
+	err := d.session(func(c *client.Client, _ string) error {
+		for _, step := range tour {
+			arguments, err := parseArguments(step.args, nil)
+			if err != nil {
+				return err
+			}
+			reply, _, err := callTool(d.cmd.Context(), c, step.tool, arguments)
+			if err != nil {
+				return err
+			}
+			d.show(step.caption, step.tool+" "+spell(step.args), reply)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return d.session(func(_ *client.Client, instructions string) error {
+		_, snapshot, _ := strings.Cut(instructions, "\n\n")
+		d.show("The next session, in any agent, starts with this", "a new server's instructions", snapshot)
+		return nil
+	})
+}
+
+// session starts this program as a server on stdio, as a host would.
+func (d demo) session(use func(c *client.Client, instructions string) error) (err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	start := func(ctx context.Context, program string, _, args []string) (*exec.Cmd, error) {
+		server := exec.CommandContext(ctx, program, args...)
+		server.Dir, server.Env = filepath.Join(d.home, "shop"), d.environ()
+		return server, nil
+	}
+	c := client.NewClient(transport.NewStdioWithOptions(self, nil, []string{"serve"}, transport.WithCommandFunc(start)))
+	defer func() { err = cmp.Or(err, c.Close()) }()
+	instructions, err := greet(d.cmd.Context(), c)
+	if err != nil {
+		return err
+	}
+	return use(c, instructions)
+}
+
+// environ gives the server the throwaway home, and of the user's own only what a web search needs.
+func (d demo) environ() []string {
+	vars := append(d.env.Environ("PATH", "SYSTEMROOT", "TZ", "HTTPS_PROXY", "https_proxy"), "HOME="+d.home, "USERPROFILE="+d.home)
+	for name, find := range map[string]func(string) (config.Key, error){
+		"BRAVE_API_KEY": d.env.Key, "SMOL_BRAVE_URL": d.env.UserKey, "SEARXNG_URL": d.env.UserKey,
+	} {
+		if key, err := find(name); err == nil {
+			vars = append(vars, name+"="+key.Value)
+		}
+	}
+	return vars
+}
+
+func (d demo) show(caption, call, reply string) {
+	reply = strings.ReplaceAll(strings.TrimSpace(text.Printable(reply)), d.home, "~")
+	fmt.Fprintf(d.cmd.OutOrStdout(), "%s\n%s\n  %s\n\n", d.paint(bold, caption), d.paint(green, "> "+call), strings.ReplaceAll(reply, "\n", "\n  "))
+}
+
+// spell writes key=value pairs on one line, with quotes around a value that has spaces.
+func spell(pairs []string) string {
+	var spelt []string
+	for _, pair := range pairs {
+		if key, value, _ := strings.Cut(pair, "="); strings.Contains(value, " ") {
+			pair = fmt.Sprintf("%s=%q", key, value)
+		}
+		spelt = append(spelt, pair)
+	}
+	return strings.Join(spelt, " ")
 }

@@ -57,8 +57,11 @@ func describeTool(tool tools.Tool) string {
 	for _, p := range tool.Params {
 		fmt.Fprintf(&b, "  %-18s %-8s %s\n", p.Name, p.Type, describeParam(p))
 	}
-	fmt.Fprintf(&b, "\nExample:\n  smol call %s '%s'", tool.Name, strings.ReplaceAll(tool.Example, "'", `'\''`))
-	return b.String()
+	return b.String() + "\nExample:\n  " + exampleCommand(tool)
+}
+
+func exampleCommand(tool tools.Tool) string {
+	return fmt.Sprintf("smol call %s '%s'", tool.Name, strings.ReplaceAll(tool.Example, "'", `'\''`))
 }
 
 func describeParam(p tools.Param) string {
