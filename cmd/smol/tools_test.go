@@ -59,6 +59,7 @@ func TestToolList(t *testing.T) {
 
 func TestEveryToolsExampleIsAValidCall(t *testing.T) {
 	w := startWire(t, t.TempDir(), t.TempDir())
+	w.ask(callLine(0, "memory", `{"action":"add","content":"The shop listens on port 80."}`))
 	for i, tool := range tools.New(config.Env{Home: t.TempDir()}, "").List {
 		reply := w.ask(callLine(i, tool.Name, tool.Example)).Get("result.content.0.text").Str
 		if !gjson.Valid(tool.Example) || strings.HasPrefix(reply, "Error") && !strings.Contains(reply, "Missing BRAVE_API_KEY") {
