@@ -34,7 +34,8 @@ func (d *document) quote(query string, budget int) string {
 	picked := map[int]string{}
 	room := budget
 	for _, i := range ranked[:min(len(ranked), 100)] {
-		if scores[i] < weakest*scores[ranked[0]] {
+		// One rare word in a footnote can outscore the whole text, so a thin quote takes weak matches too.
+		if thin := room > budget*3/4 && scores[i] > 0; scores[i] < weakest*scores[ranked[0]] && !thin {
 			break
 		}
 		more, cost := map[int]string{}, len(gap)

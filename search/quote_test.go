@@ -28,8 +28,9 @@ func TestHTMLBecomesMarkdown(t *testing.T) {
 		"<table><tr><td><h1>Old</h1>layout<br><br>page</table>":                                                               "# Old\n\nlayout\n\npage",
 		"<pre><code class='hljs language-rust'>fn <b>a</b>() {\n\n    Vec&lt;T&gt;\n}\n</code></pre>":                         "```rust\nfn a() {\n\n    Vec<T>\n}\n```",
 		"<pre><div>one</div><div>  two</div></pre>":                                                                           "```\none\n  two\n```",
-		"<pre>```sh\nls\n```</pre>": "````\n```sh\nls\n```\n````",
-		"<p>a\x1b[2Jb\U000E0041":    "ab",
+		"<pre>```sh\nls\n```</pre>":              "````\n```sh\nls\n```\n````",
+		`<div hidden id="S:0"><p>streamed</div>`: "streamed",
+		"<p>a\x1b[2Jb\U000E0041":                 "ab",
 	} {
 		if got := parsed(t, source).quote("absent", 2000); got != want {
 			t.Errorf("%s\ngot  %q\nwant %q", source, got, want)
@@ -45,7 +46,7 @@ func TestQuoteFindsTheAnswerFarDown(t *testing.T) {
 	const answer = "## Backoff\n\nFailed requests are retried like this:\n\n```go\n# not a heading\n\nc.Attempts = 3\n```"
 	var d document
 	d.addMarkdown(page.String() + answer + "\n\n" + page.String())
-	if got := d.quote("how does the client retry a failed request", 2000); got != answer {
+	if got := d.quote("how does the client retry a failed request", 2000); !strings.Contains(got, answer) || len(got) > 700 {
 		t.Errorf("got %q", got)
 	}
 }

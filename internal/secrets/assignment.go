@@ -8,7 +8,8 @@ const (
 	// secretKeys are the kinds of key that are secret, of all that code calls a key.
 	secretKeys = "api secret access private auth account master signing encryption license subscription service admin"
 	// publicNames are parts of names whose random-looking values are ids.
-	publicNames = "public publishable cache idempotency primary partition page next continuation cursor sync gpg"
+	publicNames = "public publishable cache idempotency primary partition page next continuation cursor sync gpg" +
+		" starting sequence requesttoken request-token clienttoken client-token locktoken changetoken change-token"
 )
 
 // A setting is a name with a value, as in a .env file, JSON, YAML, code, a
@@ -135,7 +136,8 @@ func (s setting) secret() bool {
 // literal rules out paths, addresses and expressions.
 func (s setting) literal() bool {
 	v := s.value
-	if strings.Contains(v, "://") || strings.HasPrefix(v, "~/") || strings.HasPrefix(v, "./") || strings.HasPrefix(v, "../") || strings.HasPrefix(v, "--") {
+	if strings.Contains(v, "://") || strings.HasPrefix(v, "~/") || strings.HasPrefix(v, "./") || strings.HasPrefix(v, "../") || strings.HasPrefix(v, "--") ||
+		strings.HasPrefix(v, "arn:") {
 		return false
 	}
 	if v[0] == '/' && (len(v) < 40 || strings.Contains(v, ".") || !generated(v)) {

@@ -61,7 +61,11 @@ func startsWord(text string, at int) bool {
 		return text[at-n]
 	}
 	colour := back(1) == 'm' && (back(2) == '[' || isDigit(back(2)) && strings.ContainsAny(text[max(0, at-5):at], "[;"))
-	return !isAlnum(back(1)) || back(2) == '\\' || back(3) == '%' || back(6) == '\\' && back(5) == 'u' || colour
+	if back(6) == '\\' && back(5) == 'u' {
+		escaped, _ := unescape(text[at-6:])
+		return !isWord(escaped)
+	}
+	return !isAlnum(back(1)) || back(2) == '\\' || back(3) == '%' || colour
 }
 
 func hasPrefixFold(text, prefix string) bool {

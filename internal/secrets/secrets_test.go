@@ -3,6 +3,7 @@ package secrets_test
 import (
 	"encoding/json"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -110,6 +111,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"token := lexer.NextToken2(input)", "password = user.password1", "password: string;", "secret: Uint8Array", `if password == "a1b2c3d4" {`,
 		`API_KEY = os.getenv("API_KEY")`, "const API_KEY=process.env.API_KEY;", `RESET_PASSWORD = "resetPassword"`, "--- PASS: TestSHA256 (0.01s)",
 		"PrivateKey: testRSA2048PrivateKey,", "OPEN_KEY=n++,CLOSE_KEY=n++,TRUE2=n++,TRUE3=n++",
+		`"encryptionKey": "arn:aws:kms:us-west-2:123456789012:key/c9fe2447"`, `"ClientToken": "4752b573-40a6-4eac-a8a4-a72058761219"`,
 		"task-management-system-overview-2024", "sk-learn-is-a-library-for-models", "npm_config_registry_url_for_the_whole_team",
 		"👨‍👩‍👧 ❤️ 🇳🇱 🏴‍☠️ 🏴\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F",
 		"می\u200cخواهم שלום\u200f 認証の修正 Кэш", "password: 请输入您的密码", "na\xEFve",
@@ -119,6 +121,24 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		}
 		if err := secrets.Check(text); err != nil {
 			t.Errorf("Check(%q) = %v", text, err)
+		}
+	}
+}
+
+// BenchmarkRedact shows the usual speed, and that text made of cues costs no more per byte as it grows.
+func BenchmarkRedact(b *testing.B) {
+	for name, piece := range map[string]string{
+		"code":   "\tif err := db.Query(ctx, key); err != nil {\n\t\treturn fmt.Errorf(\"reading the orders: %w\", err)\n\t}\n",
+		"prefix": "sk-", "name": "key=", "jwt": `\u0041eyJ`,
+	} {
+		for _, size := range []int{100_000, 1_000_000} {
+			text := strings.Repeat(piece, size/len(piece))
+			b.Run(name+"/"+strconv.Itoa(size), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					secrets.Redact(text)
+				}
+			})
 		}
 	}
 }
