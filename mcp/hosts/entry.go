@@ -1,0 +1,80 @@
+package hosts
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"smol/internal/config"
+)
+
+// An Entry is smol as one host has it installed.
+type Entry struct {
+	File      string
+	Command   []string
+	Vars      map[string]string // the server's environment under this host
+	Disabled  bool
+	ToolsOnly bool
+	// Foreign is true for a project's entry that names some other program than
+	// ours. It may have come with a clone, and must not be started.
+	Foreign bool
+	// Stale are the files that an install would change.
+	Stale []string
+}
+
+// Entry returns how the host starts smol, for setup's user or project, or nil if it does not.
+func (h Host) Entry(setup Setup) (*Entry, error) {
+	if setup.Root != "" && !h.ServesProjects() {
+		return nil, nil
+	}
+	s := site{h, setup}
+	file := s.servers()[0].file
+	data, err := file.Read()
+	if err != nil {
+		return nil, err
+	}
+	doc, err := parseDocument(file.Path, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", setup.Env.Tilde(file.Path), err)
+	}
+	e := &Entry{File: file.Path, Command: s.command(doc), Vars: maps.Clone(setup.Env.Vars)}
+	if e.Command == nil {
+		return nil, nil
+	}
+	e.Disabled = doc.get(s.key, name, "enabled") == false || doc.get(s.key, name, "disabled") == true
+	e.ToolsOnly = h.extras != nil && !slices.ContainsFunc(s.extraParts(), part.present) && !slices.Contains(e.Command, noSnapshotFlag)
+	maps.DeleteFunc(e.Vars, func(name, _ string) bool { return !h.Passes(name) })
+
+	registered := e.Command[0]
+	e.Command[0] = locate(setup.Env, registered)
+	if setup.Root == "" {
+		vars, _ := doc.get(s.key, name, s.envField()).(object)
+		for name, value := range vars {
+			e.Vars[name] = fmt.Sprint(value)
+		}
+	} else {
+		// Nor does a project choose the arguments or the environment.
+		e.Foreign = !sameFile(e.Command[0], setup.Program) && e.Command[0] != copyPath(setup.Env) && e.Command[0] != onPath(setup.Env, name)
+		e.Command = []string{e.Command[0], "serve"}
+	}
+	for i, arg := range e.Command {
+		e.Command[i] = strings.ReplaceAll(arg, "${workspaceFolder}", setup.Env.Dir)
+	}
+
+	setup.Program, setup.ToolsOnly = registered, e.ToolsOnly
+	plan, err := h.Install(setup)
+	for _, c := range plan.Changes {
+		e.Stale = append(e.Stale, c.Path)
+	}
+	return e, err
+}
+
+// locate finds a bare program name on PATH, as a host would.
+func locate(env config.Env, program string) string {
+	if path := onPath(env, program); path != "" && filepath.Base(program) == program {
+		return path
+	}
+	return program
+}

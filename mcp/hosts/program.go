@@ -1,0 +1,62 @@
+package hosts
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"smol/internal/config"
+	"smol/internal/safefile"
+)
+
+// maxProgram is far above the size of smol's binary, in bytes.
+const maxProgram = 1 << 30
+
+// Lasting returns a path at which hosts will go on finding the program that now
+// runs from self. If copied is true, KeepCopy must put it there.
+func Lasting(env config.Env, self string) (path string, copied bool) {
+	if fleeting(env, self) {
+		return copyPath(env), true
+	}
+	// A package manager's link outlives the versioned folder that it points into.
+	if link := onPath(env, name); sameFile(link, self) && !fleeting(env, link) {
+		return link, false
+	}
+	return self, false
+}
+
+// KeepCopy copies the program at self into smol's own folder.
+func KeepCopy(ctx context.Context, env config.Env, self string) error {
+	data, err := os.ReadFile(self)
+	if err != nil {
+		return err
+	}
+	file := safefile.File{Path: copyPath(env), Perm: 0o700, Limit: maxProgram}
+	return Setup{Env: env}.store().Edit(ctx, file, func([]byte) ([]byte, error) { return data, nil })
+}
+
+func copyPath(env config.Env) string {
+	if runtime.GOOS == "windows" {
+		return env.Data("bin", name+".exe")
+	}
+	return env.Data("bin", name)
+}
+
+// fleeting reports whether path lies in the temporary folder, or where go run
+// builds: a go-build folder, or an entry of Go's cache, wherever that is.
+func fleeting(env config.Env, path string) bool {
+	rel, err := filepath.Rel(cmp.Or(env.Vars["TMPDIR"], env.Vars["TEMP"], "/tmp"), path)
+	entry := filepath.Base(filepath.Dir(path))
+	return err == nil && filepath.IsLocal(rel) ||
+		strings.Contains(filepath.ToSlash(path), "/go-build") ||
+		len(entry) == len("-d")+64 && strings.HasSuffix(entry, "-d")
+}
+
+func sameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}

@@ -1,0 +1,121 @@
+package hosts
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"smol/internal/safefile"
+)
+
+// name is the server's in every host. It is short and has no underscore, since
+// hosts put it before each tool's name.
+const name = "smol"
+
+const noSnapshotFlag = "--no-snapshot"
+
+type field struct {
+	name  string
+	value any
+}
+
+// server is the entry that makes the host start smol.
+func (s site) server(file safefile.File) part {
+	return part{
+		file: file,
+		add: func(old []byte, made receipt) ([]byte, error) {
+			doc, err := parseDocument(file.Path, old)
+			if err != nil {
+				return nil, err
+			}
+			if doc.get(s.key, name) != nil && s.command(doc) == nil {
+				return nil, errors.New(`it has a server named "smol" that does not run smol serve; remove or rename that entry`)
+			}
+			made.note(file, doc, s.key)
+			if err := s.writeEntry(doc); err != nil {
+				return nil, err
+			}
+			return doc.bytes(), nil
+		},
+		remove: func(old []byte, made receipt) ([]byte, error) {
+			if !strings.Contains(string(old), name) {
+				return old, nil
+			}
+			doc, err := parseDocument(file.Path, old)
+			if err != nil || s.command(doc) == nil {
+				return old, err
+			}
+			if err := doc.remove(s.key, name); err != nil {
+				return nil, err
+			}
+			return made.prune(file, doc, s.key)
+		},
+		in: func(data []byte) bool {
+			doc, err := parseDocument(file.Path, data)
+			return err == nil && s.command(doc) != nil
+		},
+	}
+}
+
+// command is what the entry starts, or nil if there is none that runs smol serve.
+func (s site) command(doc document) []string {
+	argv := append(texts(doc.get(s.key, name, "command")), texts(doc.get(s.key, name, "args"))...)
+	if len(argv) < 2 || argv[1] != "serve" || argv[0] != s.Program && !strings.Contains(filepath.Base(argv[0]), name) {
+		return nil
+	}
+	return argv
+}
+
+// writeEntry keeps the arguments and fields that the user added.
+func (s site) writeEntry(doc document) error {
+	args := append([]string{"serve"}, s.args...)
+	if old := s.command(doc); old != nil {
+		args = old[1:]
+	}
+	if !s.noSnapshot() {
+		args = slices.DeleteFunc(args, func(arg string) bool { return s.hooked && arg == noSnapshotFlag })
+	} else if !slices.Contains(args, noSnapshotFlag) {
+		args = append(args, noSnapshotFlag)
+	}
+	fields := []field{{"command", s.Program}, {"args", args}}
+	if s.argv {
+		fields = []field{{"command", append([]string{s.Program}, args...)}}
+	}
+	for _, f := range s.fields {
+		if doc.get(s.key, name, f.name) == nil {
+			fields = append(fields, f)
+		}
+	}
+	for _, f := range fields {
+		if err := doc.set(f.value, s.key, name, f.name); err != nil {
+			return err
+		}
+	}
+	// A host that is not started from a shell would miss the variable, and with it the user's data.
+	if s.Env.Vars["SMOL_HOME"] != "" && s.Root == "" && doc.get(s.key, name, s.envField(), "SMOL_HOME") == nil {
+		if _, isJSON := doc.(*jsonDocument); isJSON { // Codex forwards it by name
+			return doc.set(s.Env.Data(), s.key, name, s.envField(), "SMOL_HOME")
+		}
+	}
+	return nil
+}
+
+func (h Host) envField() string {
+	if h.argv {
+		return "environment"
+	}
+	return "env"
+}
+
+// Snippet is the entry to paste into a host's settings by hand. The zero Host
+// gives the form that most hosts take.
+func (h Host) Snippet(setup Setup) string {
+	if h.Name == "" {
+		h = Host{key: "mcpServers", userFiles: []string{"mcp.json"}}
+	}
+	setup.Root, setup.ToolsOnly = "", true
+	doc, _ := parseDocument(h.userFiles[0], nil) // nothing can be wrong with an empty file
+	_ = site{h, setup}.writeEntry(doc)
+	return string(doc.bytes())
+}
