@@ -4,8 +4,31 @@ import (
 	"github.com/spf13/cobra"
 
 	"smol/internal/config"
+	"smol/mcp/hosts"
 )
 
-func uninstallCommand(config.Env) *cobra.Command {
-	return &cobra.Command{Use: "uninstall"}
+func uninstallCommand(env config.Env) *cobra.Command {
+	var opts changeOptions
+	cmd := &cobra.Command{
+		Use:   "uninstall [HOST ...]",
+		Short: "Remove what smol install added, and keep your data",
+		Example: `  smol uninstall
+  smol uninstall codex --project . --dry-run`,
+		ValidArgs: hosts.Names(),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			setup, chosen, err := opts.resolve(env, names)
+			if err != nil {
+				return err
+			}
+			changed, err := opts.change(cmd, setup, chosen, hosts.Host.Uninstall, "uninstalled", "")
+			if changed {
+				cmd.PrintErrf("Your memory and archive stay in %s, as do your skills and each project's .smol.\n", env.Tilde(env.Data()))
+			} else if err == nil && !opts.dryRun {
+				cmd.PrintErrln("There was nothing to remove. For a project's own settings, pass --project.")
+			}
+			return err
+		},
+	}
+	opts.flags(cmd)
+	return cmd
 }

@@ -22,6 +22,7 @@ type Entry struct {
 	Foreign bool
 	// Stale are the files that an install would change.
 	Stale []string
+	Notes []string // steps that the user has yet to take
 }
 
 // Entry returns how the host starts smol, for setup's user or project, or nil if it does not.
@@ -46,6 +47,11 @@ func (h Host) Entry(setup Setup) (*Entry, error) {
 	e.Disabled = doc.get(s.key, name, "enabled") == false || doc.get(s.key, name, "disabled") == true
 	e.ToolsOnly = h.extras != nil && !slices.ContainsFunc(s.extraParts(), part.present) && !slices.Contains(e.Command, noSnapshotFlag)
 	maps.DeleteFunc(e.Vars, func(name, _ string) bool { return !h.Passes(name) })
+
+	// Codex keeps the user's trust of hooks in this same file.
+	if h.Name == "codex" && setup.Root == "" && !e.ToolsOnly && doc.get("hooks", "state") == nil {
+		e.Notes = append(e.Notes, codexTrust)
+	}
 
 	registered := e.Command[0]
 	e.Command[0] = locate(setup.Env, registered)

@@ -50,6 +50,8 @@ var forwarded = []string{
 	"HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY",
 }
 
+const codexTrust = "Codex skips the hooks until you trust them with /hooks; the tools and memory work without."
+
 // All are the hosts that smol knows.
 var All = []Host{
 	{
@@ -76,7 +78,7 @@ var All = []Host{
 		key: "mcp_servers", fields: []field{{"omit_tools_from", []string{"deferred"}}, {"env_vars", forwarded}},
 		passes:     func(name string) bool { return basic(name) || slices.Contains(forwarded, name) },
 		extras:     codexExtras,
-		withExtras: "Codex skips the hooks until you trust them with /hooks; the tools and memory work without. The commands are skills: type $smol-plan.",
+		withExtras: codexTrust + " The commands are skills: type $smol-plan.",
 	},
 	{
 		Name: "gemini", Title: "Gemini CLI", aliases: []string{"gemini-cli"}, program: "gemini",
