@@ -149,7 +149,7 @@ func (s setting) literal() bool {
 	if _, rest, _ := strings.Cut(v, ","); strings.Contains(rest, "=") { // minified code
 		return false
 	}
-	if head := run(v, 0, isDotted); head < len(v) && (v[head] == '(' || v[head] == '[' || v[head] == '{') && !(s.shell && generated(v)) {
+	if head := run(v, 0, isDotted); head < len(v) && strings.IndexByte("([{", v[head]) >= 0 && (!s.shell || !generated(v)) {
 		return false
 	}
 	return s.shell && !containsAny(v, "process.env os.environ") || !s.shell && s.unlikeCode()

@@ -106,7 +106,7 @@ func privateKey(text string, at int) secret {
 			end = min(len(text), run(text, pos, func(c byte) bool { return c == '\\' })+1)
 		case end == pos:
 			end++
-		case (len(line) >= 40 || len(line) >= 12 && generated(line)) && !(found.none() && placeholder(line)):
+		case (len(line) >= 40 || len(line) >= 12 && generated(line)) && (!found.none() || !placeholder(line)):
 			if found.none() {
 				found.start = pos
 			}
