@@ -10,7 +10,7 @@ import (
 )
 
 // bestSymbols picks the symbols whose names hold the query's rarest words or, failing that, whose bodies do.
-func bestSymbols(q query, symbols []outline.Symbol, src []byte) []outline.Symbol {
+func bestSymbols(q query, symbols []outline.Symbol, src []byte, limit int) []outline.Symbol {
 	if len(symbols) == 0 {
 		return nil
 	}
@@ -60,7 +60,7 @@ func bestSymbols(q query, symbols []outline.Symbol, src []byte) []outline.Symbol
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	var best []outline.Symbol
-	for _, i := range order[:min(len(order), maxSymbols)] {
+	for _, i := range order[:min(len(order), limit)] {
 		if scores[i] > scores[order[0]]/3 {
 			best = append(best, symbols[i])
 		}

@@ -51,8 +51,8 @@ const (
 	maxFiles    = 200
 	maxDeclared = 40
 	maxMentions = 60
-	detailed    = 8 // files that come with symbols
-	maxSymbols  = 4 // for each
+	detailed    = 8  // files that come with symbols
+	maxSymbols  = 32 // shared among those
 )
 
 // Find ranks the files at or under path for a symbol's name or a question in words.
@@ -84,7 +84,7 @@ func (m *Map) Find(ctx context.Context, question, path string, progress Progress
 		file := File{Path: e.Path}
 		if i < detailed && e.Symbols > 0 {
 			symbols, src := r.symbols(e.entry)
-			file.Symbols = publish(bestSymbols(q, symbols, src))
+			file.Symbols = publish(bestSymbols(q, symbols, src, maxSymbols/min(len(ranked), detailed)))
 		}
 		found.Files = append(found.Files, file)
 	}

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"unicode"
 	"unicode/utf8"
 
 	"smol/codemap/outline"
@@ -118,7 +117,7 @@ func judgeName(f project.File) Reason {
 		return Link
 	case f.Type != 0:
 		return Special
-	case !utf8.ValidString(f.Path) || strings.ContainsFunc(f.Path, unicode.IsControl):
+	case !utf8.ValidString(f.Path) || strings.ContainsAny(f.Path, "\n\t") || text.Printable(f.Path) != f.Path:
 		return OddName // neither JSON nor a line of a page can hold it
 	case holdsSecrets(f.Path):
 		return Secret

@@ -158,6 +158,13 @@ func (s *shelf) check(dir string) error {
 	return nil
 }
 
+// prune removes dir and the folders above it, as far as they are empty.
+func (s *shelf) prune(dir string) {
+	for dir != "." && os.Remove(s.path(dir)) == nil {
+		dir = path.Dir(dir)
+	}
+}
+
 func (s *shelf) refuse(p string) error {
 	return fmt.Errorf("%s is a link, or not the file or folder that the map needs there; nothing was written. Remove it and try again", s.path(p))
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,15 +45,8 @@ func (m *Map) survey(ctx context.Context, progress Progress) (*survey, error) {
 	s.Diff, s.dropped = s.state.compare(m.root, s.entries)
 	s.before = s.statesBefore()
 
-	for at := range s.shelf.pages {
-		if dir := sourceFolder(at); s.pageAt[dir] != pageFolder(dir) {
-			s.pageAt[dir] = at
-		}
-	}
-	folders := slices.AppendSeq(slices.DeleteFunc(slices.Collect(maps.Keys(s.tree)), func(dir string) bool { return !s.tree.hasPage(dir) }), maps.Keys(s.pageAt))
-	slices.Sort(folders)
 	s.Stale = []string{}
-	for _, dir := range slices.Compact(folders) {
+	for _, dir := range s.placePages() {
 		at, found := s.pageAt[dir]
 		old := s.shelf.pages[at]
 		p := s.reconcile(dir, old)
@@ -66,6 +60,32 @@ func (m *Map) survey(ctx context.Context, progress Progress) (*survey, error) {
 		}
 	}
 	return s, nil
+}
+
+// placePages fills in pageAt, and returns the source folders that have or need a page, in order.
+func (s *survey) placePages() []string {
+	var folders []string
+	lacking := map[string]string{} // by their names in lower case
+	for _, dir := range slices.Sorted(maps.Keys(s.tree)) {
+		if s.tree.hasPage(dir) {
+			folders = append(folders, dir)
+			if _, found := s.shelf.pages[pageFolder(dir)]; !found {
+				lacking[strings.ToLower(dir)] = dir
+			}
+		}
+	}
+	for _, at := range slices.Sorted(maps.Keys(s.shelf.pages)) {
+		dir := sourceFolder(at)
+		// A page follows a folder whose name changed only in case. On many file systems it is the same page.
+		if renamed, ok := lacking[strings.ToLower(dir)]; ok && !s.tree.hasPage(dir) && s.pageAt[renamed] == "" {
+			dir = renamed
+		}
+		if s.pageAt[dir] != pageFolder(dir) {
+			s.pageAt[dir], folders = at, append(folders, dir)
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }
 
 // next returns what a folder's page should hold, or nil if it should go.

@@ -42,7 +42,7 @@ func keyOf[T string | []byte](word T) posting {
 	return posting((h^h>>32)*0x9E3779B97F4A7C15) & keyMask
 }
 
-// nameKey is the key of a symbol's whole name. It is not stemmed, and ignores only case and punctuation.
+// nameKey is the key of a symbol's whole name. It is not stemmed, and ignores only case and underscores.
 func nameKey(name string) posting {
 	return keyOf("=" + strings.ToLower(strings.ReplaceAll(name, "_", "")))
 }
@@ -70,18 +70,27 @@ func (t terms) find(key posting) posting {
 // A counter makes the terms of one file after another. The zero value is ready.
 type counter struct {
 	splitter words.Splitter
-	slots    map[posting]int32 // by a word as written or a name, so that each is stemmed once
-	stems    map[posting]int32
+	recent   []spelling // by the top bits of its key, so that few words need stemming or the map
+	slots    map[posting]int32
 	postings []posting // by slot; the counts are those of the current file
 	used     []int32
 }
 
-// maxWords bounds a counter's memory.
-const maxWords = 1 << 17
+// A spelling leads from a word as it is written to the slot of its stem.
+type spelling struct {
+	key  posting
+	slot int32
+}
+
+const (
+	recentBits = 14
+	// maxWords bounds a counter's memory.
+	maxWords = 1 << 17
+)
 
 func (c *counter) count(p string, file outline.File, src []byte) terms {
 	if c.slots == nil || len(c.postings) > maxWords {
-		c.slots, c.stems, c.postings = map[posting]int32{}, map[posting]int32{}, c.postings[:0]
+		c.recent, c.slots, c.postings = make([]spelling, 1<<recentBits), map[posting]int32{}, c.postings[:0]
 	}
 	name := base(p)
 	c.addText(p[:len(p)-len(name)], inFolder)
@@ -113,21 +122,20 @@ func (c *counter) count(p string, file outline.File, src []byte) terms {
 
 func (c *counter) addText(text string, f field) {
 	for word := range c.splitter.Split(text) {
-		written := keyOf(word.Text)
-		slot, ok := c.slots[written]
-		if !ok {
-			slot = c.slot(keyOf(words.Stem(word.Text)))
-			c.slots[written] = slot
+		key := keyOf(word.Text)
+		known := &c.recent[key>>(64-recentBits)]
+		if known.key != key {
+			*known = spelling{key, c.slot(keyOf(words.Stem(word.Text)))}
 		}
-		c.add(slot, f)
+		c.add(known.slot, f)
 	}
 }
 
 func (c *counter) slot(key posting) int32 {
-	slot, ok := c.stems[key]
+	slot, ok := c.slots[key]
 	if !ok {
 		slot = int32(len(c.postings))
-		c.stems[key], c.postings = slot, append(c.postings, key)
+		c.slots[key], c.postings = slot, append(c.postings, key)
 	}
 	return slot
 }

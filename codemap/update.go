@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -81,9 +83,8 @@ func (m *Map) write(ctx context.Context, s *survey) error {
 	}
 	for _, dir := range s.outdated {
 		s.Written = append(s.Written, PagePath(dir))
-		// Remove fails at the first folder that still holds something.
-		for at := s.pageAt[dir]; at != "" && at != "." && (!s.tree.hasPage(dir) || at != pageFolder(dir)) && os.Remove(s.shelf.path(at)) == nil; {
-			at = path.Dir(at)
+		if at, found := s.pageAt[dir]; found && (!s.tree.hasPage(dir) || at != pageFolder(dir)) {
+			s.shelf.prune(at)
 		}
 	}
 	save := func(name string, data []byte) error {
@@ -117,7 +118,9 @@ func (s *survey) writePage(ctx context.Context, store safefile.Store, dir string
 	switch from, found := s.pageAt[dir]; {
 	case !found:
 		// A page that is cut short here has no summary to lose, and the next run mends it.
-		return create(file, s.next(dir, nil), 0o644)
+		if err := create(file, s.next(dir, nil), 0o644); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
 	case from != at:
 		if err := os.Rename(s.shelf.path(from, pageName), file); err != nil {
 			return err

@@ -17,7 +17,7 @@ import (
 
 func TestUpdatesEqualAFreshInit(t *testing.T) {
 	t.Setenv("PATH", "") // the listing has its own tests, and git would take most of the time
-	folders := rapid.SampledFrom([]string{".", "a", "a/b", "a/b/c", "Plans", "_plans", "wiki", "a/codemap.md"})
+	folders := rapid.SampledFrom([]string{".", "a", "a/b", "a/b/c", "Plans", "_Plans", "wiki", "a/codemap.md"})
 	names := rapid.SampledFrom([]string{"x.go", "y.py", "README.md", "z.json", "a b.ts", "`.txt", ".env"})
 	contents := rapid.SampledFrom([]string{"", "// Package a adds.\npackage a\nfunc A() {}\n", "package a\nfunc B() {}\n", "def c(): pass\n", "# Files\n## Files\n", "\x00"})
 	rapid.Check(t, func(rt *rapid.T) {
@@ -191,4 +191,11 @@ func TestHead(t *testing.T) {
 	w.update()
 	equal(t, "whole", Head(w.root, 100), "# Shop\n## Responsibility\nSells tea.\n## Files\n- `a.go`\n")
 	equal(t, "cut", Head(w.root, 40), "# Shop\n## Responsibility\nSells tea.\n")
+}
+
+func TestASummaryFollowsAChangeOfCase(t *testing.T) {
+	w := newWorkshop(t, "pay/a.go", "package pay\n", PagePath("Pay"), "Takes payments.\n")
+	w.update()
+	equal(t, "the page", w.read(PagePath("pay"))[:15], "Takes payments.")
+	equal(t, "files in .smol", len(w.shelf()), 3)
 }

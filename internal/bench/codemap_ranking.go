@@ -127,9 +127,15 @@ func isFile(dir, name string) bool {
 // add reads a reply as a model would: the files rank in the order in which it first names them.
 func (s *rankScore) add(dir string, q commitQuery, reply string) {
 	var named []string
-	for _, word := range strings.FieldsFunc(reply, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`*(),:", r) }) {
-		if strings.ContainsAny(word, "./") && !slices.Contains(named, word) && isFile(dir, word) {
-			named = append(named, word)
+	for line := range strings.Lines(reply) {
+		folder := "" // a line may be "folder/: a.go, b.go"
+		if before, _, grouped := strings.Cut(line, "/: "); grouped {
+			folder = before + "/"
+		}
+		for _, word := range strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`*(),:", r) }) {
+			if file := folder + word; strings.ContainsAny(file, "./") && !slices.Contains(named, file) && isFile(dir, file) {
+				named = append(named, file)
+			}
 		}
 	}
 	s.queries++
