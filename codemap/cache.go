@@ -19,7 +19,7 @@ import (
 
 const (
 	// cacheVersion changes with the layout or the meaning of anything cached.
-	cacheVersion = 1
+	cacheVersion = 2
 	// cacheLife is how long the cache of a project outlives its last change.
 	cacheLife = 30 * 24 * time.Hour
 	// maxUnsaved is how much source a start may have to index again. Below it, that is cheaper than saving all terms.

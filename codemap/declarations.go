@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"smol/codemap/outline"
 	"smol/internal/words"
 )
 
-// addSymbol fills in the files that declare or mention q.symbol, and returns the others.
+// addSymbol fills in the files that declare or mention q.symbol, and returns the others that are worth naming.
 func (f *Found) addSymbol(r *reader, q query, ranked []scored) []scored {
 	key := nameKey(q.symbol)
 	candidates := slices.DeleteFunc(slices.Clone(ranked), func(e scored) bool { return e.terms.find(key) == 0 })
@@ -32,10 +33,12 @@ func (f *Found) addSymbol(r *reader, q query, ranked []scored) []scored {
 			declarations = append(declarations, declaration{File{Path: e.Path, Symbols: publish(symbols)}, fit * e.Role.weight()})
 		}
 	}
-	if declarations == nil {
+	slices.SortStableFunc(declarations, func(a, b declaration) int { return cmp.Compare(b.fit, a.fit) })
+	// A plain word is not taken for a name just because a test or a field has it in another case.
+	plainWord := q.parent == "" && !strings.ContainsFunc(q.symbol, func(r rune) bool { return !unicode.IsLower(r) })
+	if declarations == nil || plainWord && declarations[0].fit < 1 {
 		return ranked
 	}
-	slices.SortStableFunc(declarations, func(a, b declaration) int { return cmp.Compare(b.fit, a.fit) })
 	shown := map[string]bool{}
 	for _, d := range declarations {
 		f.Declarations, shown[d.Path] = append(f.Declarations, d.File), true
@@ -58,7 +61,11 @@ func (f *Found) addSymbol(r *reader, q query, ranked []scored) []scored {
 			}
 		}
 	}
-	return slices.DeleteFunc(ranked, func(e scored) bool { return shown[e.Path] })
+	ranked = slices.DeleteFunc(ranked, func(e scored) bool { return shown[e.Path] })
+	if !plainWord { // the question is answered, and more would only cost tokens
+		ranked = ranked[:min(len(ranked), maxRelated)]
+	}
+	return ranked
 }
 
 // fit says how well s, in the file at p, is the symbol asked for: 0 if it is not.

@@ -51,6 +51,7 @@ const (
 	maxFiles    = 200
 	maxDeclared = 40
 	maxMentions = 60
+	maxRelated  = 3
 	detailed    = 8  // files that come with symbols
 	maxSymbols  = 32 // shared among those
 )
@@ -82,9 +83,9 @@ func (m *Map) Find(ctx context.Context, question, path string, progress Progress
 	}
 	for i, e := range ranked[:min(len(ranked), maxFiles)] {
 		file := File{Path: e.Path}
-		if i < detailed && e.Symbols > 0 {
+		if i < detailed && e.Symbols > 0 && (found.Symbol == "" || len(ranked) > maxRelated) {
 			symbols, src := r.symbols(e.entry)
-			file.Symbols = publish(bestSymbols(q, symbols, src, maxSymbols/min(len(ranked), detailed)))
+			file.Symbols = publish(bestSymbols(q, symbols, src, maxSymbols/min(found.Total, detailed)))
 		}
 		found.Files = append(found.Files, file)
 	}

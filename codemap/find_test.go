@@ -60,3 +60,9 @@ func TestNoQueryIsAFault(t *testing.T) {
 		}
 	})
 }
+
+func TestAPlainWordIsNotTakenForAStrayName(t *testing.T) {
+	w := newWorkshop(t, "timeout.py", "def wait(timeout): pass\n", "tests/test_shell.py", "class Shell:\n    TIMEOUT = 5\n")
+	equal(t, "a word", w.find("timeout")[0], "timeout.py")
+	equal(t, "a name", w.find("TIMEOUT")[0], "tests/test_shell.py")
+}

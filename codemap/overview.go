@@ -1,9 +1,14 @@
 package codemap
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
+	"slices"
 	"strings"
+
+	"smol/internal/project"
 )
 
 // An Outline describes a file or a folder.
@@ -51,23 +56,39 @@ func (m *Map) Outline(ctx context.Context, path string, progress Progress) (Outl
 			files[i].score *= 4 // who names a folder wants its own files first
 		}
 	}
-	sortScored(files)
-	at := map[string]int{}
+	spread(files, under)
+	counts, weights := map[string]int{}, map[string]float64{}
 	for _, f := range files {
 		o.Files = append(o.Files, File{Path: f.Path, Purpose: f.Purpose, Main: f.Main})
 		if name, _, below := strings.Cut(f.Path[len(prefix):], "/"); below {
-			if _, seen := at[name]; !seen {
-				at[name], o.Folders = len(o.Folders), append(o.Folders, Folder{Path: prefix + name})
-			}
-			o.Folders[at[name]].Files++
+			counts[name]++
+			weights[name] += f.score
 		}
 	}
+	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a, b))
+	}) {
+		o.Folders = append(o.Folders, Folder{prefix + name, counts[name]})
+	}
 	return o, nil
+}
+
+// spread sorts files so that no subfolder's many like files crowd out the other folders.
+func spread(files []scored, under string) {
+	sortScored(files)
+	before := map[string]float64{}
+	for i, f := range files {
+		if dir := project.Parent(f.Path); dir != under {
+			files[i].score /= 1 + before[dir]/10
+			before[dir]++
+		}
+	}
+	sortScored(files)
 }
 
 // prominence is how much a file matters when nothing is asked. How often it changes
 // says the most; without a history, what it declares and how near the top it lies.
 func prominence(e *entry, depth int, h *history) float64 {
-	size := math.Log2(2+float64(min(e.Symbols, 100))) / float64(2+depth)
-	return math.Pow(e.Role.weight(), 4) * (h.churn[e.Path] + size/4)
+	size := (math.Log2(2+float64(min(e.Symbols, 100))) + math.Log2(1+float64(e.Size)/4096)) / float64(2+depth)
+	return math.Pow(e.Role.weight(), 4) * (h.churn[e.Path] + size/8)
 }

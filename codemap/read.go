@@ -154,7 +154,7 @@ func mainSymbols(symbols []outline.Symbol) string {
 	var best []int // indexes, best first
 	for i, s := range symbols {
 		rank := importance(s)
-		if s.Kind == outline.Field || len(best) == maxMain && rank <= importance(symbols[best[maxMain-1]]) ||
+		if rank == 0 || s.Kind == outline.Field || len(best) == maxMain && rank <= importance(symbols[best[maxMain-1]]) ||
 			slices.ContainsFunc(best, func(j int) bool { return symbols[j].Name == s.Name }) {
 			continue
 		}
@@ -175,6 +175,9 @@ func mainSymbols(symbols []outline.Symbol) string {
 
 // importance is how much a symbol says about its file, from 0 to 9.
 func importance(s outline.Symbol) int {
+	if strings.HasPrefix(s.Name, "__") || s.Name == "constructor" || s.Name == s.Parent {
+		return 0 // every class has these
+	}
 	rank := 0
 	switch s.Kind {
 	case outline.Class, outline.Struct, outline.Interface, outline.Enum, outline.Type:

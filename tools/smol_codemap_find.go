@@ -28,16 +28,16 @@ func FoundText(found codemap.Found, limit int) string {
 		for i, m := range found.Mentions {
 			mentions[i] = fmt.Sprintf("%s:%d", m.Path, m.Line)
 		}
-		shown += s.list("Name matches for "+found.Symbol+" (same word, may be another symbol)", mentions, limit/3)
-		// The question is answered, so the rest need not fill the budget.
-		if related := found.Files[:min(len(found.Files), 3)]; len(related) > 0 && s.add("Related:", limit/4) {
-			shown += s.files(related, limit/2)
+		shown += s.list("Name matches for "+found.Symbol+" (same word, may be another symbol)", mentions, limit/4)
+		if len(found.Files) > 0 && s.add("Related:", limit/10) {
+			shown += s.files(found.Files, limit/3)
 		}
 	}
 	if shown == 0 {
 		return text.Clip("Raise budget: no path fits.", limit)
 	}
-	if s.room += spare; shown < found.Total {
+	// A name's answer is whole without the files that only share words with it.
+	if s.room += spare; shown < found.Total && (found.Symbol == "" || shown < len(found.Declarations)+len(found.Mentions)+len(found.Files)) {
 		s.add(fmt.Sprintf(footer, found.Total-shown), 0)
 	}
 	return s.text()

@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"math"
 	"path/filepath"
 	"strings"
@@ -34,6 +34,8 @@ func codemapCommand(env config.Env) *cobra.Command {
 		Short: "Find code, and keep a page for each folder in .smol",
 		Example: `  smol codemap find retry failed uploads
   smol codemap init --exclude 'third_party/'`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.PersistentFlags().StringVar(&flags.root, "root", "", "the project's `folder` (default: found from the working folder)")
 	cmd.PersistentFlags().StringArrayVar(&flags.filter.Include, "include", nil, "map only what this .gitignore `pattern` matches; init and update remember it")
@@ -87,7 +89,7 @@ func (f *codemapFlags) command(use, short, example string, args cobra.Positional
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p, err := project.NewFinder(f.env, f.root).Resolve("")
 			if err != nil {
-				return fmt.Errorf("%w (here: --root)", err)
+				return errors.New(strings.Replace(err.Error(), "as project", "with --root", 1))
 			}
 			report, finish := progress(cmd, "Reading files")
 			data, words, err := action(cmd.Context(), codemap.New(f.env, p.Root, f.filter), args, report)
