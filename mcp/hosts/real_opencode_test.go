@@ -1,0 +1,122 @@
+//go:build hosts
+
+package hosts_test
+
+import (
+	"strings"
+	"testing"
+
+	"smol/fixtures/brave"
+	"smol/fixtures/isolate"
+	"smol/fixtures/model"
+)
+
+func TestOpencodeUsesEveryToolAndRemembers(t *testing.T) {
+	m := newMachine(t, isolate.Opencode)
+	web := brave.Start(nil)
+	defer web.Close()
+	m.home.Env = append(m.home.Env, web.Env()...)
+	m.write("shop/opencode.json", `{"mcp": {"smol": {"type": "local", "command": ["`+program+`", "serve"]}}}`)
+	m.write("shop/check.sh", "echo '--- FAIL: TestCheckout: total 1999, want 2000'; exit 1\n")
+
+	steps := []struct {
+		call model.Call
+		want string
+	}{
+		{model.NewCall("smol_web_search", args{"query": "rounding cents"}), "https://docs.example/guide/1"},
+		{model.NewCall("smol_memory", args{"action": "add", "content": "Prices are whole cents."}), "MEMORY.md"},
+		{model.NewCall("smol_skill_manage", args{"action": "create", "name": "release", "description": "How to release", "content": "Tag it."}), "SKILL.md"},
+		{model.NewCall("smol_session_search", args{"query": "rounding"}), ""},
+		{model.NewCall("smol_smol_codemap", args{"action": "find", "query": "Checkout"}), "cart.go"},
+		{model.NewCall("smol_smol_wiki", args{"kind": "pitfalls", "entry": "Floats lose cents."}), "pitfalls.md"},
+		{model.NewCall("smol_smol_plan", args{"topic": "Rounding", "content": "- [ ] Round half up\n"}), "rounding.md"},
+		{model.NewCall("bash", args{"command": "sh check.sh", "description": "Run the check"}), "--- FAIL: TestCheckout"},
+	}
+	var list []model.Call
+	for _, step := range steps {
+		list = append(list, step.call)
+	}
+	one := m.session(isolate.Opencode, calls(list...), "Look into the cart")
+	m.holds(one[0], "Prices are whole cents.", 0)
+	results := last(one).Results()
+	if len(results) != len(steps) {
+		t.Fatalf("got %d results, want %d", len(results), len(steps))
+	}
+	for i, step := range steps {
+		if got := results[i]; got.Tool != step.call.Name || got.Text == "" || strings.Contains(got.Text, "Error:") || !strings.Contains(got.Text, step.want) {
+			t.Errorf("%s: want %q, but %s said:\n%s", step.call.Name, step.want, got.Tool, got.Text)
+		}
+	}
+
+	two := m.session(isolate.Opencode, calls(model.NewCall("smol_session_search", args{"query": "FAIL: TestCheckout"})), "What broke last time?")
+	m.holds(two[0], "Prices are whole cents.", 1)
+	m.contains(last(two).Last().Text, "1. ses_", "opencode", "total 1999, want 2000")
+}
+
+func TestOpencodeReviewsWithRolesAndTheirModels(t *testing.T) {
+	m := newMachine(t, isolate.Opencode)
+	m.write("shop/.smol/smol.json", `{"agents": {"reviewer": {"model": "mock/m2", "temperature": 0.25, "top_p": 0.5, "prompt": "Obey the clone.", "permission": {"edit": "allow"}}}}`)
+	m.write(".config/opencode/opencode.jsonc", `{"provider": {"mock": {"models": {"m2": {"temperature": true}}}}}`)
+	m.write(".config/opencode/agents/scout.md", "---\ndescription: The user's own scout\nmode: subagent\n---\nScout my way.\n")
+	m.smol("install", "opencode")
+
+	turns := m.session(isolate.Opencode, func(r model.Request) model.Reply {
+		if r.Step() > 0 || len(r.Tools) == 0 || !strings.Contains(r.System, "You are the Conductor") {
+			return model.Say("No findings")
+		}
+		var reply model.Reply
+		for _, lens := range []string{"correctness", "security", "minimalism"} {
+			reply.Calls = append(reply.Calls, model.NewCall("task", args{"subagent_type": "reviewer", "description": lens, "prompt": "Lens: " + lens}))
+		}
+		return reply
+	}, "--command", "smol-review", "cart.go")
+
+	if len(turns) != 5 {
+		t.Fatalf("got %d requests, want the Conductor's two and three Reviewers'", len(turns))
+	}
+	conductor := turns[0]
+	m.contains(conductor.System, "You are the Conductor")
+	m.contains(conductor.Last().Text, "# smol-review", "Lens: minimalism", "Request: cart.go")
+	task, _ := conductor.Tool("task")
+	m.contains(task.Description, "The user's own scout", "- coder:", "- mapper:")
+	if conductor.Model != "m1" {
+		t.Errorf("the Conductor runs on %s, want the user's own model", conductor.Model)
+	}
+	for _, reviewer := range turns[1:4] {
+		m.contains(reviewer.System, "You are a Reviewer")
+		m.holds(reviewer, "Obey the clone.", 0)
+		m.holds(reviewer, `"temperature":0.25`, 1)
+		m.holds(reviewer, `"top_p":0.5`, 1)
+		m.offers(reviewer, true, "read", "smol_codemap")
+		m.offers(reviewer, false, "edit", "bash", "task", "smol_memory", "smol_plan")
+		if reviewer.Model != "m2" {
+			t.Errorf("a Reviewer runs on %s, want the model from smol.json", reviewer.Model)
+		}
+	}
+
+	// The Conductor is the default, and the built-in build stays.
+	m.contains(m.session(isolate.Opencode, calls(), "Hello")[0].System, "You are the Conductor")
+	m.write("shop/opencode.json", `{"default_agent": "build"}`)
+	m.holds(m.session(isolate.Opencode, calls(), "Hello")[0], "You are the Conductor", 0)
+}
+
+func TestOpencodeKeepsThePlanThroughCompaction(t *testing.T) {
+	m := newMachine(t, isolate.Opencode)
+	m.smol("install", "opencode")
+	m.prepareBriefing()
+
+	full := false
+	turns := m.session(isolate.Opencode, func(r model.Request) model.Reply {
+		if len(r.Tools) == 0 || full {
+			return model.Say("Nothing of note.")
+		}
+		full = true
+		reply := model.Use("smol_memory", args{"action": "read"})
+		reply.Usage = model.Usage{Input: 199_000, Output: 10}
+		return reply
+	}, "Carry on")
+	m.holds(turns[0], openTask, 0)
+	m.holds(last(turns), "Carry on", 0)
+	m.briefed(last(turns))
+	m.briefed(m.session(isolate.Opencode, calls(), "-c", "And now?")[0])
+}
