@@ -146,7 +146,9 @@ func (e *entries) apply(op Operation, check func(string) error) (Outcome, error)
 	case op.NewText == nil:
 		return Outcome{}, errors.New("replace needs content (the whole new entry) or new_text (for old_text alone); nothing was changed")
 	}
-	if content, err = substitute(old, op.OldText, newText); err != nil {
+	// Editing the entry's own bytes keeps a person's spacing in the rest of it.
+	raw := e.Text[e.list[i].start:e.list[i].end]
+	if content, err = substitute(raw, op.OldText, newText); err != nil {
 		return Outcome{}, err
 	}
 	if check(old) != nil {
@@ -157,7 +159,8 @@ func (e *entries) apply(op Operation, check func(string) error) (Outcome, error)
 	return e.replace(i, content, Outcome{page.Clean(newText), page.Clean(op.OldText)}, check)
 }
 
-func (e *entries) replace(i int, content string, done Outcome, check func(string) error) (Outcome, error) {
+func (e *entries) replace(i int, raw string, done Outcome, check func(string) error) (Outcome, error) {
+	content := page.Clean(raw)
 	if content == e.list[i].text {
 		return Outcome{}, nil
 	}
@@ -169,19 +172,19 @@ func (e *entries) replace(i int, content string, done Outcome, check func(string
 	if err := admit(content, check); err != nil {
 		return Outcome{}, err
 	}
-	e.splice(e.list[i].start, e.list[i].end, content)
+	e.splice(e.list[i].start, e.list[i].end, raw)
 	return done, nil
 }
 
 // substitute changes the one place in an entry that holds part.
 func substitute(entry, part, by string) (string, error) {
-	if part = page.Plain(part); !strings.Contains(entry, part) {
-		entry, part = norm.NFC.String(entry), norm.NFC.String(page.Clean(part))
+	if !strings.Contains(entry, part) {
+		entry, part = norm.NFC.String(page.Clean(entry)), norm.NFC.String(page.Clean(part))
 	}
 	if n := strings.Count(entry, part); n != 1 {
-		return "", fmt.Errorf("new_text needs old_text to be in the entry exactly once, letter for letter, but it is there %d times; nothing was changed. The entry is:\n%s", n, text.Clip(entry, DefaultLimit))
+		return "", fmt.Errorf("new_text needs old_text to be in the entry exactly once, letter for letter, but it is there %d times; nothing was changed. The entry is:\n%s", n, text.Clip(page.Clean(entry), DefaultLimit))
 	}
-	return page.Clean(strings.Replace(entry, part, by, 1)), nil
+	return strings.TrimSpace(strings.Replace(entry, part, by, 1)), nil
 }
 
 func admit(content string, check func(string) error) error {

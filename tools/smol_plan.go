@@ -29,7 +29,8 @@ func (t *Tools) plan() Tool {
 			{Name: "action", Enum: []string{"save", "list", "read", "next", "done"}, Default: "save", Doc: "Default save"},
 			{Name: "topic", Doc: fmt.Sprintf("At most %d characters. Other actions default to the latest plan", plans.MaxTopic)},
 			{Name: "content", Doc: "Markdown; tasks are - [ ] lines"},
-			{Name: "task", Type: Integer, Doc: "For done: its number, default the first open"},
+			// Clamping a wrong number to a valid one would tick the wrong task.
+			{Name: "task", Type: Integer, Min: -1, Doc: "For done: its number, default the first open"},
 			offsetParam, projectParam,
 		},
 		Example:   `{"topic":"Retry uploads","content":"- [ ] Write a failing test\n- [ ] Add backoff"}`,

@@ -1,0 +1,39 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"smol/memory/internal/page"
+)
+
+// Whatever a file holds, an operation changes one entry and no byte of another.
+func TestOtherEntriesKeepTheirBytes(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"a", "b", "\xef", "§", "\n§\n", "\r\n§\r\n", "\n", "\r", " ", "\t", "# h", "\u00a0"})
+	raw := func(e *entries) (raws []string) {
+		for _, en := range e.list {
+			raws = append(raws, e.Text[en.start:en.end])
+		}
+		return raws
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		e := parse(page.Page{Text: strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "file"), "")})
+		op, want := Operation{Action: "add", Content: "new"}, append(raw(e), "new")
+		if len(e.list) > 0 && rapid.Bool().Draw(t, "existing") {
+			op.OldText = rapid.SampledFrom(e.texts()).Draw(t, "entry")
+			i := slices.Index(e.texts(), op.OldText)
+			if op.Action, want = "remove", slices.Delete(raw(e), i, i+1); rapid.Bool().Draw(t, "replace") {
+				op.Action, want = "replace", slices.Insert(want, i, "new")
+			}
+		}
+		if _, err := e.apply(op, func(string) error { return nil }); err != nil {
+			t.Fatal(err)
+		}
+		if got := raw(e); !slices.Equal(got, want) {
+			t.Fatalf("after %+v the entries are %q, want %q", op, got, want)
+		}
+	})
+}
