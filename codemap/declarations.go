@@ -80,7 +80,9 @@ func (q query) fit(s outline.Symbol, p string) float64 {
 	}
 	fit := 1.0
 	if s.Name == q.symbol {
-		fit *= 4
+		fit = 4
+	} else if !strings.EqualFold(s.Name, q.symbol) {
+		fit = 0.9
 	}
 	if s.Kind == outline.Field || s.Kind == outline.Heading {
 		fit /= 2

@@ -30,21 +30,23 @@ var scaffold = []string{
 	"<!-- External deps, sibling folders, side effects. -->",
 }
 
-// A page is a codemap.md without its generated part.
+// A page is a codemap.md, taken apart.
 type page struct {
+	folder       string
+	section      string // what its generated part should list
 	above, below string // a person's text on either side of that part, byte for byte
 	crlf         bool
 	// recorded is the summary that the page's record is about, and described the state of the folder that it told of.
 	recorded, described string
 }
 
-func parsePage(data []byte) page {
-	source := string(data)
+func parsePage(data []byte, folder, section string) page {
+	source := string(withNewlines(data))
 	if bytes.IndexByte(data, 0) >= 0 {
 		source = text.Decode(data) // UTF-16, which git and models cannot read; the page goes back as UTF-8
 	}
 	lines := slices.Collect(strings.Lines(source))
-	p := page{above: source, crlf: len(lines) > 0 && strings.HasSuffix(lines[0], "\r\n")}
+	p := page{folder: folder, section: section, above: source, crlf: len(lines) > 0 && strings.HasSuffix(lines[0], "\r\n")}
 	start, ours := findSection(lines)
 	if start < 0 {
 		return p
@@ -55,7 +57,7 @@ func parsePage(data []byte) page {
 		switch line := strings.TrimSpace(raw); {
 		case strings.HasPrefix(line, recordStart):
 			_, _ = fmt.Sscanf(line, recordForm, &p.recorded, &p.described) // a damaged record is none
-		case line == "", line == notice, line == foldersHeading, isGenerated(line, ours):
+		case line == "", line == notice, line == foldersHeading, isGenerated(line, ours), strings.Contains("\n"+section, "\n"+line+"\n"):
 		case strings.HasPrefix(line, "- "):
 			if notes == nil {
 				notes = []string{p.lineEnds(notesHeading + "\n")} // so that they never pass for ours
@@ -95,10 +97,10 @@ func isGenerated(line string, ours bool) bool {
 }
 
 // summary returns a digest of what a person wrote, or "" if that is nothing. Spacing and line ends do not count.
-func (p page) summary(folder string) string {
+func (p page) summary() string {
 	var written []string
 	for raw := range strings.Lines(strings.TrimPrefix(p.above, "\uFEFF") + "\n" + p.below) {
-		if line := strings.TrimSpace(raw); line != titlePrefix+folder && line != titlePrefix+plain(folder) && !slices.Contains(scaffold, line) {
+		if line := strings.TrimSpace(raw); line != titlePrefix+p.folder && line != titlePrefix+plain(p.folder) && !slices.Contains(scaffold, line) {
 			written = append(written, strings.Fields(line)...)
 		}
 	}
@@ -108,16 +110,16 @@ func (p page) summary(folder string) string {
 	return digest(written)
 }
 
-// render returns the page with a new generated part.
-func (p page) render(folder, section string) []byte {
+// render puts the page together.
+func (p page) render() []byte {
 	generated := filesHeading + "\n" + notice + "\n"
 	if p.recorded != "" {
 		generated += fmt.Sprintf(recordForm+"\n", p.recorded, p.described)
 	}
-	generated += section
+	generated += p.section
 	switch {
 	case strings.TrimSpace(p.above) == "":
-		p.above, generated = "", titlePrefix+plain(folder)+"\n\n"+generated
+		p.above, generated = "", titlePrefix+plain(p.folder)+"\n\n"+generated
 	case !strings.HasSuffix(p.above, "\n"):
 		generated = "\n\n" + generated
 	}

@@ -99,7 +99,15 @@ func (r *reader) read(p string, size int64) (raw, src []byte, err error) {
 	if n > 0 && raw[0] >= 0xEF { // only these can start a byte-order mark, and decoding copies
 		src = []byte(text.Decode(raw))
 	}
-	return raw, src, err
+	return raw, withNewlines(src), err
+}
+
+// withNewlines gives line ends to text that has only carriage returns.
+func withNewlines(data []byte) []byte {
+	if bytes.IndexByte(data, '\n') >= 0 {
+		return data
+	}
+	return bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 }
 
 // symbols scans a mapped file afresh, which is cheaper than keeping every symbol of every file.

@@ -50,7 +50,7 @@ func (m *Map) survey(ctx context.Context, progress Progress) (*survey, error) {
 		at, found := s.pageAt[dir]
 		old := s.shelf.pages[at]
 		p := s.reconcile(dir, old)
-		if !found || at != pageFolder(dir) || !bytes.Equal(old, s.render(dir, p)) {
+		if !found || at != pageFolder(dir) || !bytes.Equal(old, s.render(p)) {
 			s.outdated = append(s.outdated, dir)
 		}
 		if _, changed := slices.BinarySearch(s.ChangedFolders, dir); p.recorded == "" && changed && s.tree.hasPage(dir) {
@@ -89,13 +89,13 @@ func (s *survey) placePages() []string {
 }
 
 // next returns what a folder's page should hold, or nil if it should go.
-func (s *survey) next(dir string, old []byte) []byte { return s.render(dir, s.reconcile(dir, old)) }
+func (s *survey) next(dir string, old []byte) []byte { return s.render(s.reconcile(dir, old)) }
 
-func (s *survey) render(dir string, p page) []byte {
-	if p.recorded == "" && !s.tree.hasPage(dir) {
+func (s *survey) render(p page) []byte {
+	if p.recorded == "" && !s.tree.hasPage(p.folder) {
 		return nil
 	}
-	return p.render(dir, s.tree.section(dir))
+	return p.render()
 }
 
 // reconcile parses a page and brings its record in line with its summary.
@@ -103,8 +103,8 @@ func (s *survey) render(dir string, p page) []byte {
 // A summary that the record does not know was written since the last update. It is taken to
 // describe the folder as that update left it, unless it is newer than all of the folder's files.
 func (s *survey) reconcile(dir string, old []byte) page {
-	p := parsePage(old)
-	summary := p.summary(dir)
+	p := parsePage(old, dir, s.tree.section(dir))
+	summary := p.summary()
 	if summary == "" || summary == p.recorded {
 		p.recorded = summary
 		return p

@@ -130,7 +130,7 @@ func (s *survey) writePage(ctx context.Context, store safefile.Store, dir string
 	if err != nil {
 		return err
 	}
-	if parsePage(old).summary(dir) != "" {
+	if s.reconcile(dir, old).recorded != "" {
 		return store.Edit(ctx, safefile.In(s.root, PagePath(dir)), func(old []byte) ([]byte, error) { return s.next(dir, old), nil })
 	}
 	if data := s.next(dir, old); data != nil {

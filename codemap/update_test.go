@@ -100,6 +100,7 @@ func TestWhatPeopleWriteSurvives(t *testing.T) {
 	}{
 		"no Files section":      {"Takes payments.", []string{"Takes payments."}},
 		"Windows":               {"\uFEFF# Pay\r\n\r\nNa\xEFve.\r\n\r\n" + strings.ReplaceAll(section, "\n", "\r\n"), []string{"\uFEFF# Pay\r\n\r\nNa\xEFve.\r\n\r\n## Files\r\n"}},
+		"carriage returns":      {"Pay.\r## Files\r- old.go\r", []string{"Pay.\n", "## Files"}},
 		"UTF-16":                {"\xFF\xFEP\x00a\x00y\x00\n\x00", []string{"Pay\n"}},
 		"only a comment":        {"<!-- ask Finance -->\n" + section, []string{"ask Finance"}},
 		"a longer title":        {"# codemap: pay, the till\n" + section, []string{"the till"}},
@@ -198,4 +199,10 @@ func TestASummaryFollowsAChangeOfCase(t *testing.T) {
 	w.update()
 	equal(t, "the page", w.read(PagePath("pay"))[:15], "Takes payments.")
 	equal(t, "files in .smol", len(w.shelf()), 3)
+}
+
+func TestACopyOfOurListIsNoSummary(t *testing.T) {
+	w := newWorkshop(t, "a.go", "package a\nfunc A() {}\n", PagePath("."), "Sells tea.\n## Files\n- `a.go` (A)\n")
+	w.update()
+	equal(t, "copies of the list", strings.Count(w.read(PagePath(".")), "a.go"), 1)
 }

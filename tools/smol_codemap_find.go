@@ -29,7 +29,7 @@ func FoundText(found codemap.Found, limit int) string {
 			mentions[i] = fmt.Sprintf("%s:%d", m.Path, m.Line)
 		}
 		shown += s.list("Name matches for "+found.Symbol+" (same word, may be another symbol)", mentions, limit/4)
-		if len(found.Files) > 0 && s.add("Related:", limit/10) {
+		if len(found.Files) > 0 && s.add("Related:", text.Len(found.Files[0].Path)+1) {
 			shown += s.files(found.Files, limit/3)
 		}
 	}
