@@ -1,0 +1,202 @@
+// Package history keeps conversations as append-only JSONL trees, in version 3
+// of pi's session format. Each entry is written whole as it happens, so a crash
+// loses at most the one being written, and whatever remains can be continued.
+package history
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+)
+
+// Version is the format's version.
+const Version = 3
+
+// Header is a file's first line.
+type Header struct {
+	Type    string    `json:"type"`
+	Version int       `json:"version"`
+	ID      string    `json:"id"`
+	Time    time.Time `json:"timestamp"`
+	Cwd     string    `json:"cwd"`
+	Parent  string    `json:"parentSession,omitempty"` // the file that this one was forked or delegated from
+}
+
+// The types of entry.
+const (
+	TypeMessage    = "message"
+	TypeNote       = "custom_message" // text for the model that the user did not type
+	TypeMark       = "custom"         // only moves the leaf
+	TypeCompaction = "compaction"
+	TypeModel      = "model_change"
+	TypeThinking   = "thinking_level_change"
+)
+
+// The roles of a message.
+const (
+	System     = "system"
+	User       = "user"
+	Assistant  = "assistant"
+	ToolResult = "toolResult"
+	Shell      = "bashExecution" // a command that the user ran
+)
+
+// The reasons for which a reply ends.
+const (
+	Stop    = "stop"
+	ToolUse = "toolUse"
+	Length  = "length"
+	Failed  = "error"
+	Aborted = "aborted"
+)
+
+// Entry is a node of the tree. Which fields it has depends on its Type.
+type Entry struct {
+	Type   string    `json:"type"`
+	ID     string    `json:"id"`
+	Parent *string   `json:"parentId"`
+	Time   time.Time `json:"timestamp"`
+
+	Message *Message `json:"message,omitempty"`
+
+	CustomType string  `json:"customType,omitempty"`
+	Content    Content `json:"content,omitempty"`
+	Display    bool    `json:"display,omitempty"`
+
+	Summary      string `json:"summary,omitempty"`
+	FirstKept    string `json:"firstKeptEntryId,omitempty"`
+	TokensBefore int    `json:"tokensBefore,omitempty"`
+	Usage        Usage  `json:"usage,omitzero"`
+
+	Provider string `json:"provider,omitempty"`
+	Model    string `json:"modelId,omitempty"`
+	Thinking string `json:"thinkingLevel,omitempty"`
+}
+
+// Is reports whether e is a message with that role.
+func (e *Entry) Is(role string) bool { return e.Message != nil && e.Message.Role == role }
+
+// Note is an entry that tells the model something, unseen by the user.
+func Note(text string) Entry { return Entry{Type: TypeNote, CustomType: "smol", Content: Text(text)} }
+
+// Say is the entry for a message.
+func Say(m Message) Entry { return Entry{Type: TypeMessage, Message: &m} }
+
+// Message is one turn, or one tool result.
+type Message struct {
+	Role    string  `json:"role"`
+	Content Content `json:"content,omitzero"`
+	Typed   string  `json:"typed,omitempty"` // the command that expanded to Content
+
+	Provider   string `json:"provider,omitempty"`
+	Model      string `json:"model,omitempty"`
+	Usage      Usage  `json:"usage,omitzero"` // on a tool result, its subagent's
+	StopReason string `json:"stopReason,omitempty"`
+	Error      string `json:"errorMessage,omitempty"`
+
+	CallID  string  `json:"toolCallId,omitempty"`
+	Tool    string  `json:"toolName,omitempty"`
+	IsError bool    `json:"isError,omitempty"`
+	Details Details `json:"details,omitzero"`
+	Millis  int64   `json:"durationMs,omitempty"`
+
+	Command  string `json:"command,omitempty"`
+	Output   string `json:"output,omitempty"`
+	ExitCode int    `json:"exitCode,omitempty"`
+
+	Time int64 `json:"timestamp"` // Unix milliseconds
+}
+
+// Shown is the message as its reader knows it: a command as typed, not as expanded.
+func (m *Message) Shown() string {
+	if m.Typed != "" {
+		return m.Typed
+	}
+	return m.Content.Text()
+}
+
+// Details is what a tool result holds for people and not for the model.
+type Details struct {
+	Diff string `json:"diff,omitempty"`
+}
+
+// The types of block.
+const (
+	BlockText     = "text"
+	BlockThinking = "thinking"
+	BlockCall     = "toolCall"
+	BlockImage    = "image"
+)
+
+// Block is a part of a message.
+type Block struct {
+	Type string `json:"type"`
+	Text string `json:"text,omitempty"`
+
+	Thinking  string `json:"thinking,omitempty"`
+	Signature string `json:"thinkingSignature,omitempty"` // opaque; its own model gets it back
+
+	ID        string          `json:"id,omitempty"`
+	Name      string          `json:"name,omitempty"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+	Malformed string          `json:"malformed,omitempty"` // arguments that were no JSON object
+
+	Data     []byte `json:"data,omitempty"`
+	MimeType string `json:"mimeType,omitempty"`
+}
+
+// Content is a list of blocks.
+type Content []Block
+
+// Text is content that holds just text.
+func Text(text string) Content { return Content{{Type: BlockText, Text: text}} }
+
+// UnmarshalJSON also takes the format's short form, a string.
+func (c *Content) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]Block)(c))
+	}
+	*c = Text("")
+	return json.Unmarshal(data, &(*c)[0].Text)
+}
+
+// Of returns the blocks of one type.
+func (c Content) Of(kind string) (blocks []Block) {
+	for _, b := range c {
+		if b.Type == kind {
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
+}
+
+// Text joins the text blocks.
+func (c Content) Text() string {
+	var texts []string
+	for _, b := range c.Of(BlockText) {
+		texts = append(texts, b.Text)
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Usage counts tokens. Input leaves out what was read from or written to a cache.
+type Usage struct {
+	Input      int `json:"input"`
+	Output     int `json:"output"`
+	CacheRead  int `json:"cacheRead"`
+	CacheWrite int `json:"cacheWrite"`
+	Total      int `json:"totalTokens"`
+	Cost       struct {
+		Total float64 `json:"total"` // US dollars
+	} `json:"cost"`
+}
+
+// Add counts more in.
+func (u *Usage) Add(more Usage) {
+	u.Input += more.Input
+	u.Output += more.Output
+	u.CacheRead += more.CacheRead
+	u.CacheWrite += more.CacheWrite
+	u.Total += more.Total
+	u.Cost.Total += more.Cost.Total
+}
