@@ -39,13 +39,14 @@ func create(dir, cwd, parent string, now func() time.Time) *Log {
 	h := Header{Type: "session", Version: Version, ID: uuid.NewString(), Time: stamp(now), Cwd: cwd, Parent: parent}
 	name := strings.ReplaceAll(h.Time.Format("2006-01-02T15-04-05.000Z"), ".", "-") + "_" + h.ID + ".jsonl"
 	l := &Log{Header: h, Path: filepath.Join(dir, name), now: now, byID: map[string]*Entry{}}
-	l.pending.Write(line(h))
+	l.pending.Write(Line(h))
 	return l
 }
 
 func stamp(now func() time.Time) time.Time { return now().UTC().Truncate(time.Millisecond) }
 
-func line(v any) []byte {
+// Line is a header or an entry as a file holds it.
+func Line(v any) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -111,7 +112,7 @@ func (l *Log) Append(entries ...Entry) error {
 			e.Message.Time = e.Time.UnixMilli()
 		}
 		l.add(&e)
-		l.pending.Write(line(e))
+		l.pending.Write(Line(e))
 		l.started = l.started || e.Is(User) || e.Is(Shell)
 	}
 	if !l.started {

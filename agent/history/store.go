@@ -40,14 +40,6 @@ type Info struct {
 	Path    string    `json:"-"`
 }
 
-// Title is how a session that starts with m is listed.
-func Title(m *Message) string {
-	if m.Role == Shell {
-		return text.Clip("!"+text.OneLine(m.Command), 100)
-	}
-	return text.Clip(text.OneLine(m.Shown()), 100)
-}
-
 // All yields the sessions, the latest changed first.
 func (s Store) All() iter.Seq[Info] { return s.matching("") }
 
@@ -108,8 +100,8 @@ func (s Store) describe(info *Info) bool {
 	for err == nil && info.Title == "" {
 		var e Entry
 		row, err = lines.ReadBytes('\n')
-		if json.Unmarshal(row, &e) == nil && (e.Is(User) || e.Is(Shell)) {
-			info.Title = Title(e.Message)
+		if json.Unmarshal(row, &e) == nil {
+			info.Title = Branch{&e}.Title()
 		}
 	}
 	return true

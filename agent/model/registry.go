@@ -122,6 +122,9 @@ func (r *Registry) Available(ctx context.Context) []*Model {
 // its default, or a part of the name of exactly one available model.
 func (r *Registry) Find(ctx context.Context, ref string) (*Model, error) {
 	provider, id, _ := strings.Cut(ref, "/")
+	if provider == "google" { // as opencode, and so a shared smol.json, calls it
+		provider = "gemini"
+	}
 	if p, ok := r.Provider(provider); ok {
 		model, err := r.connect(p)
 		if err != nil {

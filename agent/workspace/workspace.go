@@ -1,0 +1,128 @@
+// Package workspace is the agent's reach into the machine: the files of one
+// folder, and commands in an OS sandbox around it. No path or link leads out
+// of the folder, credentials stay unreadable, and git's own files are marked
+// so that they change only with the user's consent.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"smol/internal/config"
+	"smol/internal/project"
+	"smol/internal/safefile"
+)
+
+// Policy is what the user adds to the sandbox's rules.
+type Policy struct {
+	Writable []string `json:"writable"`
+	Hidden   []string `json:"hidden"`
+}
+
+// Workspace is a folder of work. Close it to stop its commands.
+type Workspace struct {
+	Root    string // absolute, with links resolved
+	Project bool   // false in the home folder and in /
+
+	env      config.Env
+	files    safefile.Store
+	hidden   func() []string
+	writable func() []string
+	nested   func() []string
+	sandbox  func() (sandbox, error)
+	git      struct {
+		sync.Mutex
+		config string
+		paths  []string
+	}
+
+	mu      sync.Mutex
+	jobs    []*Job
+	scratch string // the sandbox's temporary folder
+	network *Job   // holds the loopback that commands share with background jobs
+	peer    string // the id of the process inside it
+}
+
+// Open returns the project around env.Dir, or else that folder.
+func Open(env config.Env, policy Policy) (*Workspace, error) {
+	if info, err := os.Stat(env.Dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", env.Dir)
+	}
+	w := &Workspace{Root: resolve(env.Dir), env: env, files: safefile.New(env.Data(), env.Now)}
+	if p, err := project.NewFinder(env, "").Resolve(""); err == nil {
+		w.Root, w.Project = p.Root, true
+	} else if !errors.Is(err, project.ErrNone) {
+		return nil, err
+	}
+	w.hidden = sync.OnceValue(func() []string { return w.hiddenPaths(policy.Hidden) })
+	w.writable = sync.OnceValue(func() []string { return w.cachePaths(policy.Writable) })
+	w.nested = sync.OnceValue(w.nestedRepositories)
+	w.sandbox = sync.OnceValues(w.findSandbox)
+	return w, nil
+}
+
+// Close stops every command and removes the temporary files.
+func (w *Workspace) Close() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, job := range append(w.jobs, w.network) {
+		if job != nil {
+			job.Stop()
+		}
+	}
+	return os.RemoveAll(w.scratch)
+}
+
+// Program finds a program on the user's PATH, but never one that the workspace brings.
+func (w *Workspace) Program(name string) (string, bool) {
+	for _, dir := range filepath.SplitList(w.env.Vars["PATH"]) {
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(path) && (!w.Project || !inside(resolve(dir), w.Root)) {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+// resolve follows the links in as much of path as exists, and a last one that dangles.
+func resolve(path string) string { return follow(path, 40) }
+
+func follow(path string, hops int) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if filepath.Dir(path) == path || hops == 0 {
+		return path
+	}
+	dir := follow(filepath.Dir(path), hops)
+	target, err := os.Readlink(path)
+	if err != nil {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	return follow(target, hops-1)
+}
+
+// inside reports whether path is one of the folders, or lies in one.
+func inside(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		rel, err := filepath.Rel(folder, path)
+		return err == nil && filepath.IsLocal(rel)
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
