@@ -85,7 +85,10 @@ func (t *thread) compact(ctx context.Context, m *model.Model, instructions strin
 	cut := cutPoint(window, min(m.Context()/8, 20_000))
 	parts := transcript(window[:cut], m.Context())
 	if len(parts) == 0 { // all of it is recent
-		cut, parts = len(window), transcript(window, m.Context())
+		if cut = len(window); cut > 0 && window[cut-1].Is(history.User) {
+			cut--
+		}
+		parts = transcript(window[:cut], m.Context())
 	}
 	if len(parts) == 0 {
 		return errors.New("there is nothing to compact")

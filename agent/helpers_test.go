@@ -122,7 +122,9 @@ func (r *rig) open() *front {
 			r.Error(err)
 		}
 	})
-	return &front{Session: s, t: r.T, batches: s.Watch(r.Context())}
+	f := &front{Session: s, t: r.T, batches: s.Watch(r.Context())}
+	f.until(agent.Changed)
+	return f
 }
 
 // until reads events up to the next of a kind.

@@ -158,7 +158,7 @@ func TestThePrefixStaysTheSameAndEveryEighthTurnIsNudged(t *testing.T) {
 	r.play(f, steps...)
 	f.send("/mode bypass")
 	r.opts.Continue = true
-	r.play(r.open(), append([]step(nil), steps[2:]...)...)
+	r.play(r.open(), steps[2:]...)
 
 	requests := r.model.Requests()
 	contains(t, requests[0].System, "Use tabs.\n", "Answer in Dutch.", "!81")
