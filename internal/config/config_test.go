@@ -32,6 +32,7 @@ func TestKeyAsPeopleWriteIt(t *testing.T) {
 		"K=pa$SWORD1":                              "pa$SWORD1",
 		"K=\"x$Y9z\"":                              "x$Y9z",
 		"K=abc==":                                  "abc==",
+		"A=1\rK=abc\rB=2":                          "abc",
 		"K=old\nK=new":                             "new",
 		"BARE\nmy-key=2\nX=\"open\nK=abc":          "abc",
 		"K= # put the key here":                    "",

@@ -87,7 +87,7 @@ func readKey(file, name string) (string, error) {
 
 // lastAssignment returns the number and the right-hand side of the last line that sets name.
 func lastAssignment(content, name string) (number int, value string) {
-	for i, line := range strings.Split(content, "\n") {
+	for i, line := range strings.Split(text.LF(content), "\n") {
 		left, right, found := strings.Cut(line, "=")
 		if found && strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(left), "export")) == name {
 			number, value = i+1, strings.TrimSpace(right)

@@ -52,6 +52,7 @@ func ReadJSON(path string, v any) error {
 	} else if err != nil {
 		return err
 	}
+	content = text.LF(content)
 	if _, err := hujson.Parse([]byte(content + "\nnull")); err == nil {
 		return nil // only white space and comments can stand before another value
 	}
