@@ -156,11 +156,11 @@ func TestThePrefixStaysTheSameAndEveryEighthTurnIsNudged(t *testing.T) {
 	}
 	f := r.open()
 	r.play(f, steps...)
-	f.send("/mode bypass")
+	requests := r.model.Requests()
 	r.opts.Continue = true
 	r.play(r.open(), steps[2:]...)
+	requests = append(requests, r.model.Requests()...)
 
-	requests := r.model.Requests()
 	contains(t, requests[0].System, "Use tabs.\n", "Answer in Dutch.", "!81")
 	for i, q := range requests {
 		for _, field := range []string{"system", "tools"} {
