@@ -161,7 +161,7 @@ func TestThePrefixStaysTheSameAndEveryEighthTurnIsNudged(t *testing.T) {
 	r.play(r.open(), steps[2:]...)
 	requests = append(requests, r.model.Requests()...)
 
-	contains(t, requests[0].System, "Use tabs.\n", "Answer in Dutch.", "!81")
+	contains(t, requests[0].System, "Use tabs.\n", "Answer in Dutch.", "!is 81")
 	for i, q := range requests {
 		for _, field := range []string{"system", "tools"} {
 			if gjson.GetBytes(q.Body, field).Raw != gjson.GetBytes(requests[0].Body, field).Raw {

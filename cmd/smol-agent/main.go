@@ -44,7 +44,7 @@ func run() error {
 
 // startServer starts a server that is pinned to the workspace env.Dir.
 func startServer(env agent.Env) (*server.MCPServer, io.Closer) {
-	s := mcp.New(env, mcp.Options{Project: env.Dir, NoSnapshot: true}) // the agent reads it whole, as a resource
+	s := mcp.New(env, mcp.Options{Project: env.Dir})
 	s.Start()
 	return s.MCP, s
 }
