@@ -125,7 +125,9 @@ func (d *doctor) checkSessions(ctx context.Context) {
 	}
 	var counts []string
 	for _, host := range status.Hosts {
-		counts = append(counts, fmt.Sprintf("%s %d", host.Host, host.Sessions))
+		if host.Sessions > 0 {
+			counts = append(counts, fmt.Sprintf("%s %d", host.Host, host.Sessions))
+		}
 	}
 	if counts == nil {
 		counts = []string{"no sessions yet"}

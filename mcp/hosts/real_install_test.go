@@ -94,6 +94,18 @@ func TestToolsOnlyStillBringsTheSnapshot(t *testing.T) {
 	m.holds(first, "smol-reviewer", 0)
 }
 
+// With most of its own models Codex describes the tools inside one tool that runs JavaScript.
+func TestCodexShowsTheToolsInCodeMode(t *testing.T) {
+	m := newMachine(t, isolate.Codex)
+	m.smol("install", "codex")
+	first := m.session(isolate.Codex, calls(), "-m", "gpt-6-sol", "Hello")[0]
+	runner, _ := first.Tool("exec")
+	for _, tool := range seven {
+		m.contains(runner.Description, "mcp__smol__"+tool)
+	}
+	m.holds(first, "# smol memory", 1)
+}
+
 func TestUserAndProjectInstallsBringOneSnapshot(t *testing.T) {
 	for _, h := range five {
 		t.Run(h.Name, func(t *testing.T) {

@@ -3,6 +3,8 @@
 package hosts_test
 
 import (
+	"context"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -94,8 +96,11 @@ func TestOpencodeReviewsWithRolesAndTheirModels(t *testing.T) {
 		}
 	}
 
-	// The Conductor is the default, and the built-in build stays.
+	// The Conductor is the default, the built-in plan is hidden, and build stays.
 	m.contains(m.session(isolate.Opencode, calls(), "Hello")[0].System, "You are the Conductor")
+	m.contains(m.output(func(ctx context.Context) *exec.Cmd {
+		return m.agents["opencode"].Command(ctx, m.dir, "debug", "agent", "plan")
+	}), `"hidden": true`)
 	m.write("shop/opencode.json", `{"default_agent": "build"}`)
 	m.holds(m.session(isolate.Opencode, calls(), "Hello")[0], "You are the Conductor", 0)
 }

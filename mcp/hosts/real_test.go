@@ -88,7 +88,7 @@ func (m *machine) write(name, content string) { m.check(m.home.Write(name, conte
 
 func (m *machine) output(prepare func(context.Context) *exec.Cmd) string {
 	m.Helper()
-	ctx, cancel := context.WithTimeout(m.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(m.Context(), 90*time.Second)
 	defer cancel()
 	cmd := prepare(ctx)
 	out, err := cmd.CombinedOutput()

@@ -4,9 +4,9 @@ export default function (pi) {
 
   // With smol installed for both the user and the project, the copy loaded last does the work.
   const self = (globalThis.smolExtension = {})
-  const on = (name, handle) => pi.on(name, (_, ctx) => (globalThis.smolExtension === self ? handle(ctx) : undefined))
+  const on = (name, handle) => pi.on(name, (...args) => (globalThis.smolExtension === self ? handle(...args) : undefined))
 
-  on("before_agent_start", async (ctx) => {
+  on("before_agent_start", async (_, ctx) => {
     // The message is stored with the session, so a resume has it already.
     const fresh = !ctx.sessionManager.getBranch().some((entry) => entry.message?.role === "user")
     const texts = await Promise.all([
@@ -17,8 +17,15 @@ export default function (pi) {
     if (text) return { message: message(text) }
   })
 
-  on("session_compact", async (ctx) => {
-    const text = await tell(ctx, { hook_event_name: "SessionStart", source: "compact" })
-    if (text) pi.sendMessage(message(text))
+  // Sending a message after a compaction would start a turn, so the briefing joins each request instead.
+  let latest = {}
+  on("context", async ({ messages }, ctx) => {
+    const at = messages.findIndex((m) => m.role === "compactionSummary")
+    if (at < 0) return
+    const { timestamp } = messages[at]
+    if (latest.timestamp !== timestamp) {
+      latest = { timestamp, text: await tell(ctx, { hook_event_name: "SessionStart", source: "compact" }) }
+    }
+    if (latest.text) return { messages: messages.toSpliced(at + 1, 0, { role: "custom", timestamp, ...message(latest.text) }) }
   })
 }

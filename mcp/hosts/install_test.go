@@ -1,0 +1,109 @@
+package hosts
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"smol/internal/config"
+)
+
+func tree(t *testing.T, root string) map[string]string {
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {
+		if path == ".smol" {
+			return fs.SkipDir
+		}
+		data, _ := os.ReadFile(filepath.Join(root, path)) // a folder has none
+		files[path] = string(data)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func carryOut(t *testing.T, planner func(Setup) (Plan, error), setup Setup) int {
+	t.Helper()
+	plan, err := planner(setup)
+	if err == nil {
+		err = plan.Apply(t.Context())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return len(plan.Changes)
+}
+
+func TestEveryHostInstallsOnceAndLeavesNoTrace(t *testing.T) {
+	for _, h := range All {
+		for _, scope := range []string{"user", "project"} {
+			if scope == "project" && !h.ServesProjects() {
+				continue
+			}
+			t.Run(h.Name+"/"+scope, func(t *testing.T) {
+				home := t.TempDir()
+				setup := Setup{Env: config.Env{Home: home, Now: time.Now}, Program: filepath.Join(home, "it's here", "smol")}
+				if scope == "project" {
+					setup.Root = filepath.Join(home, "shop")
+					if err := os.Mkdir(setup.Root, 0o700); err != nil {
+						t.Fatal(err)
+					}
+				}
+				before := tree(t, home)
+				if carryOut(t, h.Install, setup) == 0 || carryOut(t, h.Install, setup) != 0 {
+					t.Error("the first install must change something, and the second nothing")
+				}
+				setup.Program += "2"
+				carryOut(t, h.Install, setup)
+				if entry, err := h.Entry(setup); err != nil || entry.Command[0] != setup.Program || entry.Stale != nil {
+					t.Errorf("after a move the entry is %+v, %v", entry, err)
+				}
+				carryOut(t, h.Uninstall, setup)
+				if after := tree(t, home); !maps.Equal(before, after) {
+					t.Errorf("uninstall left %q", after)
+				}
+				if left, err := os.ReadFile(setup.receiptPath().Path); err == nil {
+					t.Errorf("the receipt still has %s", left)
+				}
+			})
+		}
+	}
+}
+
+func TestHookCommandSurvivesTheShell(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs sh")
+	}
+	s := site{Host{Name: "claude"}, Setup{Program: filepath.Join(t.TempDir(), "it's $HOME `id` smol")}}
+	if err := exec.Command("sh", "-c", s.hookCommand("linux")).Run(); err != nil {
+		t.Errorf("a missing program fails the hook: %v", err)
+	}
+	if err := os.Symlink("/bin/echo", s.Program); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command("sh", "-c", s.hookCommand("linux")).Output(); err != nil || string(out) != "context --hook claude\n" {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
+func TestOnlyAFleetingProgramIsCopied(t *testing.T) {
+	env := config.Env{Home: filepath.FromSlash("/home/dev"), Vars: map[string]string{"TMPDIR": filepath.FromSlash("/scratch")}}
+	for path, want := range map[string]bool{
+		"/home/dev/go/bin/smol":                             false,
+		"/scratch/smol":                                     true,
+		"/var/tmp/go-build123/b001/exe/smol":                true,
+		"/cache/ab/" + strings.Repeat("ab", 32) + "-d/smol": true,
+	} {
+		if _, copied := Lasting(env, filepath.FromSlash(path)); copied != want {
+			t.Errorf("%s is copied: %v, want %v", path, copied, want)
+		}
+	}
+}
