@@ -23,7 +23,7 @@ type memoryArgs struct {
 func (t *Tools) memory() Tool {
 	return Tool{
 		Name: "memory",
-		Description: fmt.Sprintf("Private notes, in context at the start of every session. Save lasting facts as you learn them: "+
+		Description: fmt.Sprintf("Private notes, in context at the start of every session. Save lasting facts: "+
 			"the user's preferences and corrections, quirks of this setup. One short fact an entry; no task progress. "+
 			"For the team, use smol_wiki. Limits: %d characters a file, %d for user.", memory.DefaultLimit, memory.DefaultUserLimit),
 		Params: []Param{

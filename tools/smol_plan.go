@@ -23,14 +23,14 @@ type planArgs struct {
 func (t *Tools) plan() Tool {
 	return Tool{
 		Name: "smol_plan",
-		Description: "Plans in .smol/plans that outlast the session. Save one before work of several steps. " +
+		Description: "Plans that outlast the session. Save one before work of several steps. " +
 			"next gives the first open task; done ticks it and gives the next.",
 		Params: []Param{
 			{Name: "action", Enum: []string{"save", "list", "read", "next", "done"}, Default: "save", Doc: "Default save"},
 			{Name: "topic", Doc: fmt.Sprintf("At most %d characters. Other actions default to the latest plan", plans.MaxTopic)},
 			{Name: "content", Doc: "Markdown; tasks are - [ ] lines"},
 			// Clamping a wrong number to a valid one would tick the wrong task.
-			{Name: "task", Type: Integer, Min: -1, Doc: "For done: its number, default the first open"},
+			{Name: "task", Type: Integer, Min: -1, Doc: "For done; default the first open"},
 			offsetParam, projectParam,
 		},
 		Example:   `{"topic":"Retry uploads","content":"- [ ] Write a failing test\n- [ ] Add backoff"}`,

@@ -22,8 +22,8 @@ type wikiArgs struct {
 func (t *Tools) wiki() Tool {
 	return Tool{
 		Name: "smol_wiki",
-		Description: "The project's wiki: shared with the team through git, read on demand. Read it before changing unfamiliar code; " +
-			"add what a teammate should know. For private facts needed in every session, use memory.",
+		Description: "Project notes, shared with the team through git and read on demand. Read before changing unfamiliar code; " +
+			"add what a teammate should know. For private facts always in context, use memory.",
 		Params: []Param{
 			{Name: "action", Enum: []string{"add", "read", "remove"}, Default: "add", Doc: "Default add"},
 			{Name: "kind", Enum: wiki.Kinds, Doc: "memory (default): conventions. read without it gives all"},

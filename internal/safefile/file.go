@@ -51,7 +51,13 @@ func (f File) Join(elem ...string) File {
 // Read returns the file's bytes, or nil if it does not exist. An empty file
 // gives an empty slice that is not nil.
 func (f File) Read() ([]byte, error) {
-	_, s, err := f.open()
+	at, err := place{Root: f.Root, Path: f.Path}, error(nil)
+	if f.linked() {
+		if at, err = f.follow(); err != nil {
+			return nil, err
+		}
+	}
+	s, err := f.load(at)
 	if s == nil || err != nil {
 		return nil, err
 	}
@@ -110,21 +116,32 @@ func (f File) follow() (place, error) {
 	return place{Root: root, Path: path}, nil
 }
 
-// open returns where the file f really is and what it holds.
-func (f File) open() (place, *State, error) {
-	at, err := f.follow()
-	if err != nil {
-		return at, nil, err
+// linked reports whether f is a link or, below its Root, lies behind one.
+// Resolving links costs more than reading a small file, and most have none.
+func (f File) linked() bool {
+	for path := f.Path; path != f.Root; path = filepath.Dir(path) {
+		info, err := os.Lstat(path)
+		if err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+			return true
+		}
+		if f.Root == "" || path == filepath.Dir(path) {
+			return f.Root != ""
+		}
 	}
+	return false
+}
+
+// load returns what the file f holds, given where it really is.
+func (f File) load(at place) (*State, error) {
 	// A clone could otherwise pass off its user's .env as a page.
 	if f.Root != "" && filepath.Ext(at.Path) != filepath.Ext(f.Path) {
-		return at, nil, fmt.Errorf("%s is a link to a file of another kind, so it was left alone. Replace the link with a real file", f.Path)
+		return nil, fmt.Errorf("%s is a link to a file of another kind, so it was left alone. Replace the link with a real file", f.Path)
 	}
 	s, err := at.load(f.limit())
 	if err == nil && s != nil && !s.Mode.IsRegular() {
 		err = fmt.Errorf("%s is not an ordinary file", f.Path)
 	}
-	return at, s, err
+	return s, err
 }
 
 // self is like follow, but names a link at f itself and not its target.

@@ -20,7 +20,10 @@ const (
 	// The history keeps the latest keepChanges records that fit in keepBytes.
 	keepChanges = 500
 	keepBytes   = 64 << 20
-	maxChange   = keepBytes / 2
+
+	// One change removes at most this much, while all other writers wait.
+	maxChange = keepBytes / 2
+	maxSteps  = 2000
 
 	// pending holds the record of a change while its steps are being taken.
 	pending = "pending"
@@ -85,27 +88,54 @@ func (s Store) savePending(r Record) (size int, err error) {
 // publish gives the pending record its number. The change is made by now, so a
 // failure is not the caller's: the next holder of the lock tries again.
 func (s Store) publish(size int) {
-	numbers, err := s.numbers()
-	if err != nil {
+	next, err := s.nextNumber()
+	if err != nil || os.Rename(s.path(pending), s.path(strconv.Itoa(next))) != nil {
 		return
 	}
-	next := 1
-	if len(numbers) > 0 {
-		next = numbers[0] + 1
-	}
-	if os.Rename(s.path(pending), s.path(strconv.Itoa(next))) != nil {
-		return
-	}
+	_ = os.Remove(s.path(strconv.Itoa(next - keepChanges)))
 	// Weighing the history costs more than a small change does.
-	weigh := next%50 == 0 || size > keepBytes/keepChanges
+	if next%50 == 0 || size > keepBytes/keepChanges {
+		s.prune()
+	}
+}
+
+// nextNumber counts in a file, because listing the history would be a fifth of
+// a change's work. The count is not synced, so it is checked against the records.
+func (s Store) nextNumber() (int, error) {
+	f, err := os.OpenFile(filepath.Join(s.dir, "count"), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return 0, err
+	}
+	defer f.Close()
+	var count [12]byte
+	_, _ = f.Read(count[:])
+	last, _ := strconv.Atoi(string(count[:]))
+	if !s.has(last) || s.has(last+1) {
+		numbers, err := s.numbers()
+		if err != nil {
+			return 0, err
+		}
+		last = append(numbers, 0)[0]
+	}
+	_, _ = f.WriteAt(fmt.Appendf(nil, "%0*d", len(count), last+1), 0)
+	return last + 1, nil
+}
+
+func (s Store) has(number int) bool {
+	_, err := os.Lstat(s.path(strconv.Itoa(number)))
+	return err == nil
+}
+
+// prune drops the oldest records that are over the bounds, but never the latest.
+func (s Store) prune() {
+	numbers, _ := s.numbers()
+	var size int64
 	for i, n := range numbers {
 		path := s.path(strconv.Itoa(n))
-		if weigh {
-			if info, err := os.Stat(path); err == nil {
-				size += int(info.Size())
-			}
+		if info, err := os.Stat(path); err == nil {
+			size += info.Size()
 		}
-		if i+1 >= keepChanges || size > keepBytes {
+		if i >= keepChanges || i > 0 && size > keepBytes {
 			_ = os.Remove(path)
 		}
 	}

@@ -2,6 +2,7 @@ package safefile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -78,12 +79,12 @@ func (p place) read(limit int64) (*State, error) {
 	case info.Size() > limit:
 		return nil, tooLarge(limit)
 	}
-	dir, err := p.folder()
+	root := cmp.Or(p.Root, filepath.Dir(p.Path))
+	rel, err := filepath.Rel(root, p.Path)
 	if err != nil {
 		return nil, err
 	}
-	defer dir.Close()
-	f, err := dir.Open(filepath.Base(p.Path))
+	f, err := os.OpenInRoot(root, rel)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,11 @@ func (tx *Tx) write(f File, data []byte, executable bool) error {
 	if int64(len(data)) > f.limit() {
 		return failure("write", f.Path, tooLarge(f.limit()))
 	}
-	at, before, err := f.open()
+	at, err := f.follow()
+	if err != nil {
+		return err
+	}
+	before, err := f.load(at)
 	if err != nil {
 		return err
 	}
@@ -100,8 +104,8 @@ func (tx *Tx) Remove(f File) error {
 		}
 	}
 	tx.steps = append(tx.steps, Step{at, before, nil})
-	if tx.size() > maxChange {
-		return fmt.Errorf("removing %s makes this change too large to undo (over %d MiB), so nothing was removed. Do it by hand", f.Path, maxChange>>20)
+	if len(tx.steps) > maxSteps || tx.size() > maxChange {
+		return fmt.Errorf("removing %s makes this change too large to undo (over %d files or %d MiB), so nothing was removed. Do it by hand", f.Path, maxSteps, maxChange>>20)
 	}
 	return nil
 }
