@@ -38,6 +38,9 @@ func TestEightServersLoseNothing(t *testing.T) {
 		}
 		w.end()
 	}
+	if records, _ := filepath.Glob(filepath.Join(home, ".smol", "history", "*.json")); len(records) != 1+3*servers*each {
+		t.Errorf("the history holds %d of %d changes", len(records), 1+3*servers*each)
+	}
 	for tool, mark := range map[string]string{"memory": "fact ", "smol_wiki": "fact ", "smol_plan": "[x]"} {
 		out, err := smolCommand(t, home, dir, "call", tool, "action=read").Output()
 		if got := strings.Count(string(out), mark); err != nil || got != servers*each {

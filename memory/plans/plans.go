@@ -1,5 +1,5 @@
 // Package plans keeps a project's plans as Markdown files under .smol/plans. A
-// plan is stored as given, and ticking a task changes one byte of it.
+// plan is stored as given, and ticking a task changes only its box.
 package plans
 
 import (

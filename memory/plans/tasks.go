@@ -14,7 +14,7 @@ type Task struct {
 
 	Section string `json:"-"` // the heading above it
 
-	box, end, indent int // the byte inside the box, and the end of the line
+	box, end, indent int // where the inside of the box starts, and where the line ends
 }
 
 func parseTasks(s string) []Task {
@@ -22,9 +22,9 @@ func parseTasks(s string) []Task {
 	for l := range page.Markdown(s) {
 		if l.Kind == page.Heading {
 			section = page.Clean(l.Body)
-		} else if hasBox(l) {
+		} else if mark := boxMark(l); mark != "" {
 			tasks = append(tasks, Task{
-				Number: len(tasks) + 1, Text: page.Clean(l.Body[3:]), Done: l.Body[1] != ' ', Section: section,
+				Number: len(tasks) + 1, Text: page.Clean(l.Body[len(mark)+2:]), Done: strings.EqualFold(mark, "x"), Section: section,
 				box: l.Start + len(l.Text) - len(l.Body) + 1, end: l.End, indent: l.Indent,
 			})
 		}
@@ -32,10 +32,18 @@ func parseTasks(s string) []Task {
 	return tasks
 }
 
-func hasBox(l page.MarkedLine) bool {
-	b := l.Body
-	return l.Kind == page.Item && len(b) >= 3 && b[0] == '[' && strings.Contains(" xX", b[1:2]) && b[2] == ']' &&
-		!strings.HasPrefix(b[3:], "(") // [x](url) is a link
+// boxMark returns what is inside a task's box, or "" if l is no task. Text
+// copied from a web page has no-break spaces, and [x](url) is a link.
+func boxMark(l page.MarkedLine) string {
+	inside, rest, closed := strings.Cut(l.Body, "]")
+	if l.Kind != page.Item || !closed || strings.HasPrefix(rest, "(") {
+		return ""
+	}
+	switch inside {
+	case "[ ", "[\u00a0", "[x", "[X":
+		return inside[1:]
+	}
+	return ""
 }
 
 // Detail returns what is written under t, up to the next heading or the next
@@ -43,7 +51,7 @@ func hasBox(l page.MarkedLine) bool {
 func (p Plan) Detail(t Task) string {
 	var lines []string
 	for l := range page.Markdown(p.source.Text[t.end:]) {
-		if l.Kind == page.Heading && l.Indent <= t.indent+1 || hasBox(l) && l.Indent <= t.indent {
+		if l.Kind == page.Heading && l.Indent <= t.indent+1 || boxMark(l) != "" && l.Indent <= t.indent {
 			break
 		}
 		lines = append(lines, strings.TrimRight(page.Plain(l.Text), " \t"))
@@ -65,4 +73,6 @@ func (p Plan) Next() (Task, bool) {
 func (p Plan) Content() string { return page.Plain(p.source.Text) }
 
 // tick returns s with the box of t ticked.
-func tick(s string, t Task) string { return s[:t.box] + "x" + s[t.box+1:] }
+func tick(s string, t Task) string {
+	return s[:t.box] + "x" + s[t.box+strings.IndexByte(s[t.box:], ']'):]
+}

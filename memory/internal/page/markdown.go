@@ -3,7 +3,12 @@ package page
 import (
 	"iter"
 	"strings"
+
+	"smol/internal/text"
 )
+
+// spaces includes the no-break space of text that was copied from a web page.
+const spaces = " \t\u00a0"
 
 // Kind is the part that a line plays in Markdown.
 type Kind int
@@ -32,9 +37,9 @@ func Markdown(s string) iter.Seq[MarkedLine] {
 	return func(yield func(MarkedLine) bool) {
 		fence, inComment := "", false
 		for line := range Lines(s) {
-			l := MarkedLine{Line: line, Body: strings.TrimLeft(line.Text, " \t")}
+			l := MarkedLine{Line: line, Body: strings.TrimLeft(line.Text, spaces)}
 			indent := line.Text[:len(line.Text)-len(l.Body)]
-			l.Indent = len(indent) + 3*strings.Count(indent, "\t")
+			l.Indent = text.Len(indent) + 3*strings.Count(indent, "\t")
 			switch {
 			case fence != "":
 				l.Kind = Code
@@ -84,7 +89,7 @@ func classify(s string) (kind Kind, body string) {
 			rest = after[1:]
 		}
 	}
-	if body = strings.TrimLeft(rest, " \t\u00a0"); body == rest && rest != "" {
+	if body = strings.TrimLeft(rest, spaces); body == rest && rest != "" {
 		return Prose, s
 	}
 	return kind, body
