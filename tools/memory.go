@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"sync"
 
 	"smol/internal/text"
 	"smol/memory"
@@ -21,6 +22,8 @@ type memoryArgs struct {
 }
 
 func (t *Tools) memory() Tool {
+	// The whole snapshot is taken after the handshake, or before the first call if that is sooner.
+	frozen := sync.OnceValue(func() string { return t.Snapshot(0) })
 	return Tool{
 		Name: "memory",
 		Description: fmt.Sprintf("Private notes, in context at the start of every session. Save lasting facts: "+
@@ -39,13 +42,23 @@ func (t *Tools) memory() Tool {
 			offsetParam, projectParam,
 		},
 		Example: `{"action":"replace","old_text":"port 80","new_text":"port 81"}`,
-		Call:    typed(t.callMemory),
+		Call: typed(func(ctx context.Context, a memoryArgs) (string, error) {
+			frozen()
+			return t.callMemory(ctx, a)
+		}),
 		Start: func(ctx context.Context) {
+			frozen()
 			// A repository may have got its first commit since its memory was written.
 			p, _ := t.Project()
 			memory.Open(t.env, p).Register(ctx)
 		},
-		Resources: []Resource{{URI: "smol://memory", Description: "The entries and usage of each memory file", Read: t.memoryResource}},
+		Resources: []Resource{
+			{URI: "smol://memory", Description: "The entries and usage of each memory file", Read: t.memoryResource},
+			{
+				URI: "smol://snapshot", Description: "The memory as it was when the server started", Markdown: true,
+				Read: func(context.Context, url.Values) (any, error) { return frozen(), nil },
+			},
+		},
 	}
 }
 

@@ -309,6 +309,7 @@ func TestResourcesOfTheWritingTools(t *testing.T) {
 	d.must("smol_plan", "topic", "Ship it", "content", "# Ship it\n- [x] a\n- [ ] b")
 	d.must("skill_manage", "action", "create", "name", "x", "description", "Does x", "content", "Steps")
 	want := map[string]string{
+		"smol://snapshot":      `"# smol memory\nNothing is saved yet."`,
 		"smol://memory":        `"used":4,"limit":2200,"entries":["Fact"]`,
 		"smol://wiki":          `"entries":["2026-05-01: Tip"]},{"kind":"preferences"`,
 		"smol://plans":         `"done":1,"total":2,"tasks":[{"number":1,"text":"a","done":true},{"number":2,"text":"b","done":false}]`,

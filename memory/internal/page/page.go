@@ -64,15 +64,11 @@ func (p Page) Encode(s string) []byte {
 
 // Native gives s the line ends that the page uses.
 func (p Page) Native(s string) string {
-	s = unixLines(s)
+	s = text.LF(s)
 	if strings.Contains(p.Text, "\r\n") {
 		return strings.ReplaceAll(s, "\n", "\r\n")
 	}
 	return s
-}
-
-func unixLines(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
 }
 
 // A Line is one line of a text.
@@ -106,7 +102,7 @@ func Lines(s string) iter.Seq[Line] {
 // Plain returns s with \n for line ends and as valid UTF-8. Any other byte is
 // read as Windows-1252, which is what an editor that wrote it most likely used.
 func Plain(s string) string {
-	if s = unixLines(s); utf8.ValidString(s) {
+	if s = text.LF(s); utf8.ValidString(s) {
 		return s
 	}
 	var b strings.Builder
