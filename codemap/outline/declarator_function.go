@@ -69,7 +69,7 @@ func (d *declarator) nestedName() bool {
 		return false
 	}
 	var name span
-	for d.step(); !d.stopped() && d.tok.kind != '('; d.next() {
+	for d.step(); !d.stopped() && !oneOf(d.tok.kind, "([{"); d.next() {
 		if d.tok.kind == word {
 			name = d.tok.span
 		}

@@ -58,7 +58,7 @@ func TestSplicedSamples(t *testing.T) {
 // Each of these, repeated, invites a scanner to read the same bytes again, or to recurse.
 var pathological = []string{
 	"(", "{", "<", "<a>", "(<a>{", "`${", `"#{`, `"\(`, `"$(`, `$"{`, "/*", "=/[", `"\`, `r#"`, `R"(`, "#", "%w(", " ",
-	"<<A\n", "<<<A ", "class A{", "a=<,", "a=(a):a,", "a,", "a=", "a(a)", "@a ", "const unsafe ", "#if 0\n", "#define a(\n", "// a\n",
+	"<<A\n", "<<<A ", "class A{", "a=<,", "a=(a):a,", "a,", "a=", "a(a)", "a(*a{)(", "@a ", "const unsafe ", "#if 0\n", "#define a(\n", "// a\n",
 }
 
 func repeated(unit string, size int) []byte {

@@ -56,7 +56,7 @@ func cTemplate(s *scanner) {
 
 func cNamespace(s *scanner) {
 	s.next()
-	_, name := s.qualifiedName()
+	name := s.qualifiedName()
 	if s.header(); s.tok.kind == '{' {
 		s.containerNamed(Module, name, scope{public: s.scope.public && !name.empty()})
 	} else {

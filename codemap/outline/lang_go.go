@@ -65,6 +65,7 @@ func goType(s *scanner) {
 	if after := s.spaceEnd(s.peekWord().end); s.tok.kind == '[' && (s.inWord(after) || oneOf(s.at(after), ",~*[")) {
 		s.next() // type parameters, not an array's length
 	}
+	s.accept('=')
 	kind, member := Struct, goField
 	if s.is("interface") {
 		kind, member = Interface, goMethod

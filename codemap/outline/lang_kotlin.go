@@ -69,7 +69,7 @@ func kotlinMember(kind Kind) rule {
 			s.accept('?')
 			s.accept('.')
 		}
-		_, name := s.qualifiedName()
+		name := s.qualifiedName()
 		for kind != Function && !s.ended() && s.tok.kind != '=' && !s.is("by") && !s.is("get") {
 			s.next()
 		}

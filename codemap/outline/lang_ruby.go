@@ -112,7 +112,7 @@ func rubyContainer(kind Kind) rule {
 	return func(s *scanner) {
 		s.next()
 		inner := scope{name: s.scope.name, typed: true, public: true}
-		_, name := s.qualifiedName()
+		name := s.qualifiedName()
 		if !name.empty() { // class << self has none
 			inner.name = name
 		}
@@ -157,7 +157,7 @@ func rubyStatement(s *scanner) {
 	if s.tok.kind != word {
 		return
 	}
-	_, name := s.qualifiedName()
+	name := s.qualifiedName()
 	switch {
 	case s.ended():
 	case s.is("def"):

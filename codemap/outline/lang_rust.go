@@ -74,7 +74,7 @@ func rustImpl(s *scanner) {
 			inner = scope{typed: true, public: true}
 			s.next()
 		case s.tok.kind == word && s.prev.kind != '\'' && s.prev.kind != '+' && !s.among(s.tok.span, "dyn", "mut", "const"):
-			_, inner.name = s.qualifiedName()
+			inner.name = s.qualifiedName()
 		default:
 			s.next()
 		}

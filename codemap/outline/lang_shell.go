@@ -12,7 +12,7 @@ var shell = &language{
 		quote{close: `'`, lines: true}.after(`'`),
 		quote{close: `"`, escapes: true, lines: true, holes: []string{"$("}}.after(`"`),
 		quote{close: "`", escapes: true, lines: true}.after("`"),
-		quote{close: "}", escapes: true, holes: []string{"${", "$("}}.after("${"),
+		quote{close: "}", escapes: true, holes: []string{"{", "$("}}.after("${"),
 	},
 	heredocs: true,
 	lines:    true,

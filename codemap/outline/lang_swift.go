@@ -60,7 +60,7 @@ func swiftFunction(s *scanner) {
 
 func swiftExtension(s *scanner) {
 	s.next()
-	_, name := s.qualifiedName()
+	name := s.qualifiedName()
 	s.header()
 	s.block(scope{name: name, typed: true, public: s.public})
 }

@@ -30,11 +30,11 @@ func (s *scanner) dottedName() span {
 	return name
 }
 
-// qualifiedName takes a name such as a.b<T>.c or a::b::c, and returns its last two parts.
-func (s *scanner) qualifiedName() (owner, name span) {
+// qualifiedName takes a name such as a.b<T>.c or a::b::c, and returns its last part.
+func (s *scanner) qualifiedName() span {
 	s.accept(colons)
 	for {
-		name = s.name()
+		name := s.name()
 		if s.lang.generics {
 			s.skipAngles()
 		}
@@ -42,9 +42,8 @@ func (s *scanner) qualifiedName() (owner, name span) {
 			s.next()
 		}
 		if !s.accept('.') && !s.accept(colons) {
-			return owner, name
+			return name
 		}
-		owner = name
 	}
 }
 

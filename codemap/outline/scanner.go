@@ -209,11 +209,11 @@ func (s *scanner) skipBody() {
 func (s *scanner) name() span {
 	name := s.tok.span
 	switch {
-	case s.tok.kind == literal && s.src[name.start] == '`' && !s.lang.softModifiers:
+	case s.tok.kind == literal && s.src[name.start] == '`' && name.end-name.start > 2 && !s.lang.softModifiers:
 		name = span{name.start + 1, name.end - 1}
 	case s.tok.kind != word:
 		return span{}
-	case s.has(name.start, "r#"):
+	case s.lang.class['#']&letter != 0 && s.has(name.start, "r#"):
 		name.start += len("r#")
 	}
 	s.next()
