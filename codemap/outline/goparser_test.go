@@ -52,7 +52,7 @@ func parsedNames(t *testing.T, src []byte) []string {
 	var names []string
 	add := func(ids ...*ast.Ident) {
 		for _, id := range ids {
-			if id.Name != "_" {
+			if id.Name != "_" && len(id.Name) <= maxName {
 				names = append(names, fmt.Sprint(set.PositionFor(id.Pos(), false).Line, id.Name, id.IsExported()))
 			}
 		}

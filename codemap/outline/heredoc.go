@@ -51,7 +51,10 @@ func (s *scanner) heredocEnd(from int, name span) int {
 	closing := string(s.text(name))
 	for i := from; i < len(s.src); i = s.lineEnd(i) + 1 {
 		_, at := indentation(s.src, i)
-		if end := at + len(closing); s.has(at, closing) && oneOf(s.at(end), "\r\n\x00;,)]") {
+		if !s.has(at, closing) {
+			continue
+		}
+		if _, end := indentation(s.src, at+len(closing)); oneOf(s.at(end), "\r\n\x00;,)]") {
 			return end
 		}
 	}

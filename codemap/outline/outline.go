@@ -66,7 +66,7 @@ var scanners = sync.Pool{New: func() any { return new(scanner) }}
 // memory with src. Scan may be called from several goroutines at once.
 func Scan(path string, src []byte) File {
 	lang := languageOf(path)
-	src = bytes.TrimPrefix(src, []byte("\uFEFF"))
+	src = normalise(src)
 	switch lang {
 	case nil:
 		return File{}
@@ -82,4 +82,16 @@ func Scan(path string, src []byte) File {
 	s.src = nil
 	scanners.Put(s)
 	return file
+}
+
+// normalise undoes what editors and pasting do to text. It copies src only if it must.
+func normalise(src []byte) []byte {
+	src = bytes.TrimPrefix(src, []byte("\uFEFF"))
+	if bytes.IndexByte(src, '\n') < 0 {
+		src = bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
+	}
+	if noBreakSpace := []byte("\u00A0"); bytes.Contains(src, noBreakSpace) {
+		src = bytes.ReplaceAll(src, noBreakSpace, []byte(" "))
+	}
+	return src
 }

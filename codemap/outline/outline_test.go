@@ -89,6 +89,9 @@ func TestSameOutlineHoweverSaved(t *testing.T) {
 		want := Scan(f.Name, f.Data)
 		for how, src := range map[string][]byte{
 			"CRLF":             bytes.ReplaceAll(f.Data, []byte("\n"), []byte("\r\n")),
+			"CR":               bytes.ReplaceAll(f.Data, []byte("\n"), []byte("\r")),
+			"trailing spaces":  bytes.ReplaceAll(bytes.ReplaceAll(f.Data, []byte("\n"), []byte(" \n")), []byte("\\ \n"), []byte("\\\n")),
+			"no-break spaces":  bytes.ReplaceAll(f.Data, []byte(" "), []byte("\u00A0")),
 			"byte-order mark":  append([]byte("\uFEFF"), f.Data...),
 			"no final newline": bytes.TrimSuffix(f.Data, []byte("\n")),
 		} {
