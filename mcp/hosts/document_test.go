@@ -77,7 +77,7 @@ func roundTrip(t interface{ Fatalf(string, ...any) }, file, before string, path 
 
 func FuzzTOMLSplice(f *testing.F) {
 	for _, seed := range []string{
-		"", "\n", "a = 1", "# note\r\n[mcp_servers.other]\r\ncommand = 'x'\r\n", "\ufeffa = nan\n\n\n",
+		"", "\n", "\r", "a = 1", "# note\r\n[mcp_servers.other]\r\ncommand = 'x'\r\n", "\ufeffa = nan\n\n\n",
 		"a = \"\"\"\n[mcp_servers.smol]\n\"\"\"\n[[b]]\nc.d = [\n1, # one\n]\n", "[mcp_servers]\nother = { a = 1979-05-27T07:32:00+01:00 }\n",
 	} {
 		f.Add(seed)

@@ -45,8 +45,9 @@ func (h Host) Entry(setup Setup) (*Entry, error) {
 		return nil, nil
 	}
 	e.Disabled = doc.get(s.key, name, "enabled") == false || doc.get(s.key, name, "disabled") == true
-	e.ToolsOnly = h.extras != nil && !slices.ContainsFunc(s.extraParts(), part.present) && !slices.Contains(e.Command, noSnapshotFlag)
-	maps.DeleteFunc(e.Vars, func(name, _ string) bool { return !h.Passes(name) })
+	e.ToolsOnly = h.extras != nil && !slices.ContainsFunc(s.extraParts(), part.present)
+	named := texts(doc.get(s.key, name, "env_vars"))
+	maps.DeleteFunc(e.Vars, func(name, _ string) bool { return h.passes != nil && !h.passes(name) && !slices.Contains(named, name) })
 
 	// Codex keeps the user's trust of hooks in this same file.
 	if h.Name == "codex" && setup.Root == "" && !e.ToolsOnly && doc.get("hooks", "state") == nil {

@@ -34,7 +34,9 @@ type Host struct {
 	argv                  bool     // the program and its arguments are one list
 	args                  []string // after serve
 	fields                []field  // what else the entry needs; a value that the user changed stays
-	passes                func(name string) bool
+
+	// passes picks the variables that the host hands to a server, if not all.
+	passes func(variable string) bool
 
 	extras func(site) []part // hooks and workflow
 	// hooked hosts get the snapshot from their hook, the others from the server's instructions.
@@ -67,8 +69,7 @@ var All = []Host{
 		Name: "claude", Title: "Claude Code", aliases: []string{"claude-code"}, program: "claude",
 		folder: func(e config.Env) string { return moved(e, "CLAUDE_CONFIG_DIR", ".claude") }, local: ".claude",
 		userFiles: []string{claudeState}, localFiles: []string{"../.mcp.json"},
-		key: "mcpServers", fields: []field{{"type", "stdio"}},
-		extras: claudeExtras, hooked: true,
+		key: "mcpServers", extras: claudeExtras, hooked: true,
 		always: "Claude Code asks before it first uses each tool; claude -p needs --allowedTools mcp__smol.",
 	},
 	{
@@ -76,8 +77,7 @@ var All = []Host{
 		folder: func(e config.Env) string { return moved(e, "CODEX_HOME", ".codex") }, local: ".codex",
 		userFiles: []string{"config.toml"}, localFiles: []string{"config.toml"},
 		key: "mcp_servers", fields: []field{{"omit_tools_from", []string{"deferred"}}, {"env_vars", forwarded}},
-		passes:     func(name string) bool { return basic(name) || slices.Contains(forwarded, name) },
-		extras:     codexExtras,
+		passes: basic, extras: codexExtras,
 		withExtras: codexTrust + " The commands are skills: type $smol-plan.",
 	},
 	{
@@ -151,9 +151,6 @@ func (h Host) Present(env config.Env) bool {
 
 // ServesProjects reports whether the host reads settings from a project.
 func (h Host) ServesProjects() bool { return h.local != "" }
-
-// Passes reports whether the host hands a variable of its environment to a server.
-func (h Host) Passes(name string) bool { return h.passes == nil || h.passes(name) }
 
 func basic(name string) bool {
 	return slices.Contains(strings.Fields("HOME LANG PATH SHELL TERM TMPDIR USER APPDATA LOCALAPPDATA SYSTEMROOT TEMP USERPROFILE"), name)

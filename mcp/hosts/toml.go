@@ -29,7 +29,7 @@ func parseTOML(data []byte) (*tomlDocument, error) {
 	if !d.ended {
 		d.text = slices.Concat(data, []byte(h.newline))
 	}
-	d.data, err = decodeTOML(d.text)
+	d.data, err = decodeTOML(data)
 	return d, err
 }
 

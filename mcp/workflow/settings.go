@@ -65,6 +65,7 @@ func (r *Role) apply(entry any) (problems []string) {
 	problems = dropFixed(fields)
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		value, isText := fields[key].(string)
+		value = strings.TrimSpace(value)
 		provider, model, _ := strings.Cut(value, "/")
 		switch {
 		case fields[key] == nil || fields[key] == "":

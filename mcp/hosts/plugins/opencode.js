@@ -30,7 +30,9 @@ export const Smol = async ({ directory: cwd, client }) => {
       }
       const text = await snapshots.get(sessionID)
       // With smol installed for both the user and the project, the other copy may have added it.
-      if (text && !system.some((part) => part.includes(text))) system.push(text)
+      if (!text || system.some((part) => part.includes(text))) return
+      // Some local models refuse a second system message.
+      system.push([system.pop(), text].filter(Boolean).join("\n\n"))
     },
 
     async "chat.message"({ sessionID }, { message, parts }) {
