@@ -132,8 +132,11 @@ func (f *front) until(kind agent.Kind) agent.Event {
 	f.t.Helper()
 	for {
 		for f.next < len(f.seen) {
-			if f.next++; f.seen[f.next-1].Type == kind {
-				return f.seen[f.next-1]
+			e := f.seen[f.next]
+			if f.next++; e.Type == kind {
+				return e
+			} else if e.Type == agent.Done && kind != agent.Output {
+				f.t.Fatalf("the work ended with no %s event:\n%s", kind, f.story())
 			}
 		}
 		select {

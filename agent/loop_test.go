@@ -45,7 +45,9 @@ func TestReadingCallsRunSideBySideAndWritesAlone(t *testing.T) {
 			meeting.Wait()
 			return "met", nil
 		}},
-		{Name: "alone", Run: func(context.Context, *agent.Call) (string, error) { return fmt.Sprint(running.Load(), " beside me"), nil }},
+		{Name: "alone", Run: func(context.Context, *agent.Call) (string, error) {
+			return fmt.Sprint(running.Load(), " beside me"), nil
+		}},
 	}
 	r.open().must("Go.")
 	contains(t, r.last().Text(), "met\nmet\nmet\n0 beside me")

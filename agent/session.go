@@ -26,6 +26,7 @@ import (
 	"smol/agent/model"
 	"smol/agent/workspace"
 	"smol/internal/config"
+	"smol/internal/text"
 )
 
 // Env is the surroundings of a session: home, working folder, variables, clock and HTTP client.
@@ -141,7 +142,7 @@ func (s *Session) enter(ctx context.Context, log *history.Log) error {
 	s.mu.Unlock()
 	s.redraw(ctx)
 	if log.Damaged > 0 {
-		s.tell(Warning, "%d damaged lines of %s were skipped.", log.Damaged, log.Path)
+		s.tell(Warning, "Skipped %s of %s.", text.Count(log.Damaged, "damaged line"), log.Path)
 	}
 	return old.Close()
 }

@@ -20,9 +20,10 @@ func (s *Session) Sessions(ctx context.Context, query string) ([]SessionInfo, er
 	query = strings.TrimSpace(query)
 	var hits []SessionInfo
 	if query != "" && s.server() != nil {
-		search := url.Values{"query": {query}, "host": {"smol"}, "scope": {"project"}, "limit": {"50"}}
+		// The server's template takes its variables in this order, and a space only as %20.
+		search := "smol://sessions?query=" + strings.ReplaceAll(url.QueryEscape(query), "+", "%20") + "&host=smol&scope=project&limit=50"
 		var found []struct{ ID, Snippet string }
-		if err := s.decode(ctx, "smol://sessions?"+strings.ReplaceAll(search.Encode(), "+", "%20"), &found); err != nil {
+		if err := s.decode(ctx, search, &found); err != nil {
 			return nil, err
 		}
 		for _, hit := range found {

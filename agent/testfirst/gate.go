@@ -81,8 +81,11 @@ func (g *Gate) Name(command string) error {
 
 // Refactor opens the gate for a change of no behaviour, if the tests pass.
 func (g *Gate) Refactor(ctx context.Context) error {
-	if g.refactor = true; g.open || g.command() == "" { // with no command, it is tried at the first write
-		return nil
+	if g.open {
+		return nil // it stays what it was opened as
+	}
+	if g.refactor = true; g.command() == "" {
+		return nil // it is tried at the first write
 	}
 	output, passed, err := g.test(ctx)
 	if err == nil && !passed {
@@ -188,10 +191,12 @@ func (g *Gate) Finish(ctx context.Context) error {
 	if err := g.inspect(ctx); err != nil {
 		return err
 	}
-	if tests, code := g.changed(); len(tests)+len(code) == 0 && !g.open || g.green == g.state() {
+	switch tests, code := g.changed(); {
+	case len(code) > 0 && len(tests) == 0 && !g.refactor:
+		return errors.New("production code has changed, and the test that failed is gone")
+	case len(tests)+len(code) == 0 && !g.open, g.green == g.state():
 		return nil
-	}
-	if g.command() == "" {
+	case g.command() == "":
 		return errors.New("tests were changed, and no test command was named to run them")
 	}
 	output, passed, err := g.test(ctx)

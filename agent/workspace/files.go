@@ -73,15 +73,18 @@ func (w *Workspace) propose(path string, edit func(old []byte) (string, error)) 
 	if c.file, err = w.locate(path); err != nil {
 		return c, err
 	}
+	rel, _ := filepath.Rel(w.Root, c.file.Path) // it lies inside
+	c.Path = filepath.ToSlash(rel)
+	// Letter case is ignored, as by the file systems of macOS and Windows.
+	if slices.Contains(strings.Split(strings.ToLower(c.Path), "/"), ".git") {
+		return c, fmt.Errorf("%s is git's own, and the file tools leave it alone. A change there needs approval: use bash, unsandboxed", c.Path)
+	}
+	c.Git = slices.ContainsFunc(w.gitPaths(), func(git string) bool { return inside(strings.ToLower(c.file.Path), strings.ToLower(git)) })
 	old, err := c.file.Read()
 	if err != nil {
 		return c, err
 	}
-	rel, _ := filepath.Rel(w.Root, c.file.Path) // it lies inside
-	c.Path, c.Before = filepath.ToSlash(rel), string(old)
-	// Letter case is ignored, as by the file systems of macOS and Windows.
-	c.Git = slices.Contains(strings.Split(strings.ToLower(c.Path), "/"), ".git") ||
-		slices.ContainsFunc(w.gitPaths(), func(git string) bool { return inside(strings.ToLower(c.file.Path), strings.ToLower(git)) })
+	c.Before = string(old)
 	c.After, err = edit(old)
 	return c, err
 }
