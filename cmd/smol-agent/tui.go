@@ -2,12 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
+	"os"
 
 	"smol/agent"
+	"smol/agent/tui"
 )
 
 // runTerminal opens the terminal interface, and sends prompt if there is one.
-func runTerminal(_ context.Context, _ agent.Options, _ string) error {
-	return errors.New("there is no terminal interface; use -p PROMPT")
+func runTerminal(ctx context.Context, opts agent.Options, prompt string) error {
+	return tui.Run(ctx, opts, prompt, os.Stdin, os.Stdout)
 }

@@ -1,0 +1,98 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"smol/agent"
+	"smol/internal/config"
+	"smol/internal/text"
+)
+
+// latest draws blocks from the end until it has enough lines, and says which is the first among them.
+func (l *look) latest(blocks []block, enough int, expanded bool) (lines []string, first int) {
+	var drawn [][]string
+	for first = len(blocks); first > 0 && enough > 0; first-- {
+		drawn = append(drawn, l.spaced(blocks, first-1, expanded))
+		enough -= len(drawn[len(drawn)-1])
+	}
+	slices.Reverse(drawn)
+	return slices.Concat(drawn...), first
+}
+
+// spaced draws a block below an empty line, unless it goes on with a run of calls or notes.
+func (l *look) spaced(blocks []block, i int, expanded bool) []string {
+	b := blocks[i]
+	lines := l.block(b, expanded)
+	run := i > 0 && b.kind == blocks[i-1].kind && (b.kind == agent.Notice || b.kind == agent.ToolEnd && !expanded)
+	if run || len(lines) == 0 {
+		return lines
+	}
+	return append([]string{""}, lines...)
+}
+
+func (l *look) block(b block, expanded bool) []string {
+	switch b.kind {
+	case agent.Reset:
+		return []string{
+			l.clip(l.accent.Bold(true).Render("smol") + l.muted.Render(" "+config.Version+" · ") + plain(b.text)),
+			l.clip(l.muted.Render("/ commands · @ files · ! shell · ctrl+o expand · /hotkeys")),
+		}
+	case agent.User:
+		return l.said(b.text)
+	case agent.Text, agent.Output:
+		return l.markdown(b.text)
+	case agent.Reasoning:
+		if expanded {
+			return l.note(l.muted.Italic(true), "∴ ", b.text)
+		}
+		return []string{l.clip(l.muted.Italic(true).Render("∴ " + plain(text.Clip(b.text, 2*l.width))))}
+	case agent.ToolEnd:
+		return l.finished(b.call, expanded)
+	case agent.Asking:
+		return l.subject(b.asked)
+	case agent.Compacted:
+		lines := l.note(l.accent, "≡ ", "The conversation so far was summarised.")
+		if expanded {
+			lines = append(lines, l.markdown(b.text)...)
+		}
+		return lines
+	case agent.Notice:
+		return l.note(l.muted, "· ", b.text)
+	case agent.Warning:
+		return l.note(l.warning, "! ", b.text)
+	case agent.Done:
+		if b.text == agent.ErrInterrupted.Error() {
+			return l.note(l.warning, "■ ", "Interrupted.")
+		}
+		return l.note(l.failure, "✗ ", b.text)
+	}
+	return nil
+}
+
+// said draws a prompt, on a band that makes it easy to find when scrolling.
+func (l *look) said(prompt string) (lines []string) {
+	mark := "❯ "
+	for _, line := range wrap(clean(prompt), l.width-3) {
+		lines = append(lines, l.accent.Inherit(l.prompt).Bold(true).Render(mark)+l.prompt.Bold(true).Render(line+" "))
+		mark = "  "
+	}
+	return lines
+}
+
+// unfinished draws the end of a block that is still arriving.
+func (l *look) unfinished(b block) []string {
+	if b.kind == agent.Reasoning {
+		return tail(l.note(l.muted.Italic(true), "∴ ", plain(lastBytes(b.text, 2000))), 3)
+	}
+	source := strings.TrimLeft(b.text, "\r\n")
+	if head, rest, _ := strings.Cut(source, "\n"); len(source) > maxLive {
+		if source = lastBytes(source, maxLive); fenceOf(head) != "" {
+			source = head + "\n" + lastBytes(rest, maxLive)
+		}
+	}
+	return foldAll(l.markdown(source), l.width)
+}
+
+// maxLive is how many bytes of an unfinished block are drawn: enough to fill a screen, and quick to draw again.
+const maxLive = 4000

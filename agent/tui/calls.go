@@ -1,0 +1,190 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"charm.land/bubbles/v2/spinner"
+	"github.com/charmbracelet/x/ansi"
+
+	"smol/internal/text"
+)
+
+// How many lines a call shows until it is expanded.
+const (
+	shownDiff    = 24
+	shownFailure = 4
+	shownRecall  = 3
+	shownSteps   = 2
+)
+
+// memorable words a call that saves or recalls something, and is empty for any other.
+func (c *call) memorable() string {
+	action, _ := c.Args["action"].(string)
+	switch saves := action != "" && !slices.Contains([]string{"read", "list", "view", "get"}, action) || c.Args["operations"] != nil; {
+	case c.Failed:
+	case c.Name == "session_search":
+		return "Recalled"
+	case saves && c.Name == "memory" && action == "remove":
+		return "Forgot"
+	case saves:
+		return map[string]string{"memory": "Remembered", "skill_manage": "Skill", "smol_wiki": "Wiki"}[c.Name]
+	}
+	return ""
+}
+
+// headline is a call in one line: its state, what it is, and then what must not be cut off.
+func (l *look) headline(mark string, c *call, took time.Duration, indent int) string {
+	name, title := l.bold.Render(plain(c.Name)), plain(c.Title)
+	if word := c.memorable(); word != "" && c.ended {
+		mark, name = l.memory.Render("◆"), l.memory.Bold(true).Render(word)
+		if c.Name == "memory" {
+			title = strings.TrimPrefix(title, fmt.Sprint(c.Args["action"], " "))
+		}
+	} else if c.ByUser {
+		name = l.warning.Bold(true).Render("!")
+	}
+	var end string
+	if c.Diff != "" {
+		added, removed := diffSize(c.Diff)
+		end = l.success.Render(fmt.Sprintf(" +%d", added)) + l.failure.Render(fmt.Sprintf(" -%d", removed))
+	}
+	if len(c.steps) > 0 {
+		end += l.muted.Render(" · " + text.Count(len(c.steps), "call"))
+	}
+	end += l.muted.Render(" · " + duration(took))
+	start := strings.Repeat(" ", indent) + mark + " " + name + " " + title
+	return ansi.Truncate(start, l.width-1-ansi.StringWidth(end), "…") + end
+}
+
+func duration(d time.Duration) string {
+	switch {
+	case d < time.Second:
+		return fmt.Sprintf("%dms", d.Milliseconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	}
+	return d.Round(time.Second).String()
+}
+
+func (l *look) spinner(now time.Time) string {
+	frames := spinner.MiniDot.Frames
+	return l.accent.Render(frames[now.UnixMilli()/tickTime.Milliseconds()%int64(len(frames))])
+}
+
+func (l *look) state(c *call, now time.Time, indent int) string {
+	switch took := time.Duration(c.Millis) * time.Millisecond; {
+	case !c.ended:
+		return l.headline(l.spinner(now), c, now.Sub(c.began), indent)
+	case c.Failed:
+		return l.headline(l.failure.Render("✗"), c, took, indent)
+	default:
+		return l.headline(l.success.Render("✓"), c, took, indent)
+	}
+}
+
+// running draws an open call, and for a subagent what it is doing.
+func (l *look) running(c *call, now time.Time) []string {
+	lines := []string{l.state(c, now, 0)}
+	for _, step := range tail(c.steps, shownSteps) {
+		lines = append(lines, l.state(step, now, 2))
+	}
+	return lines
+}
+
+// finished draws a call that has ended, with as much of its result as is worth a glance.
+func (l *look) finished(c *call, expanded bool) []string {
+	lines := []string{l.state(c, c.began, 0)}
+	output := func() []string { return l.quoted(strings.TrimRight(c.Output, "\n")) }
+	switch {
+	case expanded:
+		if command, _ := c.Args["command"].(string); command != "" && !strings.Contains(lines[0], command) {
+			lines = append(lines, l.quoted("$ "+command)...)
+		}
+		for _, step := range c.steps {
+			lines = append(lines, l.state(step, c.began, 2))
+		}
+		return slices.Concat(lines, output(), l.diff(c.Diff, clean))
+	case c.ByUser:
+		return append(lines, output()...)
+	case c.Failed:
+		all := output()
+		return slices.Concat(lines, l.more(len(all)-shownFailure), tail(all, shownFailure))
+	case c.Diff != "":
+		return append(lines, l.first(l.diff(c.Diff, clean), shownDiff)...)
+	case c.Name == "session_search":
+		return append(lines, l.first(l.quoted(strings.ReplaceAll(c.Output, "\n\n", "\n")), shownRecall)...)
+	}
+	return lines
+}
+
+func (l *look) quoted(output string) (lines []string) {
+	if output == "" {
+		return nil
+	}
+	for _, line := range foldAll(strings.Split(clean(output), "\n"), l.width-5) {
+		lines = append(lines, l.border.Render("  │ ")+l.muted.Render(line))
+	}
+	return lines
+}
+
+func (l *look) first(lines []string, n int) []string {
+	return append(lines[:min(n, len(lines))], l.more(len(lines)-n)...)
+}
+
+func (l *look) more(n int) []string {
+	if n <= 0 {
+		return nil
+	}
+	return []string{l.muted.Render("  … " + text.Count(n, "more line") + " · ctrl+o")}
+}
+
+// hunks is a unified diff without its file names.
+func hunks(diff string) string {
+	if i := strings.Index("\n"+diff, "\n@@"); i >= 0 {
+		return diff[i:]
+	}
+	return diff
+}
+
+func diffSize(diff string) (added, removed int) {
+	diff = hunks(diff)
+	return strings.Count(diff, "\n+"), strings.Count(diff, "\n-")
+}
+
+// diff draws a unified diff with line numbers. show makes each line safe to print.
+func (l *look) diff(diff string, show func(string) string) (lines []string) {
+	var before, after int
+	for line := range strings.Lines(hunks(diff)) {
+		line = strings.TrimSuffix(line, "\n")
+		style, number := l.muted, ""
+		switch line[:min(1, len(line))] {
+		case "@":
+			if fields := strings.Fields(strings.NewReplacer("-", "", "+", "").Replace(line)); len(fields) > 2 {
+				_, _ = fmt.Sscanf(fields[1], "%d", &before) // a header that does not parse only costs the numbers
+				_, _ = fmt.Sscanf(fields[2], "%d", &after)
+			}
+			if line = "⋮"; len(lines) == 0 {
+				continue
+			}
+		case "+":
+			style, number = l.success.Inherit(l.added), strconv.Itoa(after)
+			after++
+		case "-":
+			style, number = l.failure.Inherit(l.removed), strconv.Itoa(before)
+			before++
+		case " ":
+			number = strconv.Itoa(after)
+			before, after = before+1, after+1
+		}
+		sign, code := text.Split(show(line), 1)
+		for _, piece := range fold(code, l.width-10) {
+			lines = append(lines, l.muted.Render(fmt.Sprintf("%6s ", number))+style.Render(sign+" "+piece))
+			number = ""
+		}
+	}
+	return lines
+}

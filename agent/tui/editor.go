@@ -1,0 +1,163 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"charm.land/bubbles/v2/textarea"
+	tea "charm.land/bubbletea/v2"
+
+	"smol/internal/text"
+)
+
+// editor is where prompts are typed. A long paste, or one whose tabs the text
+// area would turn into spaces, is folded into a label until it is sent.
+type editor struct {
+	textarea.Model
+	folded  []string // pairs of a label and its text
+	history []string
+	back    int    // how far into the history it shows
+	draft   string // what it held before that
+}
+
+// How many lines are inserted unfolded, counting 100 bytes as a line too.
+const (
+	maxPasted   = 10
+	maxRestored = 100
+)
+
+const maxHistory = 500
+
+func newEditor() editor {
+	area := textarea.New()
+	area.ShowLineNumbers, area.DynamicHeight, area.MaxWidth, area.MaxContentHeight = false, true, 0, 1<<20
+	area.KeyMap.InsertNewline.SetKeys("enter", "shift+enter", "ctrl+j")
+	area.SetVirtualCursor(false)
+	area.SetPromptFunc(2, func(p textarea.PromptInfo) string {
+		if p.LineNumber == 0 {
+			return "❯ "
+		}
+		return "  "
+	})
+	area.Focus()
+	return editor{Model: area}
+}
+
+func (e *editor) fit(l *look) {
+	e.SetStyles(textarea.Styles{
+		Focused: textarea.StyleState{Prompt: l.accent.Bold(true), Placeholder: l.muted, Selection: l.bold.Reverse(true)},
+		Cursor:  textarea.CursorStyle{Blink: true},
+	})
+	e.MaxHeight = max(1, l.height/3)
+	e.SetWidth(l.width)
+}
+
+func (e *editor) draw(busy bool) ([]string, *tea.Cursor) {
+	if e.Placeholder = "Ask anything"; busy {
+		e.Placeholder = "Type to steer"
+	}
+	lines := strings.Split(e.View(), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " ")
+	}
+	return lines, e.Cursor()
+}
+
+func (e *editor) update(msg tea.Msg) {
+	row := e.LineInfo()
+	switch key := keyOf(msg); {
+	case key == "up" && e.Line() == 0 && row.RowOffset == 0:
+		e.recall(e.back + 1)
+	case key == "down" && e.Line() == e.LineCount()-1 && row.RowOffset == row.Height-1:
+		e.recall(e.back - 1)
+	case key == "enter": // after a backslash
+		e.replace(`\`, "\n")
+	default:
+		if paste, ok := msg.(tea.PasteMsg); ok {
+			msg = tea.PasteMsg{Content: e.fold(paste.Content, maxPasted)}
+		}
+		e.Model, _ = e.Update(msg) // its commands would only run a clipboard program
+	}
+}
+
+// fold returns s made safe to show, or a label that stands for it.
+func (e *editor) fold(s string, limit int) string {
+	s = text.Printable(text.LF(s))
+	lines := strings.Count(strings.TrimRight(s, "\n"), "\n") + 1
+	if lines <= limit && len(s) <= 100*limit && !strings.Contains(s, "\t") {
+		return s
+	}
+	if i := slices.Index(e.folded, s); i%2 == 1 {
+		return e.folded[i-1]
+	}
+	label := fmt.Sprintf("[paste %d: %s]", len(e.folded)/2+1, text.Count(lines, "line"))
+	e.folded = append(e.folded, label, s)
+	return label
+}
+
+func (e *editor) set(s string) {
+	e.Reset()
+	e.replace("", e.fold(s, maxRestored))
+}
+
+// restore puts text back that was not sent, before whatever has been typed since.
+func (e *editor) restore(s string) {
+	if typed := e.Value(); s != "" {
+		e.set(s)
+		if typed != "" {
+			e.replace("", "\n"+typed)
+		}
+	}
+}
+
+// take empties the editor into the history. command says that what it showed starts with / or !.
+func (e *editor) take() (input string, command bool) {
+	shown := strings.TrimSpace(e.Value())
+	input = strings.TrimSpace(strings.NewReplacer(e.folded...).Replace(shown))
+	e.Reset()
+	e.back = 0
+	e.remember(input)
+	return input, strings.IndexAny(shown, "/!") == 0
+}
+
+func holdsKey(input string) bool { return strings.HasPrefix(input, "/login") && input != "/login" }
+
+func (e *editor) remember(input string) {
+	if input != "" && !holdsKey(input) {
+		e.history = append(slices.DeleteFunc(tail(e.history, maxHistory), func(old string) bool { return old == input }), input)
+	}
+}
+
+func (e *editor) recall(back int) {
+	if back < 0 || back > len(e.history) {
+		return
+	}
+	if e.back == 0 {
+		e.draft = e.Value()
+	}
+	if e.back = back; back == 0 {
+		e.set(e.draft)
+	} else {
+		e.set(e.history[len(e.history)-back])
+	}
+}
+
+// recalled reports whether it shows an entry of the history, unchanged.
+func (e *editor) recalled() bool { return e.back > 0 && e.Value() == tail(e.history, e.back)[0] }
+
+// before is the line up to the cursor.
+func (e *editor) before() string {
+	line, _ := text.Split(strings.Split(e.Value(), "\n")[e.Line()], e.Column())
+	return line
+}
+
+func (e *editor) continues() bool { return strings.HasSuffix(e.before(), `\`) }
+
+// replace takes away old, which ends at the cursor, and inserts s.
+func (e *editor) replace(old, s string) {
+	for range text.Len(old) {
+		e.Model, _ = e.Update(tea.KeyPressMsg{Code: tea.KeyBackspace})
+	}
+	e.Model, _ = e.Update(tea.PasteMsg{Content: s})
+}

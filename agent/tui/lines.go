@@ -1,0 +1,71 @@
+package tui
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"smol/internal/text"
+)
+
+// Every text from outside passes through clean, plain or exact before it is styled.
+
+// clean leaves nothing in s that a terminal would obey.
+func clean(s string) string { return strings.ReplaceAll(text.Printable(s), "\t", "    ") }
+
+// plain is clean, in one line.
+func plain(s string) string { return text.OneLine(text.Printable(s)) }
+
+// exact spells out what clean would drop or a terminal would hide, for text that the user is to approve.
+func exact(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		if r == '\n' || r == '\t' || unicode.IsPrint(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return clean(out.String())
+}
+
+// wrap breaks text between words, and fold at the last column. In both, each line carries its own styles.
+func wrap(s string, width int) []string {
+	return foldAll(strings.Split(lipgloss.Wrap(s, max(2, width), ""), "\n"), width)
+}
+
+func fold(line string, width int) []string {
+	if width = max(2, width); len(line) <= width || ansi.StringWidth(line) <= width {
+		return []string{line}
+	}
+	var out strings.Builder
+	styled := lipgloss.NewWrapWriter(&out)
+	_, _ = styled.Write([]byte(ansi.Hardwrap(line, width, true))) // a Builder takes everything
+	_ = styled.Close()
+	return strings.Split(out.String(), "\n")
+}
+
+func foldAll(lines []string, width int) (folded []string) {
+	for _, line := range lines {
+		folded = append(folded, fold(line, width)...)
+	}
+	return folded
+}
+
+func (l *look) clip(line string) string { return ansi.Truncate(line, l.width, "…") }
+
+// note draws plain text behind a mark.
+func (l *look) note(style lipgloss.Style, mark, s string) (lines []string) {
+	indent := strings.Repeat(" ", text.Len(mark))
+	for _, line := range wrap(strings.TrimSpace(clean(s)), l.width-1-len(indent)) {
+		lines, mark = append(lines, style.Render(mark+line)), indent
+	}
+	return lines
+}
+
+func tail[T any](all []T, n int) []T { return all[len(all)-min(len(all), max(0, n)):] }
+
+func lastBytes(s string, n int) string { return strings.ToValidUTF8(s[max(0, len(s)-n):], "") }

@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"smol/agent"
+	"smol/internal/text"
+)
+
+// A list is choices of which one is selected.
+type list struct {
+	choices  []agent.Choice
+	selected int
+}
+
+// move follows a key, and reports whether it was one for a list.
+func (s *list) move(key string) bool {
+	n := len(s.choices)
+	switch key {
+	case "up", "ctrl+p":
+		s.selected += n - 1
+	case "down", "ctrl+n":
+		s.selected++
+	case "pgup":
+		s.selected = max(0, s.selected-10)
+	case "pgdown":
+		s.selected = max(0, min(n-1, s.selected+10))
+	default:
+		return false
+	}
+	s.selected %= max(1, n)
+	return true
+}
+
+// draw shows at most rows choices around the selected one, with their details in a column.
+func (s *list) draw(l *look, rows int) (lines []string) {
+	rows = min(max(1, rows), len(s.choices))
+	first := min(max(0, s.selected-rows/2), len(s.choices)-rows)
+	shown := s.choices[first : first+rows]
+	labels, column := make([]string, rows), 0
+	for i, c := range shown {
+		mark, label := "  ", plain(c.Label)
+		if first+i == s.selected {
+			mark, label = l.accent.Bold(true).Render("❯ "), l.accent.Bold(true).Render(label)
+		}
+		tree := ansi.TruncateLeft(c.Tree, max(0, text.Len(c.Tree)-l.width/3), "…")
+		room := l.width - 3
+		if c.Detail != "" {
+			room = max(l.width/2, room-2-ansi.StringWidth(c.Detail))
+		}
+		if labels[i] = ansi.Truncate(mark+l.muted.Render(tree)+label, room, "…"); c.Current {
+			labels[i] += l.success.Render(" ●")
+		}
+		column = max(column, ansi.StringWidth(labels[i]))
+	}
+	for i, c := range shown {
+		if c.Detail != "" {
+			labels[i] += strings.Repeat(" ", column+2-ansi.StringWidth(labels[i])) + l.muted.Render(plain(c.Detail))
+		}
+		lines = append(lines, l.clip(labels[i]))
+	}
+	if rows < len(s.choices) {
+		lines = append(lines, l.muted.Render(fmt.Sprintf("  %d of %d", s.selected+1, len(s.choices))))
+	}
+	return lines
+}
+
+// A field is one line of input in a dialog.
+type field struct{ textinput.Model }
+
+func newField(placeholder string) field {
+	input := textinput.New()
+	input.Prompt, input.Placeholder, input.EchoCharacter = "", placeholder, '•'
+	input.SetVirtualCursor(false)
+	input.Focus()
+	return field{input}
+}
+
+func (f *field) update(msg tea.Msg) {
+	if paste, ok := msg.(tea.PasteMsg); ok {
+		msg = tea.PasteMsg{Content: plain(text.LF(paste.Content))}
+	}
+	f.Model, _ = f.Update(msg) // its commands would only run a clipboard program
+}
+
+// draw puts the field after a label, in the given row. The cursor is worked out here, in columns: the library counts characters.
+func (f *field) draw(l *look, label string, row int) (string, *tea.Cursor) {
+	value := f.Value()
+	if f.EchoMode == textinput.EchoPassword {
+		value = strings.Repeat("•", text.Len(value))
+	}
+	before, _ := text.Split(value, f.Position())
+	x := ansi.StringWidth(label + before)
+	hidden := max(0, x-l.width+2)
+	if value = ansi.TruncateLeft(value, hidden, ""); f.Value() == "" {
+		value = l.muted.Render(f.Placeholder)
+	}
+	return l.clip(label + value), tea.NewCursor(x-hidden, row)
+}

@@ -1,0 +1,164 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/sahilm/fuzzy"
+
+	"smol/agent"
+	"smol/internal/project"
+)
+
+// menu completes the word at the cursor: a command after /, a file after @.
+type menu struct {
+	commands []agent.Command
+	files    []string
+	word     string // with its / or @
+	ranked   string // the word that shown is for
+	shown    list
+}
+
+type (
+	commandsMsg []agent.Command
+	filesMsg    []string
+	matchesMsg  struct {
+		word    string
+		choices []agent.Choice
+	}
+)
+
+const maxMatches = 100
+
+func (a *app) listCommands() tea.Msg { return commandsMsg(a.session.Commands(a.ctx)) }
+
+func (a *app) listFiles(root string) tea.Cmd {
+	return func() tea.Msg {
+		files, err := project.Files(a.ctx, a.env, root, project.Filter{})
+		if err != nil {
+			return block{kind: agent.Warning, text: "@ cannot list the files: " + err.Error()}
+		}
+		paths := make(filesMsg, len(files))
+		for i, file := range files {
+			paths[i] = file.Path
+		}
+		return paths
+	}
+}
+
+// suggest follows the editor. Each new word lists the candidates afresh, since the agent adds files and skills.
+func (a *app) suggest() tea.Cmd {
+	before := a.editor.before()
+	word := before[len(strings.TrimRightFunc(before, func(r rune) bool { return !unicode.IsSpace(r) })):]
+	command := strings.HasPrefix(word, "/") && word == a.editor.Value()
+	if !command && !strings.HasPrefix(word, "@") || a.editor.recalled() {
+		word = ""
+	}
+	old := a.menu.word
+	switch a.menu.word = word; {
+	case word == old:
+		return nil
+	case word == "":
+		a.menu.shown, a.menu.ranked = list{}, ""
+		return nil
+	case old != "" && old[0] == word[0]:
+		return a.menu.rank()
+	case command:
+		return tea.Batch(a.menu.rank(), a.listCommands)
+	}
+	return tea.Batch(a.menu.rank(), a.listFiles(a.state.Workspace))
+}
+
+// stock takes what was listed or ranked off the thread that draws.
+func (a *app) stock(msg tea.Msg) tea.Cmd {
+	m := &a.menu
+	switch msg := msg.(type) {
+	case commandsMsg:
+		m.commands = msg
+	case filesMsg:
+		m.files = msg
+	case matchesMsg:
+		if msg.word == m.word && (msg.word != m.ranked || !slices.Equal(msg.choices, m.shown.choices)) {
+			m.shown, m.ranked = list{choices: msg.choices}, msg.word
+		}
+		return nil
+	}
+	return m.rank()
+}
+
+func (m *menu) rank() tea.Cmd {
+	word, commands, files := m.word, m.commands, m.files
+	return func() tea.Msg {
+		found := matchesMsg{word: word}
+		if query, ok := strings.CutPrefix(word, "@"); ok {
+			for _, i := range best(query, files) {
+				input := files[i]
+				if strings.ContainsFunc(input, unicode.IsSpace) {
+					input = `"` + input + `"`
+				}
+				found.choices = append(found.choices, agent.Choice{Label: files[i], Input: "@" + input})
+			}
+		} else if word != "" {
+			var names []string
+			for _, c := range commands {
+				names = append(names, c.Name)
+			}
+			for _, i := range best(word[1:], names) {
+				c := commands[i]
+				found.choices = append(found.choices, agent.Choice{Label: "/" + c.Name + " " + c.Hint, Detail: c.Description, Input: "/" + c.Name})
+			}
+		}
+		return found
+	}
+}
+
+// best returns the indexes of the names that match, the best first.
+func best(query string, names []string) (indexes []int) {
+	if query == "" {
+		for i := range min(len(names), maxMatches) {
+			indexes = append(indexes, i)
+		}
+		return indexes
+	}
+	matches := fuzzy.FindNoSort(query, names)
+	for i, m := range matches {
+		if m.Str == query {
+			matches[i].Score += 1 << 20
+		} else if strings.HasPrefix(m.Str[strings.LastIndex(m.Str, "/")+1:], query) {
+			matches[i].Score += 1 << 10
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b fuzzy.Match) int { return cmp.Compare(b.Score, a.Score) })
+	for _, m := range matches[:min(len(matches), maxMatches)] {
+		indexes = append(indexes, m.Index)
+	}
+	return indexes
+}
+
+// complete takes a key that is meant for the menu, and reports whether that used it up.
+func (a *app) complete(key string) bool {
+	m := &a.menu
+	accepts := key == "tab" || key == "enter"
+	if accepts && m.ranked != m.word { // typed faster than it is ranked
+		a.stock(m.rank()())
+	}
+	switch {
+	case len(m.shown.choices) == 0:
+		return false
+	case key == "esc":
+		m.shown = list{}
+		return true
+	case !accepts:
+		return m.shown.move(key)
+	}
+	input := m.shown.choices[m.shown.selected].Input
+	if input == m.word && key == "enter" {
+		return false
+	}
+	a.editor.replace(m.word, plain(input)+" ")
+	// Enter goes on to run a built-in command; a prompt waits for its request.
+	return key == "tab" || !slices.ContainsFunc(m.commands, func(c agent.Command) bool { return "/"+c.Name == input && c.Run != nil })
+}

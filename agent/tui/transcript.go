@@ -1,0 +1,136 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"smol/agent"
+)
+
+// A block is a finished part of the conversation, named by the kind of event that made it.
+type block struct {
+	kind  agent.Kind
+	text  string
+	call  *call
+	asked *agent.Approval
+}
+
+// A call is a use of a tool. A subagent's own calls are its steps.
+type call struct {
+	agent.ToolUse
+	began time.Time
+	ended bool
+	steps []*call
+}
+
+// transcript turns events into blocks, and holds what is not finished yet.
+type transcript struct {
+	now    func() time.Time
+	blocks []block
+	open   block // the reply's part that is still arriving
+	reply  []int // its parts that are among the blocks
+	calls  []*call
+
+	drawn struct { // the open block as last drawn, since Markdown is too slow to draw for every key
+		text  string
+		lines []string
+	}
+}
+
+func (t *transcript) add(b block) {
+	if b.call != nil || b.asked != nil || strings.TrimSpace(b.text) != "" {
+		t.blocks = append(t.blocks, b)
+	}
+}
+
+func (t *transcript) record(e agent.Event) {
+	if e.Task != "" && e.Type != agent.Warning {
+		t.recordStep(e)
+		return
+	}
+	switch e.Type {
+	case agent.Text, agent.Reasoning:
+		t.stream(e)
+	case agent.ReplyEnd:
+		t.endReply()
+	case agent.Discard:
+		for _, i := range t.reply {
+			t.blocks[i].kind = agent.Discard
+		}
+		if len(t.reply) > 0 { // they may be in the scrollback, which cannot be taken back
+			t.add(block{kind: agent.Notice, text: "The reply broke off, and starts again."})
+		}
+		t.open, t.reply = block{}, nil
+	case agent.ToolStart:
+		t.calls = append(t.calls, &call{ToolUse: *e.Tool, began: t.now()})
+	case agent.ToolEnd:
+		if c := end(t.calls, e.Tool); c != nil {
+			t.calls = slices.DeleteFunc(t.calls, func(c *call) bool { return c.ended })
+			t.add(block{kind: e.Type, call: c})
+		}
+	case agent.Done:
+		t.endReply()
+		t.add(block{kind: e.Type, text: e.Error})
+	case agent.User, agent.Output, agent.Notice, agent.Warning, agent.Compacted:
+		t.add(block{kind: e.Type, text: e.Text})
+	}
+}
+
+// recordStep follows a subagent. Only what it changes or remembers joins the conversation.
+func (t *transcript) recordStep(e agent.Event) {
+	task := openCall(t.calls, e.Task)
+	switch {
+	case task == nil:
+	case e.Type == agent.ToolStart:
+		task.steps = append(task.steps, &call{ToolUse: *e.Tool, began: t.now()})
+	case e.Type == agent.ToolEnd:
+		if c := end(task.steps, e.Tool); c != nil && (c.Diff != "" || c.memorable() != "") {
+			t.add(block{kind: e.Type, call: c})
+		}
+	}
+}
+
+func openCall(calls []*call, id string) *call {
+	if i := slices.IndexFunc(calls, func(c *call) bool { return c.ID == id && !c.ended }); i >= 0 {
+		return calls[i]
+	}
+	return nil
+}
+
+func end(calls []*call, use *agent.ToolUse) *call {
+	c := openCall(calls, use.ID)
+	if c != nil {
+		c.ToolUse, c.ended = *use, true
+	}
+	return c
+}
+
+// stream adds a piece of the reply. Each part of its Markdown becomes a block as soon as it is whole.
+func (t *transcript) stream(e agent.Event) {
+	if t.open.kind != e.Type {
+		t.settle(len(t.open.text))
+	}
+	t.open.kind, t.open.text = e.Type, t.open.text+e.Text
+	for e.Type == agent.Text {
+		n := firstPart(t.open.text)
+		if n == 0 {
+			break
+		}
+		t.settle(n)
+	}
+}
+
+// settle makes a block of the first n bytes of the open one.
+func (t *transcript) settle(n int) {
+	before := len(t.blocks)
+	if t.add(block{kind: t.open.kind, text: t.open.text[:n]}); len(t.blocks) > before {
+		t.reply = append(t.reply, before)
+	}
+	t.open.text = t.open.text[n:]
+}
+
+func (t *transcript) endReply() {
+	t.settle(len(t.open.text))
+	t.reply = nil
+}
