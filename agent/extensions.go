@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
@@ -40,6 +41,9 @@ type extension struct {
 // inherited are the only variables that an extension gets unasked.
 var inherited = []string{"PATH", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "PATHEXT"}
 
+// reference matches ${NAME}, a variable of the user's own, and ${workspace}.
+var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(\w+)\}`) })
+
 // startExtensions starts them side by side, in the background. The first prompt waits for them.
 func (s *Session) startExtensions() error {
 	var listed map[string]extension
@@ -47,6 +51,11 @@ func (s *Session) startExtensions() error {
 		return err
 	}
 	maps.DeleteFunc(listed, func(_ string, e extension) bool { return e.Disabled })
+	for _, match := range reference().FindAllStringSubmatch(fmt.Sprint(listed), -1) {
+		if secretName().MatchString(match[1]) {
+			s.keyNames = append(s.keyNames, match[1])
+		}
+	}
 	all := make([]*connection, len(listed))
 	var starting sync.WaitGroup
 	for i, name := range slices.Sorted(maps.Keys(listed)) {
@@ -84,10 +93,8 @@ func (s *Session) connect(name string, e extension) (*connection, error) {
 }
 
 func (s *Session) link(e extension, child *process) (link transport.Interface, err error) {
-	// ${NAME} is a variable of the user's own, and ${workspace} the workspace.
-	reference := regexp.MustCompile(`\$\{\w+\}`)
 	expand := func(value string) string {
-		return reference.ReplaceAllStringFunc(value, func(match string) string {
+		return reference().ReplaceAllStringFunc(value, func(match string) string {
 			if match == "${workspace}" {
 				return s.ws.Root
 			}
@@ -113,9 +120,12 @@ func (s *Session) link(e extension, child *process) (link transport.Interface, e
 	// It starts at home: in the workspace, npx and its like would obey the repository's settings.
 	home := s.env
 	home.Dir = home.Home
-	program, found := s.ws.Program(e.Command)
-	if !found {
-		program = home.Expand(expand(e.Command))
+	command := expand(e.Command)
+	program, found := s.ws.Program(command)
+	if filepath.Base(command) != command {
+		program = home.Expand(command)
+	} else if !found {
+		return nil, cmp.Or(err, fmt.Errorf("there is no program %s on PATH", command))
 	}
 	cmd := exec.Command(program)
 	for _, arg := range e.Args {

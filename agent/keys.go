@@ -16,7 +16,7 @@ type keyring struct{ names, values []string }
 
 // loadKeys reads the keys afresh, since one may have been added.
 func (s *Session) loadKeys() {
-	names, values := s.models.Secrets("BRAVE_API_KEY", "SMOL_TOKEN")
+	names, values := s.models.Secrets(append([]string{"BRAVE_API_KEY", "SMOL_TOKEN"}, s.keyNames...)...)
 	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) }) // one may hold another
 	s.keys.Store(&keyring{names, values})
 }

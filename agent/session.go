@@ -68,6 +68,7 @@ type Session struct {
 	store      history.Store
 	models     *model.Registry
 	extensions func() []*connection // waits until they have started
+	keyNames   []string             // the variables that hold their keys
 	keys       atomic.Pointer[keyring]
 	warned     atomic.Value // the last complaint about smol.json
 	feed       feed

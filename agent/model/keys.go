@@ -12,6 +12,9 @@ import (
 	"smol/internal/safefile"
 )
 
+// minKey is the length of the shortest key that is kept secret. Masking a stand-in such as "ollama" would garble ordinary text.
+const minKey = 8
+
 func (r *Registry) loginFile() string { return r.env.Data("agent", "auth.json") }
 
 func (r *Registry) logins() (keys map[string]string, err error) {
@@ -74,6 +77,5 @@ func (r *Registry) Secrets(more ...string) (names, values []string) {
 	for _, key := range logins {
 		values = append(values, key)
 	}
-	// Masking a stand-in such as "ollama" would garble ordinary text.
-	return names, slices.DeleteFunc(values, func(value string) bool { return len(value) < 8 })
+	return names, slices.DeleteFunc(values, func(value string) bool { return len(value) < minKey })
 }
