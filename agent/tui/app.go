@@ -23,8 +23,9 @@ type app struct {
 	prompt  string // from the command line
 
 	look
-	dark    bool // the terminal's background
-	settled bool // the terminal has told its background, or will not
+	dark    bool   // the terminal's background
+	settled bool   // the terminal has told its background, or will not
+	warned  string // the last complaint about the theme
 
 	transcript
 	scrollback
@@ -86,6 +87,7 @@ func (a *app) listen() tea.Msg {
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmds := []tea.Cmd{a.handle(msg)}
+	a.warnOfTheme()
 	a.offerApproval()
 	if !a.ticking && (a.state.Busy || a.sending > 0) {
 		a.ticking, cmds = true, append(cmds, after(tickTime, tickMsg{}))
@@ -139,7 +141,7 @@ func (a *app) begin() tea.Cmd {
 		return nil
 	}
 	a.settled = true
-	a.editor.set(a.prompt)
+	a.editor.restore(a.prompt)
 	switch {
 	case a.state.Model == "":
 		return tea.Batch(a.listen, a.send("/login"))
@@ -160,9 +162,8 @@ func (a *app) event(e agent.Event) {
 			a.retheme()
 		}
 	case agent.Reset:
-		a.transcript, a.printed = transcript{now: a.now}, 0
+		a.transcript, a.wipe, a.printed = transcript{now: a.now}, a.printed > 0, 0
 		a.add(block{kind: agent.Reset, text: a.env.Tilde(a.state.Workspace)})
-		a.warnOfTheme()
 	default:
 		if e.Type == agent.User && e.Task == "" {
 			a.editor.remember(e.Text)
@@ -185,7 +186,7 @@ func (a *app) resize(width, height int) tea.Cmd {
 func (a *app) restyle() {
 	a.look.load(a.env, a.state.Theme, a.dark)
 	a.editor.fit(&a.look)
-	a.drawn.text = ""
+	a.drawn.text, a.drawn.lines = "", nil
 	if a.pager != nil {
 		a.pager = newPager(a.blocks)
 	}
@@ -193,15 +194,15 @@ func (a *app) restyle() {
 
 func (a *app) retheme() {
 	a.restyle()
-	if a.printed > 0 {
-		a.warnOfTheme()
-		a.repaint()
-	}
+	a.repaint()
 }
 
 func (a *app) warnOfTheme() {
-	if a.problem != nil {
-		a.add(block{kind: agent.Warning, text: a.problem.Error()})
+	if a.problem == nil {
+		a.warned = ""
+	} else if a.problem.Error() != a.warned && len(a.blocks) > 0 {
+		a.warned = a.problem.Error()
+		a.add(block{kind: agent.Warning, text: a.warned})
 	}
 }
 

@@ -21,6 +21,8 @@ type approval struct {
 
 var decisions = []agent.Decision{agent.Once, agent.Always, agent.Deny}
 
+const no = 2 // among the decisions
+
 // quietTime is how long the keyboard must rest before an approval opens, so that no key meant for the editor answers it.
 const quietTime = 600 * time.Millisecond
 
@@ -30,9 +32,12 @@ func (a *app) offerApproval() {
 	if a.approval != nil && !slices.ContainsFunc(waiting, func(w agent.Approval) bool { return w.ID == a.approval.ID }) {
 		a.approval = nil
 	}
-	if a.approval == nil && len(waiting) > 0 && a.pager == nil && a.now().Sub(a.lastKey) >= quietTime {
+	if a.approval == nil && len(waiting) > 0 && a.pager == nil && a.picker == nil && a.now().Sub(a.lastKey) >= quietTime {
 		a.approval = &approval{Approval: waiting[0], reason: newField("type a reason, if you like")}
 		a.approval.choices = []agent.Choice{{Label: "1 Yes, once"}, {Label: "2 Yes, " + waiting[0].Scope + " for this session"}, {Label: "3 No:"}}
+		if a.editor.Value() != "" {
+			a.approval.selected = -1 // the next Enter may be meant for that draft
+		}
 	}
 	if q := a.approval; q != nil && !q.above {
 		if lines, _ := q.draw(&a.look); len(lines) > a.height-6 {
@@ -51,13 +56,13 @@ func (a *app) decide(msg tea.Msg) tea.Cmd {
 		return nil
 	case q.move(key):
 		return nil
-	case digit >= 0 && q.reason.Value() == "" && decisions[q.selected] != agent.Deny:
-		if q.selected = digit; decisions[digit] == agent.Deny {
+	case digit >= 0 && q.reason.Value() == "" && q.selected != no:
+		if q.selected = digit; digit == no {
 			return nil
 		}
-	case key != "enter":
+	case key != "enter", q.selected < 0:
 		if q.reason.update(msg); q.reason.Value() != "" {
-			q.selected = slices.Index(decisions, agent.Deny)
+			q.selected = no
 		}
 		return nil
 	}
@@ -89,7 +94,7 @@ func (q *approval) draw(l *look) (lines []string, cursor *tea.Cursor) {
 	}
 	lines = slices.Concat(lines, []string{""}, q.list.draw(l, len(q.choices)))
 	last := len(lines) - 1
-	if lines[last], cursor = q.reason.draw(l, lines[last]+" ", last); decisions[q.selected] != agent.Deny {
+	if lines[last], cursor = q.reason.draw(l, lines[last]+" ", last); q.selected != no {
 		cursor = nil
 	}
 	return lines, cursor

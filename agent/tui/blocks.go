@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"charm.land/lipgloss/v2"
+
 	"smol/agent"
 	"smol/internal/config"
 	"smol/internal/text"
@@ -73,8 +75,11 @@ func (l *look) block(b block, expanded bool) []string {
 // said draws a prompt, on a band that makes it easy to find when scrolling.
 func (l *look) said(prompt string) (lines []string) {
 	mark := "❯ "
-	for _, line := range wrap(clean(prompt), l.width-3) {
-		lines = append(lines, l.accent.Inherit(l.prompt).Bold(true).Render(mark)+l.prompt.Bold(true).Render(line+" "))
+	wrapped := wrap(clean(prompt), l.width-3)
+	width := lipgloss.Width(strings.Join(wrapped, "\n")) + 1
+	for _, line := range wrapped {
+		line += strings.Repeat(" ", width-lipgloss.Width(line))
+		lines = append(lines, l.accent.Inherit(l.prompt).Bold(true).Render(mark)+l.prompt.Bold(true).Render(line))
 		mark = "  "
 	}
 	return lines

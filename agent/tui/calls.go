@@ -1,9 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,21 +16,20 @@ import (
 // How many lines a call shows until it is expanded.
 const (
 	shownDiff    = 24
-	shownFailure = 4
-	shownRecall  = 3
+	shownFailure = 6
 	shownSteps   = 2
 )
 
 // memorable words a call that saves or recalls something, and is empty for any other.
 func (c *call) memorable() string {
 	action, _ := c.Args["action"].(string)
-	switch saves := action != "" && !slices.Contains([]string{"read", "list", "view", "get"}, action) || c.Args["operations"] != nil; {
-	case c.Failed:
+	switch reads := slices.Contains([]string{"read", "list", "view"}, action); {
+	case c.Failed || reads:
 	case c.Name == "session_search":
 		return "Recalled"
-	case saves && c.Name == "memory" && action == "remove":
+	case c.Name == "memory" && action == "remove":
 		return "Forgot"
-	case saves:
+	case cmp.Or(c.Args["action"], c.Args["entry"], c.Args["content"], c.Args["operations"]) != nil:
 		return map[string]string{"memory": "Remembered", "skill_manage": "Skill", "smol_wiki": "Wiki"}[c.Name]
 	}
 	return ""
@@ -62,6 +61,8 @@ func (l *look) headline(mark string, c *call, took time.Duration, indent int) st
 
 func duration(d time.Duration) string {
 	switch {
+	case d < time.Millisecond:
+		return "<1ms"
 	case d < time.Second:
 		return fmt.Sprintf("%dms", d.Milliseconds())
 	case d < time.Minute:
@@ -114,9 +115,8 @@ func (l *look) finished(c *call, expanded bool) []string {
 		all := output()
 		return slices.Concat(lines, l.more(len(all)-shownFailure), tail(all, shownFailure))
 	case c.Diff != "":
-		return append(lines, l.first(l.diff(c.Diff, clean), shownDiff)...)
-	case c.Name == "session_search":
-		return append(lines, l.first(l.quoted(strings.ReplaceAll(c.Output, "\n\n", "\n")), shownRecall)...)
+		all := l.diff(c.Diff, clean)
+		return slices.Concat(lines, all[:min(len(all), shownDiff)], l.more(len(all)-shownDiff))
 	}
 	return lines
 }
@@ -131,60 +131,9 @@ func (l *look) quoted(output string) (lines []string) {
 	return lines
 }
 
-func (l *look) first(lines []string, n int) []string {
-	return append(lines[:min(n, len(lines))], l.more(len(lines)-n)...)
-}
-
 func (l *look) more(n int) []string {
 	if n <= 0 {
 		return nil
 	}
 	return []string{l.muted.Render("  … " + text.Count(n, "more line") + " · ctrl+o")}
-}
-
-// hunks is a unified diff without its file names.
-func hunks(diff string) string {
-	if i := strings.Index("\n"+diff, "\n@@"); i >= 0 {
-		return diff[i:]
-	}
-	return diff
-}
-
-func diffSize(diff string) (added, removed int) {
-	diff = hunks(diff)
-	return strings.Count(diff, "\n+"), strings.Count(diff, "\n-")
-}
-
-// diff draws a unified diff with line numbers. show makes each line safe to print.
-func (l *look) diff(diff string, show func(string) string) (lines []string) {
-	var before, after int
-	for line := range strings.Lines(hunks(diff)) {
-		line = strings.TrimSuffix(line, "\n")
-		style, number := l.muted, ""
-		switch line[:min(1, len(line))] {
-		case "@":
-			if fields := strings.Fields(strings.NewReplacer("-", "", "+", "").Replace(line)); len(fields) > 2 {
-				_, _ = fmt.Sscanf(fields[1], "%d", &before) // a header that does not parse only costs the numbers
-				_, _ = fmt.Sscanf(fields[2], "%d", &after)
-			}
-			if line = "⋮"; len(lines) == 0 {
-				continue
-			}
-		case "+":
-			style, number = l.success.Inherit(l.added), strconv.Itoa(after)
-			after++
-		case "-":
-			style, number = l.failure.Inherit(l.removed), strconv.Itoa(before)
-			before++
-		case " ":
-			number = strconv.Itoa(after)
-			before, after = before+1, after+1
-		}
-		sign, code := text.Split(show(line), 1)
-		for _, piece := range fold(code, l.width-10) {
-			lines = append(lines, l.muted.Render(fmt.Sprintf("%6s ", number))+style.Render(sign+" "+piece))
-			number = ""
-		}
-	}
-	return lines
 }

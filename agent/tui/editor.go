@@ -98,6 +98,10 @@ func (e *editor) fold(s string, limit int) string {
 
 func (e *editor) set(s string) {
 	e.Reset()
+	if end := strings.IndexAny(s, " \t\n"); strings.HasPrefix(s, "/") && end > 0 { // a command stays one, even if the rest is folded
+		e.replace("", text.Printable(s[:end+1]))
+		s = s[end+1:]
+	}
 	e.replace("", e.fold(s, maxRestored))
 }
 

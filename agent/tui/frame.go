@@ -70,7 +70,7 @@ func (a *app) work() (lines []string) {
 	if a.open.text != a.drawn.text {
 		a.drawn.text, a.drawn.lines = a.open.text, a.unfinished(a.open)
 	}
-	if a.open.text != "" {
+	if len(a.drawn.lines) > 0 {
 		lines = append([]string{""}, a.drawn.lines...)
 	} else if len(a.calls) > 0 && a.blocks[len(a.blocks)-1].call == nil {
 		lines = []string{""}

@@ -128,7 +128,7 @@ func best(query string, names []string) (indexes []int) {
 		if m.Str == query {
 			matches[i].Score += 1 << 20
 		} else if strings.HasPrefix(m.Str[strings.LastIndex(m.Str, "/")+1:], query) {
-			matches[i].Score += 1 << 10
+			matches[i].Score = 1<<10 - strings.Count(m.Str, "/")
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b fuzzy.Match) int { return cmp.Compare(b.Score, a.Score) })

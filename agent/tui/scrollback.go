@@ -54,8 +54,8 @@ func (a *app) allPrinted() bool { return len(a.queue) == 0 && a.printed == len(a
 // afresh. It never erases the history, which is the user's.
 func (a *app) repaint() {
 	if a.wipe = a.printed > 0; a.wipe {
-		lines, _ := a.latest(a.blocks[:a.printed], a.height, false)
-		a.queue = append([]string{""}, tail(lines, max(a.height-a.frameHeight, len(a.queue)))...)
+		lines, _ := a.latest(a.blocks[:a.printed], max(a.height, len(a.queue)), false)
+		a.queue = tail(lines, max(a.height-a.frameHeight, len(a.queue), 1))
 	}
 }
 

@@ -1,10 +1,164 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"flag"
+	"fmt"
+	"image/color"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"smol/agent/history"
+	"smol/fixtures/isolate"
+	"smol/fixtures/model"
+	"smol/fixtures/terminal"
 )
 
-func terminalSuite(*flag.FlagSet) func(*bench) error {
-	return func(*bench) error { return errors.ErrUnsupported }
+// terminalSuite times the terminal interface from outside, in a pseudo-terminal of 120 by 40.
+func terminalSuite(flags *flag.FlagSet) func(*bench) error {
+	runs := flags.Int("runs", 10, "starts of each program")
+	keys := flags.Int("keys", 300, "keys typed in each session")
+	return func(b *bench) error {
+		program, err := b.program("smol-agent")
+		if err != nil {
+			return err
+		}
+		answer := strings.Repeat(terminalAnswer+"\n\n", 1000)
+		m := model.Start(model.Steps(model.Reply{Text: answer, Chunk: 8, Delay: 10 * time.Millisecond}))
+		defer m.Close()
+		dir, project, err := b.workplace()
+		if err != nil {
+			return err
+		}
+		home, err := isolate.NewHome(dir)
+		if err != nil {
+			return err
+		}
+		smol := func(args ...string) *exec.Cmd {
+			return home.Command(context.Background(), project, program, append(args, "--base-url", m.URL+"/v1", "--model", "m1", "--context", "100000000")...)
+		}
+		fronts := []front{{"smol-agent", smol}}
+		if npmPeer("opencode-ai") != "" {
+			peer, err := isolate.Opencode.Setup(home, os.Getenv("SMOL_TEST_NODE_MODULES"), m.URL)
+			if err != nil {
+				return err
+			}
+			fronts = append(fronts, front{"opencode", func(...string) *exec.Cmd { return peer.Command(context.Background(), project) }})
+		}
+		if err := firstFrames(fronts, *runs); err != nil {
+			return err
+		}
+		table("messages", "start to the last message", "agent", "key to screen", "95th percentile", "slowest")
+		for _, messages := range []int{4, 5000, 50_000} {
+			id, err := longSession(dir, project, messages)
+			if err == nil {
+				err = typing(smol("--session", id), messages, *keys)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+type front struct {
+	name    string
+	command func(args ...string) *exec.Cmd
+}
+
+func shows(text string) func(string) bool {
+	return func(screen string) bool { return strings.Contains(screen, text) }
+}
+
+// firstFrames times each program to its first visible character, and to its editor, which in both says "Ask anything".
+func firstFrames(fronts []front, runs int) error {
+	first, ready := make([]times, len(fronts)), make([]times, len(fronts))
+	for run := range runs + 1 {
+		for i, f := range fronts {
+			began := time.Now()
+			t, err := terminal.Start(f.command(), 120, 40, color.Black)
+			if err != nil {
+				return err
+			}
+			drawn, _ := t.Wait(func(screen string) bool { return strings.TrimSpace(screen) != "" }) // the next wait fails too
+			usable, err := t.Wait(shows("Ask anything"))
+			if t.Close(); err != nil {
+				return fmt.Errorf("%s: %w", f.name, err)
+			} else if run > 0 { // the first start sets up the home
+				first[i], ready[i] = append(first[i], drawn.Sub(began)), append(ready[i], usable.Sub(began))
+			}
+		}
+	}
+	table("program", "first frame", "against smol", "editor shown", "against smol")
+	for i, f := range fronts {
+		row(f.name, first[i].median(), ratio(first[i].median(), first[0].median()), ready[i].median(), ratio(ready[i].median(), ready[0].median()))
+	}
+	return nil
+}
+
+const terminalAnswer = "The **total** was wrong because `Discount` truncated:\n\n- it now rounds half up\n- a test covers it\n\n" +
+	"```go\nfunc Discount(cents, percent int) int {\n\treturn (cents*(100-percent) + 50) / 100\n}\n```"
+
+// longSession saves a session of prompts, calls, their results and answers.
+func longSession(home, project string, messages int) (id string, err error) {
+	if project, err = filepath.EvalSymlinks(project); err != nil {
+		return "", err
+	}
+	var entries []history.Entry
+	for i := range messages / 4 {
+		call := history.Block{Type: history.BlockCall, ID: fmt.Sprint("call", i), Name: "bash", Arguments: []byte(`{"command":"go test ./..."}`)}
+		entries = append(entries,
+			history.Say(history.Message{Role: history.User, Content: history.Text(fmt.Sprintf("Look into failure %d.", i+1))}),
+			history.Say(history.Message{Role: history.Assistant, Content: history.Content{call}, StopReason: history.ToolUse}),
+			history.Say(history.Message{Role: history.ToolResult, CallID: call.ID, Tool: call.Name, Content: history.Text(strings.Repeat("ok  \tshop/cart\t0.01s\n", 20))}),
+			history.Say(history.Message{Role: history.Assistant, Content: history.Text(terminalAnswer), StopReason: history.Stop}))
+	}
+	log := history.NewStore(filepath.Join(home, ".smol", "agent", "sessions"), project, time.Now).New()
+	return log.ID, log.Append(entries...)
+}
+
+// typing times keys from the write to the output that shows them: while the agent is idle, and while an answer streams.
+func typing(cmd *exec.Cmd, messages, keys int) error {
+	began := time.Now()
+	t, err := terminal.Start(cmd, 120, 40, color.Black)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	opened, err := t.Wait(shows(fmt.Sprintf("failure %d.", messages/4)))
+	if err != nil {
+		return err
+	}
+	for _, phase := range []struct{ name, keys, sign string }{{"idle", "", "Ask anything"}, {"streaming", "\r", "Type to steer"}} {
+		if err := t.Type(phase.keys); err != nil {
+			return err
+		}
+		if _, err := t.Wait(shows(phase.sign)); err != nil {
+			return err
+		}
+		var waits times
+		var typed string
+		for i := range keys {
+			time.Sleep(time.Duration(20+i%17) * time.Millisecond) // a fast typist, out of step with the frames
+			key := string(rune('a' + i%26))
+			if typed += key; len(typed) > 100 {
+				key, typed = "\x15"+key, key // Ctrl+U
+			}
+			pressed := time.Now()
+			if err := t.Type(key); err != nil {
+				return err
+			}
+			shown, err := t.Wait(shows("❯ " + typed))
+			if err != nil {
+				return err
+			}
+			waits = append(waits, shown.Sub(pressed))
+		}
+		row(messages, opened.Sub(began), phase.name, waits.median(), waits.percentile(95), waits.percentile(100))
+	}
+	return nil
 }
