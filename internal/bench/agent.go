@@ -1,10 +1,143 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"smol/fixtures/isolate"
+	"smol/fixtures/model"
 )
 
-func agentSuite(*flag.FlagSet) func(*bench) error {
-	return func(*bench) error { return errors.ErrUnsupported }
+// A contender is an agent that runs the task, and the words in which it takes an edit.
+type contender struct {
+	name    string
+	pathArg string
+	edit    func(path, old, with string) map[string]any
+	setup   func(home *isolate.Home, url string) (start func(dir string) *exec.Cmd, err error)
+
+	wall, cpu    times
+	peakMB       []float64
+	firstRequest int
 }
+
+const agentPrompt = "Round every price."
+
+// agentSuite times a scripted task of 20 tool calls, from an agent's start to its exit.
+func agentSuite(flags *flag.FlagSet) func(*bench) error {
+	runs := flags.Int("runs", 7, "runs of each agent, after one that warms its home")
+	calls := flags.Int("calls", 20, "tool calls in the task")
+	return func(b *bench) error {
+		all, err := contenders(b)
+		if err != nil {
+			return err
+		}
+		for _, c := range all {
+			if err := c.measure(b, *runs, *calls); err != nil {
+				return fmt.Errorf("%s: %w", c.name, err)
+			}
+		}
+		table("agent", "wall", "against smol", "CPU", "memory, MB", "against smol", "first request, bytes", "against smol")
+		ours := all[0]
+		for _, c := range all {
+			row(c.name, c.wall.median(), ratio(c.wall.median(), ours.wall.median()), c.cpu.median(), c.memory(), ratio(c.memory(), ours.memory()),
+				c.firstRequest, ratio(float64(c.firstRequest), float64(ours.firstRequest)))
+		}
+		return nil
+	}
+}
+
+// contenders are smol-agent, with its sandbox and the seven tools, and the peers as they come.
+func contenders(b *bench) ([]*contender, error) {
+	program, err := b.program("smol-agent")
+	all := []*contender{{
+		name: "smol-agent", pathArg: "path",
+		edit: func(path, old, with string) map[string]any {
+			return map[string]any{"path": path, "old_string": old, "new_string": with}
+		},
+		setup: func(home *isolate.Home, url string) (func(string) *exec.Cmd, error) {
+			return func(dir string) *exec.Cmd {
+				return home.Command(context.Background(), dir, program, "--base-url", url+"/v1", "--model", "m1", "-p", agentPrompt)
+			}, nil
+		},
+	}}
+	peer := func(host isolate.Host, module, pathArg string, edit func(path, old, with string) map[string]any) {
+		if npmPeer(module) == "" {
+			return
+		}
+		all = append(all, &contender{name: host.Name, pathArg: pathArg, edit: edit, setup: func(home *isolate.Home, url string) (func(string) *exec.Cmd, error) {
+			agent, err := host.Setup(home, os.Getenv("SMOL_TEST_NODE_MODULES"), url)
+			return func(dir string) *exec.Cmd { return agent.Ask(context.Background(), dir, agentPrompt) }, err
+		}})
+	}
+	peer(isolate.Opencode, "opencode-ai", "filePath", func(path, old, with string) map[string]any {
+		return map[string]any{"filePath": path, "oldString": old, "newString": with}
+	})
+	peer(isolate.Pi, "@earendil-works/pi-coding-agent", "path", func(path, old, with string) map[string]any {
+		return map[string]any{"path": path, "edits": []any{map[string]string{"oldText": old, "newText": with}}}
+	})
+	return all, err
+}
+
+// task is rounds of four calls, one a turn: read a file, edit it, check it with a command, write a note.
+func (c *contender) task(dir string, calls int) (script model.Script, err error) {
+	var replies []model.Reply
+	for i := 0; len(replies) < calls && err == nil; i++ {
+		path := filepath.Join(dir, fmt.Sprintf("price%d.txt", i))
+		err = os.WriteFile(path, []byte(strings.Repeat("A line that stays as it is.\n", 100)+"truncated\n"), 0o600)
+		replies = append(replies,
+			model.Use("read", map[string]any{c.pathArg: path}),
+			model.Use("edit", c.edit(path, "truncated", "rounded")),
+			model.Use("bash", map[string]any{"command": "grep -n rounded " + filepath.Base(path)}),
+			model.Use("write", map[string]any{c.pathArg: path + ".note", "content": "Rounded.\n"}))
+	}
+	return model.Steps(append(replies, model.Say("All rounded."))...), err
+}
+
+func (c *contender) measure(b *bench, runs, calls int) error {
+	server := model.Start(nil)
+	defer server.Close()
+	folder, err := b.folder()
+	if err != nil {
+		return err
+	}
+	home, err := isolate.NewHome(folder)
+	if err != nil {
+		return err
+	}
+	start, err := c.setup(home, server.URL)
+	if err != nil {
+		return err
+	}
+	for run := range runs + 1 {
+		dir := filepath.Join(folder, fmt.Sprint("shop", run))
+		if _, err := timeCommand(home.Command(context.Background(), folder, "git", "init", "-q", dir)); err != nil {
+			return err
+		}
+		script, err := c.task(dir, calls)
+		if err != nil {
+			return err
+		}
+		server.Play(script)
+		cost, err := timeCommand(start(dir))
+		if err != nil {
+			return err
+		}
+		requests := slices.DeleteFunc(server.Requests(), func(r model.Request) bool { return len(r.Tools) == 0 })
+		notes, _ := filepath.Glob(filepath.Join(dir, "*.note"))
+		if len(requests) <= calls || len(notes) < calls/4 || strings.Count(requests[len(requests)-1].Text(), "101:rounded") < calls/4 {
+			return fmt.Errorf("the task was not done, after %d requests:\n%s", len(requests), cost.output)
+		}
+		if c.firstRequest = len(requests[0].Body); run > 0 {
+			c.wall, c.cpu, c.peakMB = append(c.wall, cost.wall), append(c.cpu, cost.cpu), append(c.peakMB, cost.peakMB)
+		}
+	}
+	return nil
+}
+
+func (c *contender) memory() float64 { return slices.Sorted(slices.Values(c.peakMB))[len(c.peakMB)/2] }
