@@ -25,12 +25,12 @@ func eachLine(in io.Reader, out io.Writer, pass func(line []byte) error) error {
 	reader := bufio.NewReaderSize(in, 64<<10)
 	for {
 		var chunks [][]byte
-		size, err := 0, bufio.ErrBufferFull
+		read, size, err := 0, 0, bufio.ErrBufferFull
 		for errors.Is(err, bufio.ErrBufferFull) && size <= MaxRequest {
 			var chunk []byte
 			chunk, err = reader.ReadSlice('\n')
 			chunks = append(chunks, bytes.Clone(chunk))
-			size += len(bytes.TrimRight(chunk, "\r\n"))
+			read, size = read+len(chunk), read+len(bytes.TrimRight(chunk, "\r\n"))
 		}
 		if size > MaxRequest {
 			err = refuse(reader, out, chunks[0], bytes.Join(chunks[len(chunks)-2:], nil), err)

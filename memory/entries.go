@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -15,45 +16,44 @@ import (
 // Delimiter stands between two entries.
 const Delimiter = "\n§\n"
 
-// An entry is its text, and the bytes of the file that hold it.
-type entry struct {
-	text       string
-	start, end int
-}
-
 // entries is a memory file while it is being edited.
 type entries struct {
 	page.Page
-	list []entry
+	list []page.Part
 }
 
-func parse(p page.Page) *entries {
-	e := &entries{Page: p}
+func parse(p page.Page) *entries { return &entries{p, split(p.Text)} }
+
+func split(s string) []page.Part {
+	var list []page.Part
 	start := 0
 	closeAt := func(end int) {
-		raw := p.Text[start:end]
+		raw := s[start:end]
 		if clean := page.Clean(raw); clean != "" {
-			body := strings.TrimSpace(raw)
-			start += strings.Index(raw, body)
-			e.list = append(e.list, entry{clean, start, start + len(body)})
+			start = end - len(strings.TrimLeftFunc(raw, unicode.IsSpace))
+			list = append(list, page.Part{Text: clean, Start: start, End: start + len(strings.TrimSpace(raw))})
 		}
 	}
-	for line := range page.Lines(p.Text) {
+	for line := range page.Lines(s) {
 		if isDelimiter(line) {
 			closeAt(line.Start)
 			start = line.End
 		}
 	}
-	closeAt(len(p.Text))
-	return e
+	closeAt(len(s))
+	return list
 }
 
-func isDelimiter(line page.Line) bool { return page.Clean(line.Text) == "§" }
+// isDelimiter takes § in UTF-8 or in Windows-1252.
+func isDelimiter(line page.Line) bool {
+	s := strings.TrimSpace(line.Text)
+	return s == "§" || s == "\xa7"
+}
 
 func (e *entries) texts() []string {
 	texts := make([]string, len(e.list))
 	for i, en := range e.list {
-		texts[i] = en.text
+		texts[i] = en.Text
 	}
 	return texts
 }
@@ -66,7 +66,7 @@ func (e *entries) splice(start, end int, s string) {
 
 func (e *entries) index(s string) int {
 	s = norm.NFC.String(s)
-	return slices.IndexFunc(e.list, func(en entry) bool { return norm.NFC.String(en.text) == s })
+	return slices.IndexFunc(e.list, func(en page.Part) bool { return norm.NFC.String(en.Text) == s })
 }
 
 func (e *entries) add(s string) {
@@ -74,7 +74,7 @@ func (e *entries) add(s string) {
 		e.splice(0, len(e.Text), s)
 		return
 	}
-	end := e.list[len(e.list)-1].end
+	end := e.list[len(e.list)-1].End
 	end += len(e.Text[end:]) - len(strings.TrimLeft(e.Text[end:], " \t"))
 	e.splice(end, end, Delimiter+s)
 }
@@ -83,11 +83,11 @@ func (e *entries) add(s string) {
 func (e *entries) remove(i int) {
 	switch {
 	case i+1 < len(e.list):
-		gap := e.Text[e.list[i].end:e.list[i+1].start]
+		gap := e.Text[e.list[i].End:e.list[i+1].Start]
 		indent := len(gap) - len(strings.TrimRight(gap, " \t"))
-		e.splice(e.list[i].start, e.list[i+1].start-indent, "")
+		e.splice(e.list[i].Start, e.list[i+1].Start-indent, "")
 	case i > 0:
-		e.splice(e.list[i-1].end, e.list[i].end, "")
+		e.splice(e.list[i-1].End, e.list[i].End, "")
 	default:
 		e.splice(0, len(e.Text), "")
 	}
@@ -134,7 +134,7 @@ func (e *entries) apply(op Operation, check func(string) error) (Outcome, error)
 	if err != nil {
 		return Outcome{}, err
 	}
-	old := e.list[i].text
+	old := e.list[i].Text
 	switch {
 	case op.Action == "remove":
 		e.remove(i)
@@ -147,7 +147,7 @@ func (e *entries) apply(op Operation, check func(string) error) (Outcome, error)
 		return Outcome{}, errors.New("replace needs content (the whole new entry) or new_text (for old_text alone); nothing was changed")
 	}
 	// Editing the entry's own bytes keeps a person's spacing in the rest of it.
-	raw := e.Text[e.list[i].start:e.list[i].end]
+	raw := e.Text[e.list[i].Start:e.list[i].End]
 	if content, err = substitute(raw, op.OldText, newText); err != nil {
 		return Outcome{}, err
 	}
@@ -161,18 +161,18 @@ func (e *entries) apply(op Operation, check func(string) error) (Outcome, error)
 
 func (e *entries) replace(i int, raw string, done Outcome, check func(string) error) (Outcome, error) {
 	content := page.Clean(raw)
-	if content == e.list[i].text {
+	if content == e.list[i].Text {
 		return Outcome{}, nil
 	}
 	if twin := e.index(content); content == "" || twin >= 0 && twin != i {
-		done = Outcome{Dropped: e.list[i].text}
+		done = Outcome{Dropped: e.list[i].Text}
 		e.remove(i)
 		return done, nil
 	}
 	if err := admit(content, check); err != nil {
 		return Outcome{}, err
 	}
-	e.splice(e.list[i].start, e.list[i].end, raw)
+	e.splice(e.list[i].Start, e.list[i].End, raw)
 	return done, nil
 }
 

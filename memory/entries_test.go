@@ -15,7 +15,7 @@ func TestOtherEntriesKeepTheirBytes(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"a", "b", "\xef", "§", "\n§\n", "\r\n§\r\n", "\n", "\r", " ", "\t", "# h", "\u00a0"})
 	raw := func(e *entries) (raws []string) {
 		for _, en := range e.list {
-			raws = append(raws, e.Text[en.start:en.end])
+			raws = append(raws, e.Text[en.Start:en.End])
 		}
 		return raws
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,8 +62,6 @@ func folderName(dir string, n int) string {
 }
 
 // recognise returns the latest of strays whose root commit this repository has.
-// A "none" is cached until the question or the repository's objects change, so
-// that one deleted project does not make every start run git.
 func (m Memory) recognise(ctx context.Context, dir string, strays []owner) (owner, bool) {
 	if len(strays) == 0 {
 		return owner{}, false
@@ -73,14 +70,8 @@ func (m Memory) recognise(ctx context.Context, dir string, strays []owner) (owne
 	for _, o := range strays {
 		args = append(args, o.RootCommit)
 	}
-	question := strings.Join(args, " ")
-	for _, name := range []string{"objects", "objects/pack"} {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
-			question += fmt.Sprint(" ", info.ModTime().UnixNano())
-		}
-	}
-	cache := m.env.Data("cache", "memory", folderName(dir, 0))
-	if asked, err := os.ReadFile(cache); err == nil && string(asked) == question {
+	question := m.question("strays", dir, args)
+	if question.fruitless() {
 		return owner{}, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, gitWait)
@@ -94,9 +85,7 @@ func (m Memory) recognise(ctx context.Context, dir string, strays []owner) (owne
 			return o, true
 		}
 	}
-	if os.MkdirAll(filepath.Dir(cache), 0o700) == nil {
-		_ = os.WriteFile(cache, []byte(question), 0o600) // only a cache
-	}
+	question.noteFruitless()
 	return owner{}, false
 }
 
@@ -117,8 +106,14 @@ func (m Memory) Register(ctx context.Context) {
 	if err != nil || gone(m.projectFile(folder)) {
 		return
 	}
-	out, err := project.Git(ctx, m.env, m.project.Root, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")
-	if err == nil {
+	args := []string{"rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"}
+	question := m.question("root", dir, args)
+	if question.fruitless() {
+		return
+	}
+	if out, err := project.Git(ctx, m.env, m.project.Root, args...); err == nil {
 		m.claim(ctx, folder, dir, strings.TrimSpace(string(out)))
+	} else if ctx.Err() == nil {
+		question.noteFruitless()
 	}
 }

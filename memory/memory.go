@@ -131,7 +131,7 @@ func (m Memory) Apply(ctx context.Context, target Target, ops []Operation, check
 		if e.Text == p.Text {
 			return nil
 		}
-		tx.Summary = "memory " + ops[0].Action
+		tx.Summary, tx.Format = "memory "+ops[0].Action, page.Entries
 		if len(ops) > 1 {
 			tx.Summary = "memory operations"
 		}

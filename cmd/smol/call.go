@@ -24,8 +24,10 @@ func callCommand(env config.Env) *cobra.Command {
 		Example: `  smol call session_search query="connection refused" limit=3
   smol call memory '{"action":"add","content":"Tests run with make test."}'
   smol call smol_plan - < arguments.json`,
-		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) == 0 {
+				return errors.New("name a tool, as in smol call memory action=read; smol tools lists them")
+			}
 			server := mcp.New(env, opts)
 			defer func() { err = errors.Join(err, server.Close()) }()
 			if _, err := findTool(server.Tools, args[0]); err != nil {

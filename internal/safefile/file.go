@@ -8,11 +8,9 @@
 package safefile
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -35,6 +33,8 @@ type File struct {
 	Perm fs.FileMode
 	// Limit is the most bytes to read or write, by default 64 MiB.
 	Limit int64
+
+	held heldFolder
 }
 
 // In returns the file that elem names inside the project at root.
@@ -46,35 +46,6 @@ func In(root string, elem ...string) File {
 func (f File) Join(elem ...string) File {
 	f.Path = filepath.Join(f.Path, filepath.Join(elem...))
 	return f
-}
-
-// Read returns the file's bytes, or nil if it does not exist. An empty file
-// gives an empty slice that is not nil.
-func (f File) Read() ([]byte, error) {
-	at, err := place{Root: f.Root, Path: f.Path}, error(nil)
-	if f.linked() {
-		if at, err = f.follow(); err != nil {
-			return nil, err
-		}
-	}
-	s, err := f.load(at)
-	if s == nil || err != nil {
-		return nil, err
-	}
-	return s.Data, nil
-}
-
-// List returns the entries of the folder f by name, or none if it does not exist.
-func (f File) List() ([]fs.DirEntry, error) {
-	at, err := f.follow()
-	if err != nil {
-		return nil, err
-	}
-	entries, err := os.ReadDir(at.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return entries, failure("read", f.Path, err)
 }
 
 // Is reports whether f and path lead to the same place, which need not exist.
@@ -121,27 +92,21 @@ func (f File) follow() (place, error) {
 func (f File) linked() bool {
 	for path := f.Path; path != f.Root; path = filepath.Dir(path) {
 		info, err := os.Lstat(path)
-		if err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+		if err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 || path == filepath.Dir(path) {
 			return true
-		}
-		if f.Root == "" || path == filepath.Dir(path) {
-			return f.Root != ""
 		}
 	}
 	return false
 }
 
-// load returns what the file f holds, given where it really is.
-func (f File) load(at place) (*State, error) {
+// followFile is follow for a file that is to be read or written.
+func (f File) followFile() (place, error) {
+	at, err := f.follow()
 	// A clone could otherwise pass off its user's .env as a page.
-	if f.Root != "" && filepath.Ext(at.Path) != filepath.Ext(f.Path) {
-		return nil, fmt.Errorf("%s is a link to a file of another kind, so it was left alone. Replace the link with a real file", f.Path)
+	if err == nil && f.Root != "" && filepath.Ext(at.Path) != filepath.Ext(f.Path) {
+		err = fmt.Errorf("%s is a link to a file of another kind, so it was left alone. Replace the link with a real file", f.Path)
 	}
-	s, err := at.load(f.limit())
-	if err == nil && s != nil && !s.Mode.IsRegular() {
-		err = fmt.Errorf("%s is not an ordinary file", f.Path)
-	}
-	return s, err
+	return at, err
 }
 
 // self is like follow, but names a link at f itself and not its target.
@@ -176,16 +141,6 @@ func resolve(path string) (string, error) {
 		links++
 	}
 	return "", errors.New("too many links")
-}
-
-// readAll reads at most limit bytes of a file that is expected to hold size.
-func readAll(r io.Reader, size, limit int64) ([]byte, error) {
-	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := buf.ReadFrom(io.LimitReader(r, limit+1))
-	if int64(buf.Len()) > limit {
-		return nil, tooLarge(limit)
-	}
-	return buf.Bytes(), err
 }
 
 func tooLarge(limit int64) error {

@@ -1,8 +1,7 @@
 package safefile
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,15 +10,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+	"sync"
 )
 
 const (
-	recordVersion = 1
-
 	// The history keeps the latest keepChanges records that fit in keepBytes.
 	keepChanges = 500
 	keepBytes   = 64 << 20
+
+	// It is weighed after about this many changes or bytes.
+	weighChanges = 50
+	weighBytes   = 4 << 20
 
 	// One change removes at most this much, while all other writers wait.
 	maxChange = keepBytes / 2
@@ -29,72 +30,72 @@ const (
 	pending = "pending"
 )
 
-// A Record is one change in the history.
-type Record struct {
-	Version int       `json:"version"`
-	Time    time.Time `json:"time"`
-	Summary string    `json:"summary"`
-	Group   string    `json:"group,omitempty"`
-	// Undoes is the number of the change that this one took back, if any.
-	Undoes int    `json:"undoes,omitempty"`
-	Steps  []Step `json:"steps"`
-
-	// Number counts changes from 1, and is the name of the record's file.
-	Number int `json:"-"`
-	// Undone says that a later change took this one back.
-	Undone bool `json:"-"`
-}
-
-// Files returns the steps that are about files and links, not folders.
-func (r Record) Files() []Step {
-	return slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return !s.isFile() })
-}
-
 func (s Store) path(name string) string { return filepath.Join(s.dir, name+".json") }
 
 // commit saves the record first, so that no text is dropped without a copy.
+// Waits for the disk are most of a change's time, so they run side by side.
 func (s Store) commit(tx *Tx) error {
-	size, err := s.savePending(Record{
-		Version: recordVersion, Time: s.now(), Summary: tx.Summary, Group: tx.Group, Undoes: tx.undoes, Steps: tx.steps,
+	size, saved, err := s.savePending(Record{
+		Version: recordVersion, Time: s.now(), Summary: tx.Summary, Group: tx.Group, Format: tx.Format, Undoes: tx.undoes, Steps: tx.steps,
 	})
 	if err != nil {
 		_ = os.Remove(s.path(pending))
-		return fmt.Errorf("%w; nothing was changed", failure("keep an undo record in", s.dir, err))
+		return fmt.Errorf("%w; nothing was changed", err)
 	}
-	if err := tx.apply(s.temp()); err != nil {
-		s.settle()
-		return err
+	number := started(s.makeRoom)
+	err = tx.apply(s.temp(), saved)
+	if next := number(); saved() == nil && err == nil {
+		s.publish(next, size)
+		return nil
 	}
-	s.publish(size)
-	return nil
+	s.settle()
+	return cmp.Or(err, saved())
 }
 
-func (s Store) savePending(r Record) (size int, err error) {
-	data, err := json.Marshal(r)
+// started runs fn in the background, and returns a function that waits for its result.
+func started[T any](fn func() T) func() T {
+	result := sync.OnceValue(fn)
+	go result()
+	return result
+}
+
+// savePending writes the record. It is safe once saved has returned nil.
+func (s Store) savePending(r Record) (size int, saved func() error, err error) {
+	failed := func(err error) error { return failure("keep an undo record in", s.dir, err) }
+	data, err := r.encode()
 	if err != nil {
-		return 0, err
+		return 0, nil, failed(err)
 	}
 	f, err := os.OpenFile(s.path(pending), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
-		return 0, err
+		return 0, nil, failed(err)
+	}
+	if _, err := f.Write(data); err != nil {
+		_ = f.Close()
+		return 0, nil, failed(err)
 	}
 	// Only a record that holds the last copy of some text must outlive a power cut.
-	lastCopy := slices.ContainsFunc(r.Steps, func(s Step) bool {
-		return s.Before != nil && (s.After == nil || !bytes.HasPrefix(s.After.Data, s.Before.Data))
-	})
-	return len(data), fill(f, data, lastCopy)
+	return len(data), started(func() error { return failed(finish(f, r.holdsLastCopy())) }), nil
+}
+
+// makeRoom drops the record that the next one pushes out, and returns the next
+// one's number, or 0 if the history cannot be read.
+func (s Store) makeRoom() int {
+	next, err := s.nextNumber()
+	if err == nil && next > keepChanges {
+		_ = os.Remove(s.path(strconv.Itoa(next - keepChanges)))
+	}
+	return next
 }
 
 // publish gives the pending record its number. The change is made by now, so a
 // failure is not the caller's: the next holder of the lock tries again.
-func (s Store) publish(size int) {
-	next, err := s.nextNumber()
-	if err != nil || os.Rename(s.path(pending), s.path(strconv.Itoa(next))) != nil {
+func (s Store) publish(number, size int) {
+	if number == 0 || os.Rename(s.path(pending), s.path(strconv.Itoa(number))) != nil {
 		return
 	}
-	_ = os.Remove(s.path(strconv.Itoa(next - keepChanges)))
-	// Weighing the history costs more than a small change does.
-	if next%50 == 0 || size > keepBytes/keepChanges {
+	// Weighing the history costs more than a change does, so the smaller the records, the less often.
+	if number%min(max(weighBytes/size, 1), weighChanges) == 0 {
 		s.prune()
 	}
 }
@@ -149,14 +150,14 @@ func (s Store) settle() {
 		return
 	}
 	r.Steps = slices.DeleteFunc(r.Steps, func(step Step) bool {
-		_ = place{Root: step.Root, Path: filepath.Join(filepath.Dir(step.Path), s.temp())}.store(nil, "")
+		_ = place{Root: step.Root, Path: filepath.Join(filepath.Dir(step.Path), s.temp())}.store(nil, "", atOnce)
 		now, err := step.load(defaultLimit)
 		return err == nil && now.same(step.Before)
 	})
 	if len(r.Files()) == 0 {
 		_ = os.Remove(s.path(pending))
-	} else if size, err := s.savePending(r); err == nil {
-		s.publish(size)
+	} else if size, saved, err := s.savePending(r); err == nil && saved() == nil {
+		s.publish(s.makeRoom(), size)
 	}
 }
 
@@ -185,7 +186,7 @@ func (s Store) load(name string) (Record, error) {
 	var r Record
 	data, err := os.ReadFile(s.path(name))
 	if err == nil {
-		err = json.Unmarshal(data, &r)
+		r, err = decodeRecord(data)
 	}
 	if r.Version > recordVersion {
 		return Record{Version: r.Version}, fmt.Errorf("%s was written by a newer smol; upgrade to read it", s.path(name))

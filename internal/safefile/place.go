@@ -34,12 +34,9 @@ func (s *State) same(t *State) bool {
 
 func (s *State) isDir() bool { return s != nil && s.Mode.IsDir() }
 
-// folder opens the folder that holds p.
-func (p place) folder() (*os.Root, error) {
-	if p.Root == "" {
-		return os.OpenRoot(filepath.Dir(p.Path))
-	}
-	rel, err := filepath.Rel(p.Root, filepath.Dir(p.Path))
+// within opens p's Root, and calls open with p's path from there.
+func within[T any](p place, open func(root *os.Root, name string) (*T, error)) (*T, error) {
+	rel, err := filepath.Rel(p.Root, p.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +45,21 @@ func (p place) folder() (*os.Root, error) {
 		return nil, err
 	}
 	defer root.Close()
-	return root.OpenRoot(rel)
+	return open(root, rel)
+}
+
+func (p place) openFolder() (*os.Root, error) {
+	if p.Root == "" {
+		return os.OpenRoot(p.Path)
+	}
+	return within(p, (*os.Root).OpenRoot)
+}
+
+func (p place) open() (*os.File, error) {
+	if p.Root == "" {
+		return os.OpenFile(p.Path, readOnly, 0)
+	}
+	return within(p, func(root *os.Root, name string) (*os.File, error) { return root.OpenFile(name, readOnly, 0) })
 }
 
 func (p place) parent() place { return place{Root: p.Root, Path: filepath.Dir(p.Path)} }
@@ -74,28 +85,15 @@ func (p place) read(limit int64) (*State, error) {
 		target, err := os.Readlink(p.Path)
 		s.Data = []byte(target)
 		return s, err
-	case !s.Mode.IsRegular():
-		return nil, errors.New("it is not an ordinary file") // a pipe would block for ever
-	case info.Size() > limit:
-		return nil, tooLarge(limit)
 	}
-	root := cmp.Or(p.Root, filepath.Dir(p.Path))
-	rel, err := filepath.Rel(root, p.Path)
-	if err != nil {
-		return nil, err
-	}
-	f, err := os.OpenInRoot(root, rel)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	s.Data, err = readAll(f, info.Size(), limit)
+	s.Data, err = readAll(p.open, limit)
 	return s, err
 }
 
-// store makes p hold s, durably and in one step, by way of the name temp.
-func (p place) store(s *State, temp string) error {
-	dir, err := p.folder()
+// store makes p hold s, durably and in one step, by way of the name temp. Nothing
+// changes until ready has returned nil, which a new file's sync does not wait for.
+func (p place) store(s *State, temp string, ready func() error) error {
+	dir, err := p.parent().openFolder()
 	if s == nil && errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -104,32 +102,46 @@ func (p place) store(s *State, temp string) error {
 	}
 	defer dir.Close()
 	name := filepath.Base(p.Path)
-	switch {
-	case s == nil:
-		err = dir.Remove(name)
-	case s.isDir():
-		if err = dir.Mkdir(name, s.Mode.Perm()); errors.Is(err, fs.ErrExist) {
-			err = nil
-		}
-	case s.Mode.Type() == fs.ModeSymlink:
-		err = dir.Symlink(string(s.Data), name)
-	default:
-		err = swap(dir, name, temp, s)
+	if s != nil && s.Mode.IsRegular() {
+		err = swap(dir, name, temp, s, ready)
+	} else if err = ready(); err == nil {
+		err = put(dir, name, s)
 	}
 	if err != nil {
 		return err
 	}
 	// The change is made by now, and not every system can sync a folder.
-	if d, err := dir.Open("."); err == nil {
+	if d, err := dir.OpenFile(".", readOnly, 0); err == nil {
 		_ = d.Sync()
 		_ = d.Close()
 	}
 	return nil
 }
 
-func swap(dir *os.Root, name, temp string, s *State) error {
-	_ = dir.Remove(temp) // left by a process that was killed
-	f, err := dir.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, s.Mode.Perm())
+// atOnce is the ready of a step that waits for nothing.
+func atOnce() error { return nil }
+
+// put makes name a folder, a link or nothing.
+func put(dir *os.Root, name string, s *State) error {
+	switch {
+	case s == nil:
+		return dir.Remove(name)
+	case !s.isDir():
+		return dir.Symlink(string(s.Data), name)
+	}
+	if err := dir.Mkdir(name, s.Mode.Perm()); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func swap(dir *os.Root, name, temp string, s *State, ready func() error) error {
+	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	f, err := dir.OpenFile(temp, create, s.Mode.Perm())
+	if errors.Is(err, fs.ErrExist) {
+		_ = dir.Remove(temp) // left by a process that was killed
+		f, err = dir.OpenFile(temp, create, s.Mode.Perm())
+	}
 	if err != nil {
 		return err
 	}
@@ -137,7 +149,8 @@ func swap(dir *os.Root, name, temp string, s *State) error {
 		// The umask is for new files. Some file systems have no modes to set.
 		_ = f.Chmod(s.Mode.Perm())
 	}
-	if err = fill(f, s.Data, true); err == nil {
+	_, err = f.Write(s.Data)
+	if err = cmp.Or(err, finish(f, true), ready()); err == nil {
 		// The system's own stamp is too coarse to tell the later of two writes.
 		_ = dir.Chtimes(temp, time.Time{}, time.Now())
 		err = dir.Rename(temp, name)
@@ -148,14 +161,11 @@ func swap(dir *os.Root, name, temp string, s *State) error {
 	return err
 }
 
-// fill writes data to f and closes it.
-func fill(f *os.File, data []byte, sync bool) error {
-	_, err := f.Write(data)
-	if err == nil && sync {
+// finish closes a file that was written.
+func finish(f *os.File, sync bool) error {
+	var err error
+	if sync {
 		err = f.Sync()
 	}
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	return err
+	return cmp.Or(err, f.Close())
 }

@@ -94,7 +94,44 @@ func TestModes(t *testing.T) {
 	}
 	must(t, os.Chmod(f.Path, 0o444))
 	refused(t, write(t.Context(), s, f, "three"), "read-only")
+	_, err := s.Undo(t.Context(), 0)
+	refused(t, err, "read-only")
 	holds(t, f.Path, "two")
+
+	must(t, os.Chmod(f.Path, 0o640))
+	_, err = s.Undo(t.Context(), 0)
+	must(t, err)
+	if info, _ := os.Stat(f.Path); info.Mode() != 0o640 {
+		t.Errorf("the undo made the mode %v", info.Mode())
+	}
+}
+
+func TestAHeldFolderReadsLikeAnyOther(t *testing.T) {
+	unixOnly(t)
+	s, dir := setup(t)
+	folder := In(dir, "plans")
+	must(t, errors.Join(write(t.Context(), s, folder.Join("a.md"), "a"), write(t.Context(), s, folder.Join(".env"), "secret")))
+	for name, target := range map[string]string{"b.md": "a.md", "c.md": ".env", "d.md": "../../out.md"} {
+		must(t, os.Symlink(target, folder.Join(name).Path))
+	}
+	held, release := folder.Hold()
+	defer release()
+	for _, name := range []string{"a.md", "b.md", "c.md", "d.md", "missing.md"} {
+		if got, want := fmt.Sprint(held.Join(name).Read()), fmt.Sprint(folder.Join(name).Read()); got != want {
+			t.Errorf("%s gave %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestARecordHoldsWhatWasKeptOnce(t *testing.T) {
+	s, dir := setup(t)
+	f, kept := In(dir, "a"), strings.Repeat("x", 15_000)
+	must(t, errors.Join(write(t.Context(), s, f, kept+"old"+kept), write(t.Context(), s, f, kept+"new"+kept)))
+	r, err := s.load("2")
+	must(t, err)
+	if info, _ := os.Stat(s.path("2")); info.Size() > 41_000 || string(r.Steps[0].After.Data) != kept+"new"+kept {
+		t.Errorf("the record takes %d bytes and gives %d back", info.Size(), len(r.Steps[0].After.Data))
+	}
 }
 
 func TestEditKeepsNoRecord(t *testing.T) {
@@ -137,8 +174,9 @@ func TestAChangeThatWasCutShortIsSettled(t *testing.T) {
 	must(t, write(t.Context(), s, done, "old"))
 	var tx Tx
 	must(t, errors.Join(tx.Write(done, []byte("new")), tx.Write(undone, []byte("new"))))
-	_, err := s.savePending(Record{Version: recordVersion, Steps: tx.steps})
-	must(t, errors.Join(err, os.WriteFile(done.Path, []byte("new"), 0o600), os.WriteFile(filepath.Join(dir, s.temp()), []byte("ne"), 0o600)))
+	_, saved, err := s.savePending(Record{Version: recordVersion, Steps: tx.steps})
+	must(t, err)
+	must(t, errors.Join(saved(), os.WriteFile(done.Path, []byte("new"), 0o600), os.WriteFile(filepath.Join(dir, s.temp()), []byte("ne"), 0o600)))
 
 	r, err := s.Undo(t.Context(), 0)
 	must(t, err)
@@ -159,7 +197,7 @@ func TestHistoryIsBounded(t *testing.T) {
 		t.Errorf("%d records are kept, the latest %d", len(numbers), numbers[0])
 	}
 	must(t, os.Truncate(s.path("548"), keepBytes))
-	must(t, write(t.Context(), s, In(dir, "b"), strings.Repeat("x", 1<<20)))
+	must(t, write(t.Context(), s, In(dir, "b"), strings.Repeat("x", weighBytes)))
 	if numbers, _ := s.numbers(); fmt.Sprint(numbers) != "[551 550 549]" {
 		t.Errorf("the records kept are %v", numbers)
 	}

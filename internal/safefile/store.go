@@ -18,8 +18,9 @@ const lockWait = 30 * time.Second
 // A Store changes files for one user. Its lock and history live in smol's own
 // folder, never beside the files.
 type Store struct {
-	dir string
-	now func() time.Time
+	dir    string
+	now    func() time.Time
+	revert Revert
 }
 
 // New returns the Store whose lock and history are kept under data, smol's own
@@ -52,7 +53,7 @@ func (s Store) Edit(ctx context.Context, f File, edit func(old []byte) ([]byte, 
 		if err != nil {
 			return err
 		}
-		return tx.apply(s.temp())
+		return tx.apply(s.temp(), atOnce)
 	})
 }
 

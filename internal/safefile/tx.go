@@ -8,6 +8,9 @@ import (
 	"slices"
 )
 
+// errReadOnly is ours to report, since a rename would go through regardless.
+var errReadOnly = errors.New("it is read-only")
+
 // A Step takes one path from one state to another.
 type Step struct {
 	place
@@ -23,6 +26,8 @@ type Tx struct {
 	// Group ties together changes that depend on each other without sharing a
 	// file. They are undone latest first.
 	Group string
+	// Format tells a [Revert] how the files fall into separate parts, if they do.
+	Format string
 
 	steps  []Step
 	undoes int
@@ -38,13 +43,16 @@ func (tx *Tx) write(f File, data []byte, executable bool) error {
 	if int64(len(data)) > f.limit() {
 		return failure("write", f.Path, tooLarge(f.limit()))
 	}
-	at, err := f.follow()
+	at, err := f.followFile()
 	if err != nil {
 		return err
 	}
-	before, err := f.load(at)
+	before, err := at.load(f.limit())
 	if err != nil {
 		return err
+	}
+	if before != nil && !before.Mode.IsRegular() {
+		return failure("write", f.Path, errNotOrdinary)
 	}
 	after := &State{Mode: f.perm(), Data: data}
 	if before != nil {
@@ -56,8 +64,8 @@ func (tx *Tx) write(f File, data []byte, executable bool) error {
 	switch {
 	case before.same(after) && before.Mode == after.Mode:
 		return nil
-	case after.Mode&0o200 == 0: // a rename would go through regardless
-		return failure("write", f.Path, errors.New("it is read-only"))
+	case after.Mode&0o200 == 0:
+		return failure("write", f.Path, errReadOnly)
 	}
 	return tx.add(Step{at, before, after})
 }
@@ -145,14 +153,14 @@ func (tx *Tx) add(s Step) error {
 }
 
 // apply takes the steps in order. If one fails it takes back the others.
-func (tx *Tx) apply(temp string) error {
+func (tx *Tx) apply(temp string, ready func() error) error {
 	for i, s := range tx.steps {
-		err := s.store(s.After, temp)
+		err := s.store(s.After, temp, ready)
 		if err == nil || s.Before.isDir() { // a folder that has gained files stays
 			continue
 		}
 		for _, done := range slices.Backward(tx.steps[:i]) {
-			if back := done.store(done.Before, temp); back != nil {
+			if back := done.store(done.Before, temp, atOnce); back != nil {
 				return errors.Join(failure("write", s.Path, err), failure("restore", done.Path, back))
 			}
 		}

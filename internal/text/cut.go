@@ -32,7 +32,14 @@ func Clip(s string, n int) string {
 }
 
 // OneLine joins the words of s with single spaces.
-func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+func OneLine(s string) string {
+	for i, r := range s {
+		if r > '~' || r < ' ' || r == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' ') {
+			return strings.Join(strings.Fields(s), " ")
+		}
+	}
+	return s
+}
 
 // Count words a number of things: "1 file", "2 files", "2 entries".
 func Count(n int, noun string) string {

@@ -48,10 +48,13 @@ func (ps Plans) names() ([]name, error) {
 	return names, nil
 }
 
-// sortLatest orders each day's plans by when they were last written.
+// sortLatest orders each day's plans by when they were last written. The names are sorted by date.
 func sortLatest(names []name) {
-	written := make(map[string]time.Time, len(names))
-	for _, n := range names {
+	written := map[string]time.Time{}
+	for i, n := range names {
+		if (i == 0 || names[i-1].date != n.date) && (i == len(names)-1 || names[i+1].date != n.date) {
+			continue // alone on its day
+		}
 		if info, err := n.Info(); err == nil {
 			written[n.Name()] = info.ModTime()
 		}

@@ -84,12 +84,16 @@ func (ps Plans) List() ([]Plan, error) {
 	}
 	sortLatest(names)
 	ps.spell(names)
+	var release func()
+	ps.dir, release = ps.dir.Hold()
+	defer release()
 	list := make([]Plan, len(names))
-	for i, n := range names {
-		if list[i], err = ps.load(n); err != nil {
+	page.Each(len(names), func(i int) {
+		var err error
+		if list[i], err = ps.load(names[i]); err != nil {
 			list[i].Problem = err.Error()
 		}
-	}
+	})
 	return list, nil
 }
 
@@ -165,7 +169,7 @@ func (ps Plans) Tick(ctx context.Context, topic string, number int) (p Plan, t T
 		if t.Done {
 			return nil
 		}
-		tx.Summary = fmt.Sprint("plan done ", t.Number)
+		tx.Summary, tx.Format = fmt.Sprint("plan done ", t.Number), page.Items
 		source := p.source
 		p.setText(tick(source.Text, t))
 		return source.Write(tx, p.source.Text)

@@ -83,15 +83,13 @@ func (s Skills) folder(scope, folder string) safefile.File {
 // load reads the skill of that name in folder, if there is one.
 func (s Skills) load(scope, folder, name string) (Skill, bool) {
 	dir := s.folder(scope, folder).Join(name)
-	if info, err := os.Stat(dir.Path); err != nil || !info.IsDir() {
-		return Skill{}, false
-	}
 	main := dir.Join(mainFile)
 	sk := Skill{Name: name, Path: main.Path, Scope: scope, dir: dir}
 	var err error
 	if sk.source, err = page.Read(main); err != nil {
 		sk.Problem = err.Error()
-		return sk, true
+		info, err := os.Stat(dir.Path)
+		return sk, err == nil && info.IsDir()
 	}
 	sk.doc, err = parseDocument(sk.source.Text)
 	sk.Description = text.OneLine(sk.doc.Description)
@@ -115,11 +113,11 @@ func (s Skills) List(scope string) ([]Skill, error) {
 		for _, folder := range folders[scope] {
 			entries, err := s.folder(scope, folder).List()
 			errs = append(errs, err)
-			for _, e := range entries {
-				if seen[e.Name()] {
-					continue
-				}
-				if sk, ok := s.load(scope, folder, e.Name()); ok {
+			entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return seen[e.Name()] })
+			loaded, found := make([]Skill, len(entries)), make([]bool, len(entries))
+			page.Each(len(entries), func(i int) { loaded[i], found[i] = s.load(scope, folder, entries[i].Name()) })
+			for i, sk := range loaded {
+				if found[i] {
 					list, seen[sk.Name] = append(list, sk), true
 				}
 			}

@@ -94,7 +94,7 @@ func (w Wiki) Add(ctx context.Context, kind, entry string) (path string, added b
 		if slices.ContainsFunc(entries[:last], func(e Entry) bool { return key(e.Text) == wanted }) {
 			return nil
 		}
-		added, tx.Summary = true, "wiki add"
+		added, tx.Summary, tx.Format = true, "wiki add", page.Items
 		if !p.Exists {
 			if err := w.createOthers(tx, kind); err != nil {
 				return err
@@ -175,7 +175,8 @@ func (w Wiki) Remove(ctx context.Context, kinds []string, part string) (path, dr
 				return fmt.Errorf("that entry is in both %s and %s; nothing was changed. Pass kind", p.Kind, other.Kind)
 			}
 		}
-		path, dropped, tx.Summary = p.Path, e.Text, "wiki remove"
+		path, dropped = p.Path, e.Text
+		tx.Summary, tx.Format = "wiki remove", page.Items
 		return p.source.Write(tx, p.source.Text[:e.start]+p.source.Text[e.end:])
 	})
 	return path, dropped, err

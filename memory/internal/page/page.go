@@ -41,10 +41,15 @@ func Read(f safefile.File) (Page, error) {
 
 // Write replaces the page's text, keeping its encoding and byte-order mark.
 func (p Page) Write(tx *safefile.Tx, s string) error {
-	if !bytes.Equal(p.Encode(p.Text), p.data) {
+	if p.damaged() {
 		return fmt.Errorf("%s is damaged UTF-16, so it was left alone. Save it as UTF-8", p.file.Path)
 	}
 	return tx.Write(p.file, p.Encode(s))
+}
+
+// damaged reports whether the text does not give the file's bytes back.
+func (p Page) damaged() bool {
+	return p.Text != string(p.data) && !bytes.Equal(p.Encode(p.Text), p.data)
 }
 
 // Encode returns s in the page's encoding.
