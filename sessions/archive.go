@@ -54,9 +54,11 @@ type Archive struct {
 
 	opening sync.Mutex
 	db      *sql.DB
+	file    fs.FileInfo
 
 	reading sync.Mutex
 	catalog *catalog
+	listed  *sql.DB // the database that catalog is of
 }
 
 // New returns the archive in smol's folder. It opens nothing until it is used.
@@ -84,7 +86,11 @@ func (a *Archive) open(ctx context.Context) (*sql.DB, error) {
 	a.opening.Lock()
 	defer a.opening.Unlock()
 	if a.db != nil {
-		return a.db, nil
+		if now, err := os.Stat(a.Path()); err == nil && os.SameFile(now, a.file) {
+			return a.db, nil
+		}
+		_ = a.db.Close() // The user has moved or replaced the file.
+		a.db = nil
 	}
 	if err := os.MkdirAll(a.env.Data(), 0o700); err != nil {
 		return nil, err
@@ -104,7 +110,8 @@ func (a *Archive) open(ctx context.Context) (*sql.DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	a.db = db
-	return db, nil
+	a.file, err = os.Stat(a.Path())
+	return db, err
 }
 
 // prepare checks the format, or makes the tables if it is the first of several processes to come.
@@ -163,6 +170,9 @@ func (a *Archive) view(ctx context.Context, read func(*sql.Tx, *catalog) error) 
 	}
 	defer func() { _ = tx.Rollback() }()
 	a.reading.Lock()
+	if a.listed != db {
+		a.catalog, a.listed = nil, db
+	}
 	current, err := a.catalog.update(tx)
 	if err == nil {
 		a.catalog = current

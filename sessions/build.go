@@ -38,7 +38,7 @@ const (
 	batchSize = 512 << 10
 	maxTitle  = 200
 	// lineagePieces is how many pieces two sessions must share to count as forks of each other.
-	lineagePieces = 2
+	lineagePieces = 3
 )
 
 // A bookmark is where the next read of a transcript begins.

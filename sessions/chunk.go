@@ -88,7 +88,7 @@ func loadChunk(db interface{ QueryRow(string, ...any) *sql.Row }, thread int64, 
 		flags := data[at]
 		when, n := binary.Varint(data[at+1:])
 		size, m := binary.Uvarint(data[at+1+max(n, 0):])
-		if at += 1 + n + m; n <= 0 || m <= 0 || size > uint64(len(data)-at) || transcript.Kind(flags&kindMask) > transcript.Title {
+		if at += 1 + n + m; n <= 0 || m <= 0 || size > uint64(len(data)-at) || transcript.Kind(flags&kindMask) > transcript.Recall {
 			return chunk{}, errDamaged
 		}
 		message := transcript.Message{Kind: transcript.Kind(flags & kindMask), Time: when, Text: all[at : at+int(size)], Failed: flags&failedFlag != 0}

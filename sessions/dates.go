@@ -61,7 +61,7 @@ type period struct{ from, to time.Time }
 
 // near reports whether a session took place in the period or just after it, when people tell of it.
 func (p period) near(from, to int64) bool {
-	return !p.from.IsZero() && to >= p.from.UnixMilli() && from < p.to.Add(time.Duration(tune("slack", 3))*day).UnixMilli()
+	return !p.from.IsZero() && to >= p.from.UnixMilli() && from < p.to.Add(3*day).UnixMilli()
 }
 
 var periodPatterns = sync.OnceValue(func() (p struct{ written, relative *regexp.Regexp }) {

@@ -35,10 +35,12 @@ func (a *Archive) Forget(ctx context.Context, which Selection, dryRun bool) (for
 				chosen[s], forgotten = !dryRun, append(forgotten, s.Session)
 			}
 		}
-		for number, s := range r.current.owner {
-			if t := r.current.byNumber[number]; chosen[s] {
+		for number, t := range r.current.byNumber {
+			if chosen[r.current.owner[number]] {
 				r.erase(t, r.rules)
 				r.exec(`INSERT OR IGNORE INTO forgotten VALUES (?)`, digest(t.host, t.id))
+			} else if t.Pieces == 0 && t.state == live && !dryRun { // It has no messages, but may name what is being forgotten.
+				r.erase(t, r.rules)
 			}
 		}
 		return nil

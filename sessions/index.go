@@ -73,7 +73,11 @@ func (a *Archive) index(ctx context.Context, progress func(done, total int), the
 		return Report{}, err
 	}
 	defer func() { _ = lock.Unlock() }()
-	r := &run{survey: s, writer: writer{db: a.db}, archive: a}
+	db, err := a.open(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	r := &run{survey: s, writer: writer{db: db}, archive: a}
 	if err := r.reload(ctx); err != nil {
 		return Report{}, err
 	}

@@ -109,6 +109,10 @@ func (e *expression) verbatim(content string) int {
 const (
 	passageBytes = 200
 	snippetLen   = 280
+	exactBonus   = 0.1 // for a word that is spelt as in the query
+	pairBonus    = 0.5 // for a word that follows the same word as in the query
+	// spellingBonus puts a lone word as it was typed before all other words of its stem.
+	spellingBonus = 5
 )
 
 // A passage is the stretch of a text that answers the query best.
@@ -119,7 +123,7 @@ type passage struct {
 
 // bestPassage weighs the words that stand close together, and again those that stand side by side
 // as they do in the query.
-func (e *expression) bestPassage(found []mention, weights []float64) (best passage) {
+func (e *expression) bestPassage(found []mention, weights *termWeights) (best passage) {
 	for from, first := range found {
 		var seen, paired mask
 		p := passage{start: first.start, end: first.end}
@@ -130,13 +134,16 @@ func (e *expression) bestPassage(found []mention, weights []float64) (best passa
 				seen, p.end = seen|bit, max(p.end, m.end)
 				p.score += weights[m.term]
 				if m.exact {
-					p.score += tune("exact", 0.1) * weights[m.term]
+					p.score += exactBonus * weights[m.term]
+				}
+				if m.exact && len(e.terms) == 1 {
+					p.score += weights[1] * spellingBonus
 				}
 			}
 			for j := i - 1; j >= from && m.place-found[j].place <= 2 && paired&bit == 0; j-- {
 				if before := found[j].term; e.pairs[m.term]&(1<<before) != 0 {
 					paired, p.end = paired|bit, max(p.end, m.end)
-					p.score += tune("pair", 0.5) * (weights[m.term] + weights[before]) / 2
+					p.score += pairBonus * (weights[m.term] + weights[before]) / 2
 				}
 			}
 		}
@@ -150,7 +157,7 @@ func (e *expression) bestPassage(found []mention, weights []float64) (best passa
 // snippet returns one line of about snippetLen characters that holds the passage.
 func snippet(content string, p passage) string {
 	room := max(0, snippetLen-(p.end-p.start))
-	from := max(0, min(p.start-room/3, len(content)-snippetLen))
+	from := max(0, min(p.start-room/3, len(content)-snippetLen+len("…")))
 	if line := strings.LastIndexByte(content[from:p.start], '\n'); line >= 0 && len(content) > snippetLen {
 		from += line + 1
 	} else if space := strings.IndexByte(content[from:p.start], ' '); from > 0 && space >= 0 {

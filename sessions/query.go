@@ -40,7 +40,8 @@ type expression struct {
 	required [][]phrase     // a hit holds one phrase of each list
 	refused  []phrase
 	typed    string // in lower case and without quotes, to be looked for as it stands
-	literal  bool   // a hit must hold typed
+	pasted   float64
+	literal  bool // a hit must hold typed
 }
 
 // A token is a quoted phrase, or a run of characters between spaces.
@@ -83,6 +84,7 @@ func parse(query string) *expression {
 		*e = expression{}
 		e.read(tokens, true)
 	}
+	e.pasted = pastedness(tokens)
 	e.typed = strings.ToLower(strings.Trim(query, "\" \t\r\n"))
 	e.literal = len(tokens) == 1 && !tokens[0].quoted && !strings.HasSuffix(e.typed, "*") &&
 		strings.ContainsFunc(e.typed, func(r rune) bool { return r != '_' && (unicode.IsPunct(r) || unicode.IsSymbol(r)) })
@@ -206,4 +208,20 @@ func (e *expression) relax() bool {
 	loose := e.literal || e.required != nil && e.missing(quoted) != nil
 	e.literal, e.required = false, nil
 	return loose
+}
+
+// pastedness rates a query from 0, a sentence, to 1, text that a program wrote: by the share of its
+// tokens with digits or punctuation inside. A few bare words could be either.
+func pastedness(tokens []token) float64 {
+	odd := 0
+	for _, t := range tokens {
+		if strings.ContainsFunc(strings.TrimRight(t.text, ".,:?!*"), func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune(" -'’", r) }) {
+			odd++
+		}
+	}
+	share := min(1, max(0, float64(odd)/float64(max(len(tokens), 1))-0.2)*4)
+	if len(tokens) <= 3 {
+		return max(share, 0.5)
+	}
+	return share
 }

@@ -1,135 +1,19 @@
 package sessions
 
 import (
-	"cmp"
-	"math"
 	"math/bits"
 	"slices"
-	"strconv"
-	"strings"
 
 	"smol/sessions/transcript"
 )
 
-// A lead is a piece that holds some of the query's words.
-type lead struct {
-	id    rowID
-	terms mask
-	score float64
-}
-
-// A candidate is a session with leads.
-type candidate struct {
-	*session
-	leads []lead
-	terms mask
-	score float64
-}
-
-// postings returns the rows between two ids that hold a word, in order.
-func (v *view) postings(word string, prefix bool, from, to rowID) ([]rowID, error) {
-	match := `"` + word + `"` // A word holds only letters and digits.
-	if prefix {
-		match += "*"
-	}
-	// One string costs a fraction of what as many rows would.
-	var list string
-	err := v.tx.QueryRow(`SELECT coalesce(group_concat(rowid), '') FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ?`, match, from, to).Scan(&list)
-	if list == "" {
-		return nil, err
-	}
-	rows := make([]rowID, 0, strings.Count(list, ",")+1)
-	for number := range strings.SplitSeq(list, ",") {
-		id, _ := strconv.ParseInt(number, 10, 64)
-		rows = append(rows, rowID(id))
-	}
-	return rows, nil
-}
-
-func idf(total, having int) float64 {
-	return math.Log(1 + (float64(max(total-having, 0))+0.5)/(float64(having)+0.5))
-}
-
-// gather reads the index, and returns the sessions that pass the filters with their leads.
-func (s *search) gather() ([]*candidate, error) {
-	lists := make([][]rowID, len(s.terms), len(s.terms)+1)
-	s.weights, s.sessionWeights = make([]float64, len(s.terms)+1), make([]float64, len(s.terms)+1)
-	for i, t := range s.terms {
-		var err error
-		word := t.stem
-		if t.prefix {
-			word = t.spelling
-		}
-		if lists[i], err = s.postings(word, t.prefix, 0, math.MaxInt64); err != nil {
-			return nil, err
-		}
-	}
-	if t := s.terms[0]; len(s.terms) == 1 && t.spelling != t.stem && !t.prefix {
-		spelt, err := s.postings(t.spelling, false, 0, math.MaxInt64)
-		if err != nil {
-			return nil, err
-		}
-		lists = append(lists, spelt)
-	}
-	for i, list := range lists {
-		threads := 0
-		for j, id := range list {
-			if j == 0 || id.thread() != list[j-1].thread() {
-				threads++
-			}
-		}
-		s.weights[i], s.sessionWeights[i] = math.Pow(idf(s.pieces, len(list)), tune("pow", 1)), idf(len(s.owner), threads)
-		s.weights[i] += tune("mix", 0) * s.sessionWeights[i]
-		if i < len(s.terms) && s.terms[i].part {
-			s.weights[i] *= tune("part", 0.5)
-			s.sessionWeights[i] *= tune("part", 0.5)
-		}
-	}
-	return s.merge(lists), nil
-}
-
-// merge walks the lists side by side, so that each row comes once with all its terms.
-func (s *search) merge(lists [][]rowID) (found []*candidate) {
-	bySession := map[*session]*candidate{}
-	var c *candidate
-	thread, limit := int64(-1), 0
-	for {
-		l := lead{id: math.MaxInt64}
-		for _, list := range lists {
-			if len(list) > 0 {
-				l.id = min(l.id, list[0])
-			}
-		}
-		for i, list := range lists {
-			if len(list) > 0 && list[0] == l.id {
-				l.terms, lists[i] = l.terms|1<<i, list[1:]
-			}
-		}
-		if l.terms == 0 {
-			return slices.DeleteFunc(found, func(c *candidate) bool { return c.leads == nil })
-		}
-		if l.id.thread() != thread {
-			thread = l.id.thread()
-			owner := s.owner[thread]
-			if limit = s.visible(owner, s.byNumber[thread]); limit > 0 && bySession[owner] == nil {
-				bySession[owner] = &candidate{session: owner}
-				found = append(found, bySession[owner])
-			}
-			c = bySession[owner]
-		}
-		if l.id.number() < limit && s.kinds[l.id.kind()] && s.admits(l.terms) {
-			c.leads = append(c.leads, l)
-			c.terms |= l.terms
-		}
-	}
-}
-
-// A field is a class of pieces of which a session's best one counts.
+// A field is a class of pieces. A session is judged by its best piece in each.
 type field int
 
 const (
 	prose field = iota
 	calls
+	edits
 	output
 	fields
 )
@@ -138,71 +22,189 @@ func fieldOf(kind transcript.Kind) field {
 	switch kind {
 	case transcript.Call:
 		return calls
+	case transcript.Edit:
+		return edits
 	case transcript.Output:
 		return output
 	}
 	return prose
 }
 
-type knobs struct {
-	kind, tf                [8]float64
-	size                    [8]float64
-	near, k1, b, ws, second float64
-	field                   [fields]float64
+// A recipe says how much each sign of relevance counts. Each sign runs from 0 to about 1.
+type recipe struct {
+	// From the index, for every session that has a word of the query:
+	cover    float64 // it has the words somewhere
+	frequent float64 // BM25, with the whole session as one document
+	said     float64 // its best piece of prose
+	saidMore float64 // its next few
+	asked    float64 // its best prompt
+	titled   float64 // its title or branch
+	together float64 // one piece has nearly all the words
+
+	// From the text, for the first few:
+	passage       float64         // the words stand close together, and in order
+	outputPassage float64         // the share of that which a passage of output gets
+	dense         [fields]float64 // BM25 of each field's best piece
+	verbatim      [fields]float64 // a piece holds the query as it was typed
 }
 
-func loadKnobs() (k knobs) {
-	k.kind = [8]float64{tune("kPrompt", 1), 1, tune("kReason", 1), 1, 1, tune("kSummary", 0.8), 0, 1}
-	k.tf = [8]float64{tune("tPrompt", 1), 1, tune("tReason", 1), tune("tCall", 1), tune("tOut", 0.2), 0.5, 0, 1}
-	for i := range k.size {
-		k.size[i] = 1 / (1 + tune("len", 0.1)*max(0, float64(i)-tune("len0", 2)))
+// Someone who asks in a sentence wants the session that talked about the matter and worked on it,
+// not one that saw it scroll by. Someone who pastes text wants the place where it stands.
+var (
+	sentenceRecipe = recipe{
+		cover: 3.5, frequent: 3.5, said: 3.5, saidMore: 4, asked: 2.5, titled: 2.5, passage: 4.5, outputPassage: 0.25,
+		dense:    [fields]float64{prose: 1, calls: 2.5, edits: 3, output: 2},
+		verbatim: [fields]float64{prose: 0.5, calls: 2.5, edits: 2, output: 0.5},
 	}
-	k.near, k.k1, k.b, k.ws = tune("near", 0.3), tune("k1", 2), tune("b", 0.75), tune("ws", 1)
-	k.field = [fields]float64{1, tune("fCall", 1), tune("fOut", 0.3)}
-	return k
+	pastedRecipe = recipe{
+		cover: 3.5, frequent: 0.5, asked: 0.5, titled: 0.5, together: 5, passage: 7, outputPassage: 1,
+		dense:    [fields]float64{prose: 3, calls: 2, edits: 2, output: 5},
+		verbatim: [fields]float64{prose: 3, calls: 3, edits: 3, output: 3},
+	}
+)
+
+// blend returns the recipe that lies a share of the way from r to other.
+func (r recipe) blend(other recipe, share float64) recipe {
+	mix := func(a, b float64) float64 { return a + share*(b-a) }
+	for f := range fields {
+		r.dense[f], r.verbatim[f] = mix(r.dense[f], other.dense[f]), mix(r.verbatim[f], other.verbatim[f])
+	}
+	return recipe{
+		mix(r.cover, other.cover), mix(r.frequent, other.frequent), mix(r.said, other.said), mix(r.saidMore, other.saidMore),
+		mix(r.asked, other.asked), mix(r.titled, other.titled), mix(r.together, other.together),
+		mix(r.passage, other.passage), mix(r.outputPassage, other.outputPassage), r.dense, r.verbatim,
+	}
 }
 
-func (s *search) weigh(terms mask) (sum float64) {
+const (
+	hereBonus   = 0.3 // enough to win a close call
+	periodBonus = 2.5 // for a session from the time that the question names
+	neighbourly = 0.3 // the share that a word gets for being in the message before or after
+	outputCount = 0.1 // what a word in output counts towards its frequency
+)
+
+// termWeights holds a weight for each term, and one for a lone word's exact spelling.
+type termWeights [maxTerms]float64
+
+func (w *termWeights) of(terms mask) (sum float64) {
 	for ; terms != 0; terms &= terms - 1 {
-		sum += s.weights[bits.TrailingZeros64(uint64(terms))]
+		sum += w[bits.TrailingZeros64(uint64(terms))]
 	}
 	return sum
 }
 
-// score rates a session from the index alone.
-func (s *search) score(c *candidate) {
-	k := &s.knobs
-	var best [fields]float64
-	var counts [maxTerms + 1]float64
-	for i := range c.leads {
-		l := &c.leads[i]
-		kind := l.id.kind()
-		var nearby mask
-		for _, j := range [2]int{i - 1, i + 1} {
-			if j >= 0 && j < len(c.leads) && fieldOf(c.leads[j].id.kind()) == prose && fieldOf(kind) == prose {
-				if gap := c.leads[j].id.number() - l.id.number(); gap*gap == 1 {
-					nearby |= c.leads[j].terms
-				}
-			}
-		}
-		l.score = (s.weigh(l.terms) + k.near*s.weigh(nearby&^l.terms)) * k.size[l.id.size()] * k.kind[kind]
-		best[fieldOf(kind)] = max(best[fieldOf(kind)], l.score)
-		for terms := l.terms; terms != 0; terms &= terms - 1 {
-			counts[bits.TrailingZeros64(uint64(terms))] += k.tf[kind]
-		}
-	}
-	c.score = 0
-	for f, score := range best {
-		c.score += k.field[f] * score
-	}
-	length := 1 - k.b + k.b*float64(c.pieces)*float64(len(s.sessions))/float64(s.pieces)
-	for i, weight := range s.sessionWeights {
-		c.score += k.ws * weight * counts[i] * (k.k1 + 1) / (counts[i] + k.k1*length)
+// normalise makes the weights add up to 1.
+func (w *termWeights) normalise() {
+	total := w.of(1<<maxTerms - 1)
+	for i := range w {
+		w[i] /= total
 	}
 }
 
-// byPromise orders a session's leads for a closer look.
-func (s *search) byPromise(a, b lead) int {
-	f := &s.knobs.field
-	return cmp.Or(cmp.Compare(b.score*(1+f[fieldOf(b.id.kind())]), a.score*(1+f[fieldOf(a.id.kind())])), cmp.Compare(a.id, b.id))
+// saturate is BM25's curve for a word that occurs count times in a text of a relative length.
+func saturate(count, k, length float64) float64 { return count / (count + k*(0.25+0.75*length)) }
+
+// brevity discounts a piece by its size, since a long one holds more words by chance.
+var brevity = [1 << sizeBits]float64{1, 1, 1, 0.83, 0.71, 0.62, 0.55, 0.5}
+
+// rate scores a session, and each of its leads, from the index alone.
+func (s *search) rate(c *candidate) {
+	var counts termWeights
+	var byKind [1 << kindBits]float64
+	var said [5]float64 // the best pieces of prose, the best first
+	var fullest float64
+	for i := range c.leads {
+		l := &c.leads[i]
+		kind := l.id.kind()
+		f, share, count := fieldOf(kind), s.weights.of(l.terms), 1.0
+		fullest = max(fullest, share)
+		if f == prose {
+			share += neighbourly * s.weights.of(c.saidBeside(i)&^l.terms)
+		} else if f == output {
+			count = outputCount
+		}
+		l.score = share * brevity[l.id.size()]
+		byKind[kind], c.promise[f] = max(byKind[kind], l.score), max(c.promise[f], l.score)
+		if f == prose && l.score > said[len(said)-1] {
+			at := slices.IndexFunc(said[:], func(score float64) bool { return l.score > score })
+			copy(said[at+1:], said[at:])
+			said[at] = l.score
+		}
+		for terms := l.terms; terms != 0; terms &= terms - 1 {
+			counts[bits.TrailingZeros64(uint64(terms))] += count
+		}
+	}
+	r := &s.recipe
+	c.score = r.cover*s.weights.of(c.terms) + r.said*said[0] + r.saidMore*(said[1]+said[2]+said[3]+said[4])/4 +
+		r.asked*byKind[transcript.Prompt] + r.titled*byKind[transcript.Title] + r.together*fullest*fullest*fullest*fullest
+	length := float64(c.pieces) * float64(len(s.sessions)) / float64(s.pieces)
+	for i, count := range counts {
+		c.score += r.frequent * s.sessionWeights[i] * saturate(count, 2, length)
+	}
+	if s.isHere(c.session) {
+		c.score += hereBonus
+	}
+	if s.period.near(c.started, c.Time.UnixMilli()) {
+		c.score += periodBonus
+	}
+	c.outlook = c.score + r.passage*fullest*fullest/2
+	for f, score := range c.promise {
+		c.outlook += r.dense[f] * score / 2
+	}
+}
+
+// saidBeside returns the terms in the prose just before and after a lead.
+func (c *candidate) saidBeside(i int) (terms mask) {
+	at := c.leads[i].id
+	for _, step := range [2]int{-1, 1} {
+		if j := i + step; j >= 0 && j < len(c.leads) {
+			if id := c.leads[j].id; fieldOf(id.kind()) == prose && id.thread() == at.thread() && id.number() == at.number()+step {
+				terms |= c.leads[j].terms
+			}
+		}
+	}
+	return terms
+}
+
+// typicalPiece is the length in bytes at which BM25 neither favours nor discounts a piece.
+const typicalPiece = 700
+
+// judge scores a piece from its text, and finds the passage to show.
+func (s *search) judge(f *finding, mentions []mention, anchor int) {
+	field, content := fieldOf(f.piece.Kind), f.piece.Text
+	var counts termWeights
+	for _, m := range mentions {
+		counts[m.term]++
+	}
+	for i, count := range counts {
+		f.dense += s.recipe.dense[field] * s.weights[i] * saturate(count, 1.2, float64(len(content))/typicalPiece)
+	}
+	f.passage = s.bestPassage(mentions, &s.weights)
+	r := &s.recipe
+	if f.piece.Failed { // An error message is pasted text, however plain its words.
+		r = &pastedRecipe
+	}
+	if f.merit = r.passage * f.passage.score; field == output {
+		f.merit *= r.outputPassage
+	}
+	if len(s.terms) > 1 && len(mentions) > 1 {
+		if at := s.verbatim(content); at >= 0 {
+			anchor = at
+			f.merit += r.verbatim[field]
+		}
+	}
+	if anchor >= 0 {
+		f.passage.start, f.passage.end = anchor, min(len(content), anchor+min(len(s.typed), passageBytes))
+	}
+}
+
+// total scores a session from the index and from the pieces of it that were read.
+func total(found []finding) float64 {
+	var merit float64
+	var dense [fields]float64
+	for _, f := range found {
+		field := fieldOf(f.piece.Kind)
+		merit, dense[field] = max(merit, f.merit), max(dense[field], f.dense)
+	}
+	return found[0].score + merit + dense[prose] + dense[calls] + dense[edits] + dense[output]
 }

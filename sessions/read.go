@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -75,8 +74,8 @@ type Excerpt struct {
 	Messages  []Message  `json:"messages"`
 	Subagents []Subagent `json:"subagents,omitempty"`
 	// First and Last are the ids at the ends of the conversation that the messages come from.
-	First, Last int       `json:"-"`
-	Behind      *Progress `json:"-"`
+	First, Last int  `json:"-"`
+	Gaps        Gaps `json:"-"`
 }
 
 // A Subagent is a conversation inside a session.
@@ -87,7 +86,7 @@ type Subagent struct {
 
 // excerpt reads the messages that choose picks from the thread that a message id, or else the session id, means.
 func (a *Archive) excerpt(ctx context.Context, id string, message int, choose func(*view, *session, *thread) ([]Message, error)) (e Excerpt, err error) {
-	e.Behind, err = a.consult(ctx, func(v *view) error {
+	e.Gaps, err = a.consult(ctx, func(v *view) error {
 		s, place, err := v.find(id)
 		if err != nil {
 			return err
@@ -146,10 +145,8 @@ func (a *Archive) Whole(ctx context.Context, id string) (Excerpt, error) {
 	})
 }
 
-var sequelPatterns = sync.OnceValue(func() (p struct{ trouble, edit *regexp.Regexp }) {
-	p.trouble = regexp.MustCompile(`(?i)(error|exception)\b|\b(fail(s|ed|ure)?|fatal|panic|traceback|refused|denied)\b`)
-	p.edit = regexp.MustCompile(`(?i)^\S*(edit|write|patch|replace)`)
-	return p
+var trouble = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(error|exception)\b|\b(fail(s|ed|ure)?|fatal|panic|traceback|refused|denied)\b`)
 })
 
 // sequel returns what was done about a finding that is a failure: the first edit after it, or else the
@@ -161,22 +158,18 @@ func (s *search) sequel(f finding, snippet string) ([]Message, error) {
 		return nil, nil
 	}
 	after, err := s.collect(f.session, f.thread, f.number+1, f.thread.Pieces, reach, func(m Message) bool { return !m.Continued })
-	if len(after) == 0 || !f.piece.Failed && !(reported && sequelPatterns().trouble.MatchString(snippet)) && (reported || !after[0].Failed) {
+	if len(after) == 0 || !f.piece.Failed && !(reported && trouble().MatchString(snippet)) && (reported || !after[0].Failed) {
 		return nil, err
 	}
 	var action, answer Message
-	edited := false
 	for _, m := range after {
 		if m.Kind == transcript.Prompt && answer.ID != 0 {
 			break
 		}
 		if m.Kind == transcript.Answer {
 			answer = m
-		} else if m.Kind == transcript.Call && !edited {
-			name, _, _ := strings.Cut(m.Text, " ")
-			if edited = sequelPatterns().edit.MatchString(name); edited || action.ID == 0 {
-				action = m
-			}
+		} else if m.Kind == transcript.Edit && action.Kind != transcript.Edit || m.Kind == transcript.Call && action.ID == 0 {
+			action = m
 		}
 	}
 	steps := slices.DeleteFunc([]Message{action, answer}, func(m Message) bool { return m.ID == 0 })

@@ -34,7 +34,7 @@ type HostStatus struct {
 // Status catches up as a search would, and then counts.
 func (a *Archive) Status(ctx context.Context) (status Status, err error) {
 	status = Status{Path: a.Path(), Format: Format}
-	behind, err := a.consult(ctx, func(v *view) error {
+	gaps, err := a.consult(ctx, func(v *view) error {
 		byHost := map[string]*HostStatus{}
 		status.Hosts = make([]HostStatus, len(transcript.Hosts))
 		for i, host := range transcript.Hosts {
@@ -51,12 +51,9 @@ func (a *Archive) Status(ctx context.Context) (status Status, err error) {
 				status.Ignored++
 			}
 		}
-		status.Problems = v.problems
 		return countSkipped(v.tx, byHost)
 	})
-	if behind != nil {
-		status.Waiting = behind.Total - behind.Done
-	}
+	status.Waiting, status.Problems = gaps.Waiting, gaps.Problems
 	for _, suffix := range []string{"", "-wal"} {
 		if info, err := os.Stat(a.Path() + suffix); err == nil {
 			status.Bytes += info.Size()

@@ -14,9 +14,10 @@ import (
 // patience is how long a search waits for indexing before it answers from what is there.
 const patience = 3 * time.Second
 
-// Progress says how many transcripts an answer was drawn from, when that is not all of them.
-type Progress struct {
-	Done, Total int
+// Gaps says what an answer could not draw on.
+type Gaps struct {
+	Waiting, Total int      // transcripts that are still to be indexed, of how many
+	Problems       []string // why others could not be
 }
 
 // A view is the archive as one call sees it.
@@ -24,53 +25,38 @@ type view struct {
 	*catalog
 	*settings
 	shelf
-	problems []string
 }
 
 func (v *view) shows(s *session) bool { return !s.hidden && !v.excludes(s.Host, s.Project) }
 
 // consult brings the archive up to date, or as near as a caller can wait for, and runs read on it.
-func (a *Archive) consult(ctx context.Context, read func(*view) error) (behind *Progress, err error) {
+func (a *Archive) consult(ctx context.Context, read func(*view) error) (gaps Gaps, err error) {
 	defer a.explain(&err)
 	settings, err := a.settings()
 	if err != nil {
-		return nil, err
+		return gaps, err
 	}
-	var report Report
-	var problems []string
-	finished := make(chan error, 1)
+	finished := make(chan []string, 1)
 	a.background.Go(func() {
-		var err error
-		report, err = a.index(a.life, nil, nil)
-		finished <- err
+		report, err := a.Index(a.life, nil)
+		if err != nil { // On a full disk, say, the past can still be searched.
+			report.Problems = append(report.Problems, err.Error())
+		}
+		finished <- report.Problems
 	})
 	select {
-	case err = <-finished:
-		problems = report.Problems
+	case gaps.Problems = <-finished:
 	case <-time.After(patience):
-		behind, err = a.progress(ctx)
+		s, err := a.survey(ctx) // The indexing may be another process's, so look afresh.
+		if err != nil {
+			return gaps, err
+		}
+		s.close()
+		gaps = Gaps{len(s.jobs), s.total, s.problems}
 	case <-ctx.Done():
-		err = ctx.Err()
+		return gaps, ctx.Err()
 	}
-	if err != nil {
-		return nil, err
-	}
-	return behind, a.view(ctx, func(tx *sql.Tx, c *catalog) error {
-		return read(&view{catalog: c, settings: settings, shelf: shelf{tx: tx}, problems: problems})
-	})
-}
-
-// progress looks for itself, since the indexing may be another process's.
-func (a *Archive) progress(ctx context.Context) (behind *Progress, err error) {
-	s, err := a.survey(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	if len(s.jobs) > 0 {
-		behind = &Progress{s.total - len(s.jobs), s.total}
-	}
-	return behind, nil
+	return gaps, a.view(ctx, func(tx *sql.Tx, c *catalog) error { return read(&view{c, settings, shelf{tx: tx}}) })
 }
 
 // find returns a session that may be shown. For a subagent's id it is the parent, with that thread's place in it.

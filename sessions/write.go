@@ -16,6 +16,7 @@ type writer struct {
 	ready   map[string]*sql.Stmt
 	version int64
 	began   time.Time
+	saved   []thread
 	err     error
 }
 
@@ -41,6 +42,11 @@ func (w *writer) begin() {
 
 // commit ends the transaction, which is undone if anything failed.
 func (w *writer) commit() error {
+	for _, t := range w.saved {
+		columns := t.columns()
+		w.exec(`INSERT OR REPLACE INTO threads VALUES (?`+strings.Repeat(", ?", len(columns)-1)+`)`, columns...)
+	}
+	w.saved = nil
 	switch {
 	case w.tx == nil:
 	case w.err == nil:
@@ -52,11 +58,12 @@ func (w *writer) commit() error {
 	return w.err
 }
 
+// save takes effect with the commit. Writing a row that has indexes makes FTS5 flush, which must not
+// happen for every thread.
 func (w *writer) save(t thread) {
 	w.begin()
 	t.version = w.version
-	columns := t.columns()
-	w.exec(`INSERT OR REPLACE INTO threads VALUES (?`+strings.Repeat(", ?", len(columns)-1)+`)`, columns...)
+	w.saved = append(w.saved, t)
 }
 
 // truncate deletes a thread's pieces from a number on, and its title.

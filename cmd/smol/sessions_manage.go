@@ -22,7 +22,7 @@ func (r *sessionsRun) indexCommand() *cobra.Command {
 				return err
 			}
 			for _, problem := range report.Problems {
-				r.PrintErrln("Could not read", text.Printable(problem))
+				r.PrintErrln("Not indexed:", text.Printable(problem))
 			}
 			return r.print(report, func(out *strings.Builder) {
 				fmt.Fprintf(out, "Read %d of %s.\n", report.Read, text.Count(report.Total, "transcript"))
@@ -63,7 +63,7 @@ func (r *sessionsRun) wordStatus(out *strings.Builder, status sessions.Status) {
 		notes = append(notes, "Not yet indexed: "+text.Count(status.Waiting, "transcript")+"; run smol sessions index")
 	}
 	for _, problem := range status.Problems {
-		notes = append(notes, "Could not read "+problem)
+		notes = append(notes, "Not indexed: "+problem)
 	}
 	if notes != nil {
 		fmt.Fprintf(out, "\n%s\n", text.Printable(strings.Join(notes, "\n")))

@@ -49,6 +49,8 @@ func (r *reader) call(id, name string, arguments gjson.Result) {
 	r.say(r.expect(id, name, arguments, text), text)
 }
 
+var editingTools = []string{"edit", "multiedit", "notebookedit", "write", "write_file", "replace", "patch", "apply_patch"}
+
 // expect notes a call if it goes to smol, and returns its kind.
 func (r *reader) expect(id, name string, arguments gjson.Result, text string) Kind {
 	tool, query := ownTool(name, r.source.Store.Host.bareTools), ""
@@ -64,7 +66,9 @@ func (r *reader) expect(id, name string, arguments gjson.Result, text string) Ki
 			tool = "session_search"
 		}
 	}
-	if tool == "" {
+	if tool == "" && slices.Contains(editingTools, strings.ToLower(name)) {
+		return Edit
+	} else if tool == "" {
 		return Call
 	}
 	waiting, kind := ownCall{ID: strings.Clone(id)}, Call

@@ -56,6 +56,8 @@ func (r *reader) parseClaudeRow(record gjson.Result) (row claudeRow) {
 			row.time = value.Str
 		case "cwd":
 			keepFirst(&r.Project, value.Str)
+		case "gitBranch":
+			r.onBranch(value.Str)
 		case "isMeta":
 			row.meta = value.Bool()
 		case "isCompactSummary":

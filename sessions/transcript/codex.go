@@ -63,6 +63,7 @@ func (r *reader) codexRecord(record gjson.Result) {
 			keepFirst(&r.ID, payload.Get("id").Str)
 			keepFirst(&r.Project, payload.Get("cwd").Str)
 			keepFirst(&r.Parent, cmp.Or(payload.Get("parent_thread_id").Str, payload.Get("source.subagent.thread_spawn.parent_thread_id").Str))
+			r.onBranch(payload.Get("git.branch").Str)
 			r.Items = payload.Get("history_mode").Str == "paginated"
 			r.FirstOwn = payload.Get("subagent_history_start_ordinal").Int()
 		}
@@ -128,7 +129,7 @@ func (r *reader) codexItem(item gjson.Result) {
 		r.result(id, textOf(item.Get("result.content"))+item.Get("error.message").Str, failed)
 	case "FileChange":
 		for path, change := range item.Get("changes").ForEach {
-			r.say(Call, "apply_patch "+path.Str+"\n"+change.Get("content").Str+change.Get("unified_diff").Str)
+			r.say(Edit, "apply_patch "+path.Str+"\n"+change.Get("content").Str+change.Get("unified_diff").Str)
 		}
 		r.result(id, item.Get("stdout").Str+item.Get("stderr").Str, failed)
 	case "CollabAgentToolCall":

@@ -150,7 +150,7 @@ func (g *geminiReader) toolCall(call gjson.Result) {
 	}
 	response := call.Get("result.0.functionResponse.response")
 	output := response.Get("output").Str + response.Get("error").Str + textOf(call.Get("result"))
-	output = strings.TrimSuffix(strings.TrimPrefix(output, "<untrusted_context>"), "</untrusted_context>")
+	output = strings.ReplaceAll(strings.ReplaceAll(output, "<untrusted_context>\n", ""), "\n</untrusted_context>", "")
 	if shown := call.Get("resultDisplay").Str; len(shown) > len(output) { // The model saw it cut short.
 		output = shown
 	}

@@ -20,12 +20,13 @@ const (
 	Call
 	Output
 	Summary // stands for what came before it, after a compaction
-	Recall  // a call that searched the past: part of the story, but never worth finding
+	Edit    // a call that wrote to a file
 	Title
+	Recall // a call that searched the past: part of the story, but never worth finding
 )
 
 func (k Kind) String() string {
-	return [...]string{"user", "assistant", "reasoning", "call", "output", "summary", "call", "title"}[k]
+	return [...]string{"user", "assistant", "reasoning", "call", "output", "summary", "edit", "title", "call"}[k]
 }
 
 // MarshalText writes the kind's name.
@@ -54,6 +55,9 @@ type Cursor struct {
 	Parent  string `json:"parent,omitempty"`  // the session that a subagent works for
 	Project string `json:"project,omitempty"` // the working folder
 	Title   string `json:"title,omitempty"`
+
+	Branch    string `json:"branch,omitempty"`
+	NewBranch bool   `json:"newBranch,omitempty"`
 
 	Offset  int64          `json:"offset,omitempty"` // bytes of a file, or messages of a database
 	Check   uint32         `json:"check,omitempty"`  // tells whether what lies before Offset is still the same
@@ -112,7 +116,7 @@ func (r *reader) say(kind Kind, text string) { r.add(Message{Kind: kind, Text: t
 
 func (r *reader) add(m Message) {
 	if m.Kind == Prompt || m.Kind == Output {
-		m.Text = withoutInjected(m.Text)
+		m.Text = withoutSmol(m.Kind, withoutInjected(m.Text))
 	}
 	if m.Text = strings.TrimSpace(m.Text); m.Text == "" {
 		return
@@ -124,6 +128,18 @@ func (r *reader) add(m Message) {
 		m.Time = r.source.Modified.UnixMilli()
 	}
 	r.sink.Add(m)
+	if m.Kind == Answer && r.NewBranch {
+		r.NewBranch = false
+		r.say(Title, "branch "+r.Branch)
+	}
+}
+
+// onBranch notes the git branch, whose name often says what the work is about. It becomes a title
+// after the next answer, where it parts no call from its output.
+func (r *reader) onBranch(name string) {
+	if name != r.Branch && name != "" && name != "main" && name != "master" && name != "HEAD" {
+		r.Branch, r.NewBranch = strings.Clone(name), true
+	}
 }
 
 // at sets the time of the messages that follow, if stamp is one.
