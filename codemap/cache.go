@@ -22,8 +22,10 @@ const (
 	cacheVersion = 2
 	// cacheLife is how long the cache of a project outlives its last change.
 	cacheLife = 30 * 24 * time.Hour
-	// maxUnsaved is how much source a start may have to index again. Below it, that is cheaper than saving all terms.
+	// maxUnsaved is how much source a start may have to read again. Below it, that is cheaper than saving everything.
 	maxUnsaved = 512 << 10
+	// fileCost is what opening a file costs, in bytes read.
+	fileCost = 4096
 )
 
 // loadCache fills in what earlier runs learnt. A cache that is missing or damaged only costs time.
@@ -52,8 +54,11 @@ func (m *Map) loadCache(withTerms bool) {
 	}
 }
 
-func (m *Map) saveCache(changed bool) {
-	if changed {
+func (m *Map) saveCache(first bool) {
+	withTerms := m.unsavedTerms.Load() > maxUnsaved
+	// Terms are only loaded for the files whose hashes are cached.
+	if first || withTerms || m.unsaved.Load() > maxUnsaved {
+		m.unsaved.Store(0)
 		r := make(record, 0, 300*len(m.entries))
 		for _, e := range m.entries {
 			var settled int64
@@ -65,8 +70,8 @@ func (m *Map) saveCache(changed bool) {
 		}
 		m.writeCache("files", r)
 	}
-	if m.unsaved > maxUnsaved {
-		m.unsaved = 0
+	if withTerms {
+		m.unsavedTerms.Store(0)
 		size := 0
 		for _, e := range m.entries {
 			size += len(e.Path) + len(e.terms) + 100

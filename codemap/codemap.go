@@ -9,6 +9,7 @@ package codemap
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"smol/internal/config"
 	"smol/internal/project"
@@ -24,8 +25,9 @@ type Map struct {
 	mu      sync.Mutex
 	entries []*entry // the latest listing, by path; nil until the cache is loaded
 	indexed bool     // whether the cached terms were loaded
-	unsaved int64    // bytes of source whose terms are not in the cache
-	history *history
+	// The bytes of source that a new process would have to read again, and to index again.
+	unsaved, unsavedTerms atomic.Int64
+	history               *history
 }
 
 // New returns the map of the project at root, which is absolute. It touches no file.

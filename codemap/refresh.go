@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"smol/internal/project"
@@ -60,12 +59,12 @@ func (m *Map) refresh(ctx context.Context, r request) ([]*entry, Skipped, error)
 			stale = append(stale, i)
 		}
 	}
-	changed, err := m.readAll(ctx, r, files, entries, stale)
+	err = m.readAll(ctx, r, files, entries, stale)
 	// What a cancelled run did read is kept, so that the next one carries on.
 	entries = slices.DeleteFunc(entries, func(e *entry) bool { return e == nil })
-	changed = changed || len(entries) != len(m.entries)
+	first := len(m.entries) == 0
 	m.entries = entries
-	m.saveCache(changed)
+	m.saveCache(first)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -88,13 +87,11 @@ func (m *Map) refresh(ctx context.Context, r request) ([]*entry, Skipped, error)
 	return mapped, skipped, nil
 }
 
-// readAll replaces the stale entries, and reports whether the cache now lacks anything.
-func (m *Map) readAll(ctx context.Context, r request, files []project.File, entries []*entry, stale []int) (bool, error) {
+// readAll replaces the stale entries.
+func (m *Map) readAll(ctx context.Context, r request, files []project.File, entries []*entry, stale []int) error {
 	settled := m.env.Now().Add(-settleTime).UnixNano()
 	report := throttle(r.progress, len(stale))
-	var changed atomic.Bool
-	var indexed atomic.Int64
-	err := inParallel(ctx, len(stale), func() func(int) error {
+	return inParallel(ctx, len(stale), func() func(int) error {
 		reader := reader{root: m.root}
 		return func(n int) error {
 			f, old := files[stale[n]], entries[stale[n]]
@@ -102,16 +99,14 @@ func (m *Map) readAll(ctx context.Context, r request, files []project.File, entr
 			// Leave to read can come without a change to the file, by way of its folder.
 			e.Settled = f.Changed < settled && e.Skip != Unreadable
 			if old == nil || old.Stamp != e.Stamp || old.Settled != e.Settled || old.Sum != e.Sum {
-				changed.Store(true)
+				m.unsaved.Add(e.Size + fileCost)
 			}
 			if e.terms != nil && (old == nil || old.terms == nil || old.Sum != e.Sum) {
-				indexed.Add(e.Size)
+				m.unsavedTerms.Add(e.Size + fileCost)
 			}
 			entries[stale[n]] = e
 			report(n)
 			return nil
 		}
 	})
-	m.unsaved += indexed.Load()
-	return changed.Load(), err
 }

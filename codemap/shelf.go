@@ -1,6 +1,7 @@
 package codemap
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -137,11 +138,11 @@ func (s *shelf) read(dir string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxPage+1))
-	if len(data) > maxPage {
+	data := bytes.NewBuffer(make([]byte, 0, 2048)) // most pages then take one read
+	if _, err = data.ReadFrom(io.LimitReader(file, maxPage+1)); data.Len() > maxPage {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB; shorten it", file.Name(), maxPage>>20)
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 // check refuses a page whose place is taken by a link, or is reached through one.

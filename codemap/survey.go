@@ -45,21 +45,35 @@ func (m *Map) survey(ctx context.Context, progress Progress) (*survey, error) {
 	s.Diff, s.dropped = s.state.compare(m.root, s.entries)
 	s.before = s.statesBefore()
 
+	return s, s.judgePages(ctx)
+}
+
+// judgePages finds the pages that are outdated, and those whose summaries are missing or stale.
+func (s *survey) judgePages(ctx context.Context) error {
+	folders := s.placePages()
+	pages, current := make([]page, len(folders)), make([]bool, len(folders))
+	err := inParallel(ctx, len(folders), func() func(int) error {
+		return func(i int) error {
+			at, found := s.pageAt[folders[i]]
+			pages[i] = s.reconcile(folders[i], s.shelf.pages[at])
+			current[i] = found && at == pageFolder(folders[i]) && bytes.Equal(s.shelf.pages[at], s.render(pages[i]))
+			return nil
+		}
+	})
 	s.Stale = []string{}
-	for _, dir := range s.placePages() {
-		at, found := s.pageAt[dir]
-		old := s.shelf.pages[at]
-		p := s.reconcile(dir, old)
-		if !found || at != pageFolder(dir) || !bytes.Equal(old, s.render(p)) {
+	for i, dir := range folders {
+		if !current[i] {
 			s.outdated = append(s.outdated, dir)
 		}
-		if _, changed := slices.BinarySearch(s.ChangedFolders, dir); p.recorded == "" && changed && s.tree.hasPage(dir) {
+		_, changed := slices.BinarySearch(s.ChangedFolders, dir)
+		switch p := pages[i]; {
+		case p.recorded == "" && changed && s.tree.hasPage(dir):
 			s.Unsummarised = append(s.Unsummarised, PagePath(dir))
-		} else if p.recorded != "" && p.described != s.stateNow(dir) {
+		case p.recorded != "" && p.described != s.stateNow(dir):
 			s.Stale = append(s.Stale, PagePath(dir))
 		}
 	}
-	return s, nil
+	return err
 }
 
 // placePages fills in pageAt, and returns the source folders that have or need a page, in order.

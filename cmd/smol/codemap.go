@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -91,6 +92,7 @@ func (f *codemapFlags) command(use, short, example string, args cobra.Positional
 			if err != nil {
 				return errors.New(strings.Replace(err.Error(), "as project", "with --root", 1))
 			}
+			debug.SetGCPercent(300) // the run is short, and collecting at the usual pace takes a tenth of it
 			report, finish := progress(cmd, "Reading files")
 			data, words, err := action(cmd.Context(), codemap.New(f.env, p.Root, f.filter), args, report)
 			finish()
