@@ -96,6 +96,7 @@ func (c *connection) adopt(remote mcp.Tool) Tool {
 	schema, _ := json.Marshal(remote.InputSchema) // it came from JSON
 	_ = json.Unmarshal(schema, &tool.Schema)
 	delete(tool.Schema, "$schema")
+	tool.Schema["required"] = append([]string{}, remote.InputSchema.Required...) // fantasy's Gemini wire sees no other type
 	tool.Run = func(ctx context.Context, call *Call) (string, error) {
 		if c.name == "" {
 			return call.thread.callSmol(ctx, c, remote.Name, call)

@@ -47,7 +47,7 @@ func newRig(t *testing.T, script model.Script) *rig {
 			Vars: map[string]string{"HOME": home, "PATH": os.Getenv("PATH"), "SMOL_LOCAL_SERVERS": "none"},
 		},
 		Server: func(env agent.Env) (*server.MCPServer, io.Closer) {
-			s := mcp.New(env, mcp.Options{Project: env.Dir})
+			s := mcp.New(env, mcp.Options{Project: env.Dir, NoSnapshot: true})
 			return s.MCP, s
 		},
 	}

@@ -100,6 +100,11 @@ func TestTheSandbox(t *testing.T) {
 	r.write("~/.ssh/id_test", "planted credential")
 	r.write("~/.smol/memories/USER.md", "planted memory")
 	r.write("~/.env", "OTHER=planted above")
+	r.write("~/.smol/.env", "OTHER=planted key")
+	r.write("~/.claude/skills/ship/run.sh", "echo shipped")
+	r.write("~/diary/today", "planted by the user")
+	r.write("~/shared/log", "")
+	r.configure(args{"agent": args{"sandbox": args{"hidden": []string{"~/diary"}, "writable": []string{"~/shared"}}}})
 	r.write("go.mod", "module shop\n\ngo 1.22\n")
 	r.write("shop_test.go", `package shop
 
@@ -122,7 +127,8 @@ func TestDial(t *testing.T) {
 		{bash("echo outside > ~/escaped.txt"), "!unsandboxed"},
 		{bash("cat ~/.ssh/id_test"), "!id_test"},
 		{bash("cat ~/.smol/memories/USER.md"), "!USER.md"},
-		{bash("cat ~/.env; true"), ""},
+		{bash("cat ~/.env ~/.smol/.env ~/diary/today; true"), ""},
+		{bash("sh ~/.claude/skills/ship/run.sh | tee ~/shared/log"), "shipped"},
 		{bash("go test -vet=off -run OwnServer"), "ok"},
 		{bash(fmt.Sprintf("TO='unix %s' go test -vet=off -run Dial", socket.Addr())), "!no connection"},
 	}

@@ -18,6 +18,7 @@ import (
 const (
 	usualTime = 120  // seconds that a command may take unless the model asks for more
 	maxTime   = 3600 // and the most that it may ask for
+	notFound  = 127  // a shell's exit code for a missing program
 )
 
 var bashTool = Tool{
@@ -57,9 +58,16 @@ func bash(ctx context.Context, c *Call) (string, error) {
 		}
 		return watch(ctx, job, 1) // long enough to see a server fail
 	}
-	return t.gate.Watch(ctx, line, c.Bool("unsandboxed"), func() (string, error) {
-		return t.execute(ctx, line, c.Bool("unsandboxed"), cmp.Or(seconds, usualTime))
-	})
+	output, code, err := t.execute(ctx, line, c.Bool("unsandboxed"), cmp.Or(seconds, usualTime))
+	if err == nil && code != notFound {
+		var note string
+		note, err = t.gate.Saw(ctx, line, c.Bool("unsandboxed"), code == 0)
+		output += note
+	}
+	if err == nil && code != 0 {
+		err = errReported
+	}
+	return output, err
 }
 
 func watch(ctx context.Context, job *workspace.Job, seconds int) (string, error) {
@@ -71,21 +79,20 @@ func watch(ctx context.Context, job *workspace.Job, seconds int) (string, error)
 	return strings.TrimSpace(fmt.Sprintf("%s\nJob %d %s.", text.Printable(job.Output()), job.ID, status)), nil
 }
 
-// execute runs a command of the model's to its end. An exit code other than 0 is errReported.
-func (t *thread) execute(ctx context.Context, line string, unsandboxed bool, seconds int) (string, error) {
+// execute runs a command of the model's to its end.
+func (t *thread) execute(ctx context.Context, line string, unsandboxed bool, seconds int) (output string, code int, err error) {
 	job, sandboxed, err := t.start(ctx, workspace.Command{Line: line}, unsandboxed)
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
-	output, code, err := finish(ctx, job, seconds)
-	if err != nil || code == 0 {
-		return output, err
+	if output, code, err = finish(ctx, job, seconds); err != nil || code == 0 {
+		return output, code, err
 	}
 	output += fmt.Sprintf("\nCommand exited with code %d", code)
 	if lower := strings.ToLower(output); sandboxed && slices.ContainsFunc(sandboxSigns, func(sign string) bool { return strings.Contains(lower, sign) }) {
 		output += "\nIf the sandbox is the cause, run it again with unsandboxed."
 	}
-	return strings.TrimSpace(output), errReported
+	return strings.TrimSpace(output), code, nil
 }
 
 // sandboxSigns are what programs say when they run into the sandbox.

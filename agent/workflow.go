@@ -119,11 +119,11 @@ func (c *Call) delegate(ctx context.Context, r *role) (string, error) {
 // enforce puts a Coder behind the test-first gate.
 func (t *thread) enforce(ctx context.Context, refactor bool) (err error) {
 	t.gate, err = testfirst.New(ctx, t.s.env, t.s.ws.Root, func(ctx context.Context, command string, unsandboxed bool) (string, bool, error) {
-		output, err := t.execute(ctx, command, unsandboxed, maxTime/4)
-		if errors.Is(err, errReported) {
-			return bound(output, 3000), false, nil
+		output, code, err := t.execute(ctx, command, unsandboxed, maxTime/4)
+		if code == notFound {
+			err = fmt.Errorf("the test command does not run: %s", bound(output, 500))
 		}
-		return output, true, err
+		return bound(output, 3000), code == 0, err
 	})
 	if err == nil && refactor {
 		err = t.gate.Refactor(ctx)

@@ -97,9 +97,13 @@ func TestTestFirstIsEnforced(t *testing.T) {
 		"faked with false": {[]step{
 			{write("cents_test.sh", failing), ""}, {model.Use("declare", args{"test_command": "false"}), "!no test command"},
 			{model.Use("declare", args{"test_command": "sh cents_test.sh; exit 1"}), "!no test command"},
-			name, {model.Use("declare", args{"test_command": "ls missing"}), "!cannot be changed"},
+			{model.Use("declare", args{"test_command": "ls missing"}), "!no test command"},
+			name, {model.Use("declare", args{"test_command": "sh other_test.sh"}), "!cannot be changed"},
 			{bash("false"), "!code 1"}, {fix, "!first run `sh cents_test.sh`"},
 		}, "ends on red"},
+		"a runner that is missing": {[]step{
+			{write("cents_test.sh", failing), ""}, {model.Use("declare", args{"test_command": "no-such-tester"}), ""}, {bash("no-such-tester"), "!127"}, {fix, "!first run"},
+		}, "does not run"},
 		"a test that passes":            {[]step{name, {write("cents_test.sh", passing+" # new"), ""}, {bash("sh cents_test.sh; false"), "!passes, so no test asks"}, {fix, "!first run"}}, ""},
 		"failure before the test":       {[]step{name, {bash("sh cents_test.sh missing; false"), "!"}, {write("cents_test.sh", failing), ""}, {fix, "!first run"}}, "ends on red"},
 		"through bash":                  {[]step{name, {bash("echo 'echo 1999' > cents.sh"), "!through bash"}, {write("cents_test.sh", failing), "!through bash"}, {tick, "!not ticked"}}, "through bash before a test had failed (cents.sh)"},

@@ -61,6 +61,11 @@ func (m *Model) prompt(r Request) fantasy.Prompt {
 			prompt = append(prompt, fantasy.Message{Role: role})
 		}
 		last := &prompt[len(prompt)-1]
+		if next, ok := part.(fantasy.TextPart); ok && m.api == "chat" && len(last.Content) == 1 {
+			if first, ok := last.Content[0].(fantasy.TextPart); ok { // not every server takes a list of texts
+				last.Content, part = nil, fantasy.TextPart{Text: first.Text + "\n\n" + next.Text}
+			}
+		}
 		last.Content = append(last.Content, part)
 	}
 	var images []history.Block

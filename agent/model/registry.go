@@ -34,11 +34,14 @@ func NewRegistry(env config.Env, own map[string]Provider) (*Registry, error) {
 		if u, err := url.Parse(p.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 			return nil, fmt.Errorf("the provider %s needs a URL such as http://127.0.0.1:8080/v1", id)
 		}
-		if _, ok := wires[p.API]; !ok && p.API != "" {
-			return nil, fmt.Errorf("the provider %s has the unknown API %q; use %s", id, p.API, strings.Join(APIs(), ", "))
+		if !slices.Contains(APIs, cmp.Or(p.API, "chat")) {
+			return nil, fmt.Errorf("the provider %s has the unknown API %q; use %s", id, p.API, strings.Join(APIs, ", "))
 		}
 		if i := r.index(id); i >= 0 {
 			known := r.Providers[i]
+			if !slices.Contains(APIs, known.API) {
+				known.API = "chat"
+			}
 			r.Providers[i] = Provider{id, cmp.Or(p.KeyName, known.KeyName), p.URL, cmp.Or(p.API, known.API), p.Context}
 		} else {
 			p.ID = id
@@ -85,6 +88,9 @@ func (r *Registry) connect(p Provider) (func(id string) *Model, error) {
 		}
 		if i := slices.IndexFunc(page.Models, func(spec catwalk.Model) bool { return spec.ID == id }); i >= 0 {
 			m.spec = page.Models[i]
+		}
+		if strings.Count(m.url, "/") == 2 && (m.api == "chat" || m.api == "responses") {
+			m.url += "/v1" // a bare host
 		}
 		if borrowed {
 			m.Borrowed = key.Source

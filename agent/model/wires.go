@@ -1,7 +1,6 @@
 package model
 
 import (
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -23,8 +22,8 @@ type wire struct {
 // budgets are the levels for models that take thinking as a number of tokens.
 var budgets = map[string]int{"low": 2048, "medium": 8192, "high": 24576}
 
-// APIs lists the wire formats.
-func APIs() []string { return slices.Sorted(maps.Keys(wires)) }
+// APIs are the wire formats that work at any URL.
+var APIs = []string{"chat", "responses", "anthropic", "gemini"}
 
 var wires = map[string]wire{
 	"anthropic": {

@@ -93,11 +93,28 @@ func commandIn(files fs.FS, dir, ending string) string {
 }
 
 // runners are what people type to run some of the tests behind a project's command.
-var runners = []string{"test", "pytest", "jest", "vitest", "mocha", "rspec", "phpunit", "unittest", "--test", "nextest"}
+var runners = []string{"test", "pytest", "jest", "vitest", "mocha", "rspec", "phpunit", "unittest", "--test", "nextest", "ctest", "tox", "prove", "check"}
 
 // mentions reports whether a shell line runs the test command, or seems to run a part of the tests.
 func mentions(line, command string) bool {
 	words := strings.Fields(line)
 	return command != "" && (strings.Contains(line, command) ||
 		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(runners, path.Base(word)) }))
+}
+
+// constant are commands whose outcome says nothing about the code.
+var constant = []string{"false", "true", "exit", "!", ":", "echo", "printf", "test", "[", "[[", "return", "kill"}
+
+// plausible reports whether a command could be a project's tests: it speaks of
+// tests or names one of the project's files, and no part of it fixes the outcome.
+func plausible(root, command string) bool {
+	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(";&|\n()'\"", r) }) {
+		if words := strings.Fields(part); len(words) > 0 && slices.Contains(constant, strings.TrimPrefix(strings.TrimPrefix(words[0], "/usr"), "/bin/")) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+		_, err := fs.Stat(os.DirFS(root), path.Clean(word))
+		return err == nil || slices.Contains(runners, path.Base(word)) || strings.Contains(word, "test")
+	})
 }

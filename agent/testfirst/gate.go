@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"smol/internal/config"
@@ -60,9 +59,6 @@ func (g *Gate) command() string {
 	return detect(g.root, tests)
 }
 
-// constant are commands whose outcome says nothing about the code.
-var constant = []string{"false", "true", "exit", "!", ":", "echo", "printf", "test", "[", "[[", "return", "kill"}
-
 // Name sets the test command of a project that has none of the usual ones.
 func (g *Gate) Name(command string) error {
 	if known := g.command(); known == strings.TrimSpace(command) {
@@ -70,10 +66,8 @@ func (g *Gate) Name(command string) error {
 	} else if known != "" {
 		return fmt.Errorf("the test command is `%s`, and cannot be changed", known)
 	}
-	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(";&|\n()'\"", r) }) {
-		if words := strings.Fields(part); len(words) > 0 && slices.Contains(constant, strings.TrimPrefix(strings.TrimPrefix(words[0], "/usr"), "/bin/")) {
-			return fmt.Errorf("`%s` is no test command; name the one that runs the project's tests, alone", command)
-		}
+	if !plausible(g.root, command) {
+		return fmt.Errorf("`%s` is no test command; name the one that runs the project's tests, alone", command)
 	}
 	g.named = strings.TrimSpace(command)
 	return nil
@@ -157,30 +151,28 @@ func (g *Gate) inspect(ctx context.Context) error {
 	return g.broken
 }
 
-// Watch runs a command of the model's, and takes note of what it did.
-func (g *Gate) Watch(ctx context.Context, line string, unsandboxed bool, run func() (string, error)) (string, error) {
+// Saw takes note of a command that the model has run to its end, and returns what the model should know.
+func (g *Gate) Saw(ctx context.Context, line string, unsandboxed, passed bool) (string, error) {
 	if g == nil {
-		return run()
+		return "", nil
 	}
-	output, failure := run()
-	if ctx.Err() != nil {
-		return output, failure
+	if err := g.inspect(ctx); err != nil || !mentions(line, g.command()) {
+		return "", err
 	}
-	if err := g.inspect(ctx); err != nil {
-		return output, err
-	}
-	if tests, _ := g.changed(); mentions(line, g.command()) {
-		g.unsandboxed, g.tried = unsandboxed, len(tests) > 0
-		if strings.TrimSpace(line) == g.command() && failure == nil {
-			g.green = g.state()
-		} else if g.tried && !g.open {
-			// Settled now, since the next command may be the one that writes the code.
-			if err := g.unlock(ctx); err != nil {
-				output += "\nProduction code stays locked: " + err.Error() + "."
-			}
+	tests, _ := g.changed()
+	g.unsandboxed, g.tried = unsandboxed, len(tests) > 0
+	switch whole := strings.TrimSpace(line) == g.command(); {
+	case whole && passed:
+		g.green = g.state()
+	case g.open || !g.tried:
+	case whole && !g.refactor:
+		g.open, g.named = true, g.command()
+	default: // settled now, since the next command may be the one that writes the code
+		if locked := g.unlock(ctx); locked != nil {
+			return "\nProduction code stays locked: " + locked.Error() + ".", nil
 		}
 	}
-	return output, failure
+	return "", nil
 }
 
 // Finish says whether the task may end here: with the rules kept, and on green.

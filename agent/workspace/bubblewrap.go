@@ -24,11 +24,10 @@ func (w *Workspace) bubblewrap(bwrap string, c Command) []string {
 			argv = append(argv, "--bind", r.path, r.path)
 		case r.right == readOnly:
 			argv = append(argv, "--ro-bind", r.path, r.path)
-		case inside(r.path, covered...) && !inside(r.path, w.Root):
 		case isDir(r.path):
 			argv, seal, covered = append(argv, "--tmpfs", r.path), append(seal, "--remount-ro", r.path), append(covered, r.path)
 		case exists(r.path):
-			argv = append(argv, "--ro-bind", os.DevNull, r.path)
+			argv = append(argv, "--dev-bind", os.DevNull, r.path) // it reads as empty, which upsets fewer programs
 		}
 	}
 	// A read-only mount does not keep a command from connecting to a socket on it.

@@ -19,6 +19,9 @@ import (
 func (w *Workspace) locate(path string, others ...string) (safefile.File, error) {
 	env := w.env
 	env.Dir = w.Root
+	if !exists(env.Expand(path)) && exists(env.Expand(strings.TrimPrefix(path, "@"))) {
+		path = strings.TrimPrefix(path, "@") // as the user's editor marked it
+	}
 	real := resolve(env.Expand(path))
 	for _, folder := range others {
 		if folder = resolve(folder); inside(real, folder) {

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -21,7 +20,13 @@ var credentials = strings.Fields(`
 	.config/sops .config/containers/auth.json .config/github-copilot .local/share/keyrings .local/share/fish
 	.mozilla .config/google-chrome .config/chromium .config/BraveSoftware
 	.smol .claude .claude.json .codex .gemini .pi .config/opencode .local/share/opencode .local/share/crush
-	Library/Keychains Library/Cookies`)
+	Library/Keychains Library/Cookies Library/Safari`)
+
+// browsers keep their logins under Library/Application Support on macOS.
+var browsers = []string{"Google", "Chromium", "BraveSoftware", "Firefox", "Claude"}
+
+// skills are the folders inside those places whose scripts a skill may ask to run.
+var skills = []string{".claude/skills", ".codex/skills", ".gemini/skills", ".config/opencode/skills", ".pi/agent/skills"}
 
 // caches are the folders in a home that builds write to. The rest of ~/.cache
 // stays read-only: it holds programs that later run outside the sandbox.
@@ -46,7 +51,10 @@ func (w *Workspace) inHome(names []string) (paths []string) {
 }
 
 func (w *Workspace) hiddenPaths(more []string) []string {
-	names := slices.Concat(credentials, more, []string{"Library/Application Support", w.env.Data(), w.env.Data(".env")})
+	names := slices.Concat(credentials, more, []string{w.env.Data(), w.env.Data(".env")})
+	for _, name := range browsers {
+		names = append(names, "Library/Application Support/"+name)
+	}
 	// Keys are looked for in the .env files above the workspace too.
 	for dir := w.Root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if info, err := os.Stat(filepath.Join(filepath.Dir(dir), ".env")); err == nil && !info.IsDir() {
@@ -54,7 +62,7 @@ func (w *Workspace) hiddenPaths(more []string) []string {
 		}
 	}
 	// Whoever works inside such a folder means to.
-	return slices.DeleteFunc(w.inHome(names), func(path string) bool { return path == w.Root })
+	return slices.DeleteFunc(w.inHome(names), func(path string) bool { return path == w.Root || slices.Contains(w.readable(), path) })
 }
 
 func (w *Workspace) isHidden(path string) bool {
@@ -64,9 +72,11 @@ func (w *Workspace) isHidden(path string) bool {
 }
 
 func (w *Workspace) cachePaths(more []string) []string {
-	goCache := []string{cmp.Or(w.env.Vars["GOCACHE"], ".cache/go-build")}
-	if runtime.GOOS == "darwin" {
-		goCache[0] = cmp.Or(w.env.Vars["GOCACHE"], "Library/Caches/go-build")
+	goCache := []string{".cache/go-build"}
+	if moved := w.env.Vars["GOCACHE"]; filepath.IsAbs(moved) {
+		goCache[0] = moved
+	} else if runtime.GOOS == "darwin" {
+		goCache[0] = "Library/Caches/go-build"
 	}
 	// Go builds nothing without its cache, and could not make it from inside.
 	if _, ok := w.Program("go"); ok {

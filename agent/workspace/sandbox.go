@@ -82,6 +82,7 @@ func (w *Workspace) rules(access Access) (all []rule) {
 			all = append(all, rule{path, r})
 		}
 	}
+	add(readOnly, w.readable()...)
 	add(readWrite, w.writable()...)
 	if access == Work {
 		add(readWrite, w.Root)

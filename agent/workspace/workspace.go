@@ -21,6 +21,7 @@ import (
 // Policy is what the user adds to the sandbox's rules.
 type Policy struct {
 	Writable []string `json:"writable"`
+	Readable []string `json:"readable"` // though hidden, or in /tmp
 	Hidden   []string `json:"hidden"`
 }
 
@@ -32,6 +33,7 @@ type Workspace struct {
 	env      config.Env
 	files    safefile.Store
 	hidden   func() []string
+	readable func() []string
 	writable func() []string
 	nested   func() []string
 	sandbox  func() (sandbox, error)
@@ -59,6 +61,7 @@ func Open(env config.Env, policy Policy) (*Workspace, error) {
 	} else if !errors.Is(err, project.ErrNone) {
 		return nil, err
 	}
+	w.readable = sync.OnceValue(func() []string { return w.inHome(slices.Concat(skills, policy.Readable)) })
 	w.hidden = sync.OnceValue(func() []string { return w.hiddenPaths(policy.Hidden) })
 	w.writable = sync.OnceValue(func() []string { return w.cachePaths(policy.Writable) })
 	w.nested = sync.OnceValue(w.nestedRepositories)

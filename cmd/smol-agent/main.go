@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -35,6 +36,9 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	if env.Vars["GOGC"] == "" {
+		debug.SetGCPercent(50) // the agent mostly waits, so memory is dearer than collections
+	}
 	log.SetOutput(io.Discard) // the provider SDKs log errors that they also return, into the middle of a front
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -44,7 +48,7 @@ func run() error {
 
 // startServer starts a server that is pinned to the workspace env.Dir.
 func startServer(env agent.Env) (*server.MCPServer, io.Closer) {
-	s := mcp.New(env, mcp.Options{Project: env.Dir})
+	s := mcp.New(env, mcp.Options{Project: env.Dir, NoSnapshot: true}) // the agent reads it whole, as a resource
 	s.Start()
 	return s.MCP, s
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"golang.org/x/term"
 
@@ -73,11 +74,15 @@ func readPiped(ctx context.Context) (string, error) {
 		data, err = io.ReadAll(io.LimitReader(os.Stdin, maxInput))
 		read <- err
 	}()
-	select {
-	case err := <-read:
-		return text.Decode(data), err
-	case <-ctx.Done():
-		return "", agent.ErrInterrupted
+	for patience := time.After(5 * time.Second); ; {
+		select {
+		case err := <-read:
+			return text.Decode(data), err
+		case <-patience:
+			say(os.Stderr, "Waiting for the end of stdin. If there is nothing to pipe in, add </dev/null.")
+		case <-ctx.Done():
+			return "", agent.ErrInterrupted
+		}
 	}
 }
 

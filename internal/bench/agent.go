@@ -21,9 +21,9 @@ type contender struct {
 	edit    func(path, old, with string) map[string]any
 	setup   func(home *isolate.Home, url string) (start func(dir string) *exec.Cmd, err error)
 
-	wall, cpu    times
-	peakMB       []float64
-	firstRequest int
+	wall, cpu     times
+	peakMB, ownMB []float64
+	firstRequest  int
 }
 
 const agentPrompt = "Round every price."
@@ -42,10 +42,11 @@ func agentSuite(flags *flag.FlagSet) func(*bench) error {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
 		}
-		table("agent", "wall", "against smol", "CPU", "memory, MB", "against smol", "first request, bytes", "against smol")
+		table("agent", "wall", "against smol", "CPU", "peak memory, MB", "against smol", "private at the end, MB", "against smol", "first request, bytes", "against smol")
 		ours := all[0]
 		for _, c := range all {
-			row(c.name, c.wall.median(), ratio(c.wall.median(), ours.wall.median()), c.cpu.median(), c.memory(), ratio(c.memory(), ours.memory()),
+			row(c.name, c.wall.median(), ratio(c.wall.median(), ours.wall.median()), c.cpu.median(),
+				middle(c.peakMB), ratio(middle(c.peakMB), middle(ours.peakMB)), middle(c.ownMB), ratio(middle(c.ownMB), middle(ours.ownMB)),
 				c.firstRequest, ratio(float64(c.firstRequest), float64(ours.firstRequest)))
 		}
 		return nil
@@ -123,8 +124,15 @@ func (c *contender) measure(b *bench, runs, calls int) error {
 		if err != nil {
 			return err
 		}
-		server.Play(script)
-		cost, err := timeCommand(start(dir))
+		cmd, own := start(dir), 0.0
+		server.Play(func(r model.Request) model.Reply {
+			reply := script(r)
+			if len(r.Tools) > 0 && len(reply.Calls) == 0 {
+				own = privateMB(cmd.Process.Pid)
+			}
+			return reply
+		})
+		cost, err := timeCommand(cmd)
 		if err != nil {
 			return err
 		}
@@ -134,10 +142,20 @@ func (c *contender) measure(b *bench, runs, calls int) error {
 			return fmt.Errorf("the task was not done, after %d requests:\n%s", len(requests), cost.output)
 		}
 		if c.firstRequest = len(requests[0].Body); run > 0 {
-			c.wall, c.cpu, c.peakMB = append(c.wall, cost.wall), append(c.cpu, cost.cpu), append(c.peakMB, cost.peakMB)
+			c.wall, c.cpu = append(c.wall, cost.wall), append(c.cpu, cost.cpu)
+			c.peakMB, c.ownMB = append(c.peakMB, cost.peakMB), append(c.ownMB, own)
 		}
 	}
 	return nil
 }
 
-func (c *contender) memory() float64 { return slices.Sorted(slices.Values(c.peakMB))[len(c.peakMB)/2] }
+// privateMB is a process's resident memory without its program's own pages. Those
+// are shared, and how many of them count depends on the kernel's page cache.
+func privateMB(pid int) float64 {
+	var size, resident, shared float64
+	statm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
+	_, _ = fmt.Sscan(string(statm), &size, &resident, &shared)
+	return (resident - shared) * float64(os.Getpagesize()) / (1 << 20)
+}
+
+func middle(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
