@@ -128,7 +128,7 @@ func TestLocalServersAreFoundWithTheirRealWindow(t *testing.T) {
 		localServer(r, map[string]string{
 			"/v1/models":    `{"data":[{"id":"nomic-embed-text:latest","owned_by":"library"},{"id":"devstral:latest","owned_by":"library"}]}`,
 			"/api/ps":       `{"models":[]}`,
-			"loaded/api/ps": `{"models":[{"name":"devstral:latest","context_length":4096}]}`,
+			"loaded/api/ps": `{"models":[{"model":"devstral:latest","context_length":4096}]}`,
 		}),
 		localServer(r, map[string]string{
 			"/v1/models":           `{"data":[{"id":"openai/gpt-oss-20b","owned_by":"organization_owner"}]}`,

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -28,12 +29,12 @@ func (r *Registry) Local(ctx context.Context) []*Model {
 	urls := strings.Split(cmp.Or(r.env.Vars["SMOL_LOCAL_SERVERS"], localServers), ",")
 	found := make([][]*Model, len(urls))
 	var probes sync.WaitGroup
-	for i, url := range urls {
-		if url = strings.TrimSpace(url); url == "none" {
+	for i, address := range urls {
+		if address = strings.TrimSpace(address); address == "none" {
 			continue
 		}
 		probes.Go(func() {
-			model, err := r.connect(Provider{ID: Local, URL: root(url) + "/v1"})
+			model, err := r.connect(Provider{ID: Local, URL: root(address) + "/v1"})
 			if err != nil {
 				return
 			}
@@ -48,7 +49,8 @@ func (r *Registry) Local(ctx context.Context) []*Model {
 	return slices.Concat(found...)
 }
 
-func root(url string) string { return strings.TrimSuffix(strings.TrimRight(url, "/"), "/v1") }
+// root is a server's address without the /v1 of its API.
+func root(address string) string { return strings.TrimSuffix(strings.TrimRight(address, "/"), "/v1") }
 
 // owners maps what a server puts in a model's owned_by to the server's name.
 var owners = map[string]string{"llamacpp": "llama.cpp", "library": "Ollama", "organization_owner": "LM Studio"}
@@ -68,10 +70,10 @@ func (m *Model) offers(ctx context.Context) (all []offer) {
 // gauges are where servers tell the window that a model really runs with, which
 // is often far below the one that it was trained for. %s is the model.
 var gauges = []struct{ path, query string }{
-	{"/props", "default_generation_settings.n_ctx"},                   // llama.cpp
-	{"/api/ps", "models.#(name==%s).context_length"},                  // Ollama
-	{"/api/v0/models", "data.#(id==%s).loaded_context_length"},        // LM Studio
-	{"/v1/models", "data.#(id==%s).[max_model_len,context_length].0"}, // vLLM and gateways
+	{"/props?autoload=false&model=%s", "default_generation_settings.n_ctx"}, // llama.cpp
+	{"/api/ps", "models.#(model==%s).context_length"},                       // Ollama
+	{"/api/v0/models", "data.#(id==%s).loaded_context_length"},              // LM Studio
+	{"/v1/models", "data.#(id==%s).[max_model_len,context_length].0"},       // vLLM and gateways
 }
 
 // Measure finds the context window if it is not known, and fails if it is too small.
@@ -97,7 +99,7 @@ func (m *Model) gauge(ctx context.Context) int {
 		return 0
 	}
 	size, loadable := m.readGauges(ctx)
-	if size == 0 && loadable {
+	if size == 0 && (loadable || m.Provider == Local) {
 		// A model has a window only once it is loaded, which the smallest request brings about.
 		hello := map[string]any{"model": m.ID, "max_tokens": 1, "messages": []any{map[string]string{"role": "user", "content": "hi"}}}
 		m.probe(ctx, "/v1/chat/completions", hello, stall)
@@ -108,7 +110,7 @@ func (m *Model) gauge(ctx context.Context) int {
 
 func (m *Model) readGauges(ctx context.Context) (size int, loadable bool) {
 	for _, g := range gauges {
-		doc := m.probe(ctx, g.path, nil, probeTime)
+		doc := m.probe(ctx, strings.Replace(g.path, "%s", url.QueryEscape(m.ID), 1), nil, probeTime)
 		for _, id := range []string{m.ID, m.ID + ":latest"} {
 			quoted, _ := json.Marshal(id)
 			size = cmp.Or(size, int(doc.Get(strings.Replace(g.query, "%s", string(quoted), 1)).Int()))
