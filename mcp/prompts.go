@@ -13,8 +13,10 @@ import (
 
 // addWorkflow offers the workflow's commands as prompts, and its roles and briefing as resources.
 func (s *Server) addWorkflow() {
-	for _, command := range workflow.Commands() {
-		s.addPrompt(command)
+	if s.env.Vars[workflow.NoPrompts] == "" {
+		for _, command := range workflow.Commands() {
+			s.addPrompt(command)
+		}
 	}
 	s.MCP.AddResource(mcp.NewResource("smol://roles", "roles", mcp.WithMIMEType("application/json"),
 		mcp.WithResourceDescription("The workflow's roles, with the project's choice of models")), s.readRoles)

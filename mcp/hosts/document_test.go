@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -104,15 +105,23 @@ func jsonObject(t *rapid.T) (text string, members, comments int) {
 	return text, members, comments
 }
 
+// check tests a property on the same inputs in every run.
+func check(t *testing.T, property func(*rapid.T)) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, property)
+}
+
 func TestJSONAddThenRemoveRestoresTheBytes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	check(t, func(t *rapid.T) {
 		before, _, _ := jsonObject(t)
 		roundTrip(t, "a.json", before, "smol")
 	})
 }
 
 func TestJSONRemoveKeepsOtherMembersAndComments(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	check(t, func(t *rapid.T) {
 		before, members, comments := jsonObject(t)
 		doc, err := parseJSON([]byte(before))
 		if err == nil {

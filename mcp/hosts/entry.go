@@ -2,7 +2,6 @@ package hosts
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,14 +39,18 @@ func (h Host) Entry(setup Setup) (*Entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", setup.Env.Tilde(file.Path), err)
 	}
-	e := &Entry{File: file.Path, Command: s.command(doc), Vars: maps.Clone(setup.Env.Vars)}
+	e := &Entry{File: file.Path, Command: s.command(doc), Vars: map[string]string{}}
 	if e.Command == nil {
 		return nil, nil
 	}
 	e.Disabled = doc.get(s.key, name, "enabled") == false || doc.get(s.key, name, "disabled") == true
 	e.ToolsOnly = h.extras != nil && !slices.ContainsFunc(s.extraParts(), part.present)
 	named := texts(doc.get(s.key, name, "env_vars"))
-	maps.DeleteFunc(e.Vars, func(name, _ string) bool { return h.passes != nil && !h.passes(name) && !slices.Contains(named, name) })
+	for variable, value := range setup.Env.Vars {
+		if h.passes == nil || h.passes(variable) || slices.Contains(named, variable) {
+			e.Vars[variable] = value
+		}
+	}
 
 	// Codex keeps the user's trust of hooks in this same file.
 	if h.Name == "codex" && setup.Root == "" && !e.ToolsOnly && doc.get("hooks", "state") == nil {

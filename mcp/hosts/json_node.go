@@ -152,7 +152,7 @@ func (n node) drop(i int) {
 // prepend puts the comments of space, if it has any, before rest.
 func prepend(space, rest hujson.Extra) hujson.Extra {
 	comments := bytes.TrimRight(space, " \t\r\n")
-	if bytes.Contains(comments, []byte("//")) && !bytes.HasPrefix(bytes.TrimLeft(rest, " \t\r"), []byte("\n")) {
+	if !hujson.Extra(comments).IsValid() && !bytes.HasPrefix(bytes.TrimLeft(rest, " \t\r"), []byte("\n")) {
 		comments = space // a line comment needs its newline
 	}
 	return slices.Concat(comments, rest)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"smol/internal/safefile"
+	"smol/mcp/workflow"
 )
 
 // name is the server's in every host. It is short and has no underscore, since
@@ -73,7 +74,7 @@ func (s site) writeEntry(doc document) error {
 	if old := s.command(doc); old != nil {
 		args = old[1:]
 	}
-	if !s.noSnapshot() {
+	if !s.hooked || !s.hasExtras() {
 		args = slices.DeleteFunc(args, func(arg string) bool { return s.hooked && arg == noSnapshotFlag })
 	} else if !slices.Contains(args, noSnapshotFlag) {
 		args = append(args, noSnapshotFlag)
@@ -92,13 +93,29 @@ func (s site) writeEntry(doc document) error {
 			return err
 		}
 	}
-	// A host that is not started from a shell would miss the variable, and with it the user's data.
-	if s.Env.Vars["SMOL_HOME"] != "" && s.Root == "" && doc.get(s.key, name, s.envField(), "SMOL_HOME") == nil {
-		if _, isJSON := doc.(*jsonDocument); isJSON { // Codex forwards it by name
-			return doc.set(s.Env.Data(), s.key, name, s.envField(), "SMOL_HOME")
-		}
+	if doc, isJSON := doc.(*jsonDocument); isJSON { // Codex forwards variables by name, and lists no prompts
+		return s.writeVars(doc)
 	}
 	return nil
+}
+
+func (s site) writeVars(doc *jsonDocument) error {
+	vars := []string{s.key, name, s.envField()}
+	// A host that is not started from a shell would miss the variable, and with it the user's data.
+	if home := append(vars, "SMOL_HOME"); s.Env.Vars["SMOL_HOME"] != "" && s.Root == "" && doc.get(home...) == nil {
+		if err := doc.set(s.Env.Data(), home...); err != nil {
+			return err
+		}
+	}
+	// Beside the commands, the prompts would be listed twice, and Gemini CLI would rename both.
+	switch noPrompts := append(vars, workflow.NoPrompts); {
+	case s.hasExtras():
+		return doc.set("1", noPrompts...)
+	case equal(doc.get(vars...), object{workflow.NoPrompts: "1"}):
+		return doc.remove(vars...)
+	default:
+		return doc.remove(noPrompts...)
+	}
 }
 
 func (h Host) envField() string {

@@ -81,11 +81,11 @@ func (p part) present() bool {
 	return err == nil && data != nil && p.in(data)
 }
 
-// noSnapshot reports whether a hook brings the snapshot, so that the server must
-// not. A project with only the tools still runs the user's hook.
-func (s site) noSnapshot() bool {
-	if !s.hooked || !s.ToolsOnly {
-		return s.hooked
+// hasExtras reports whether the host will run with the hooks and the workflow.
+// A project with only the tools still gets the user's.
+func (s site) hasExtras() bool {
+	if s.extras == nil || !s.ToolsOnly {
+		return s.extras != nil
 	}
 	inProject := s.Root != ""
 	s.Root = ""

@@ -15,6 +15,9 @@ import (
 //go:embed roles commands
 var files embed.FS
 
+// NoPrompts is the variable that tells the server that its host has the commands already.
+const NoPrompts = "SMOL_NO_PROMPTS"
+
 var roleNames = []string{"conductor", "planner", "coder", "reviewer", "mapper", "scout"}
 
 // Role is a part that a model plays.
