@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"smol/internal/project"
 	"smol/internal/secrets"
@@ -11,6 +12,10 @@ import (
 
 // checkText refuses text that the writing tools must not store.
 func (t *Tools) checkText(s string) error {
+	// It would make git, grep and some hosts take the whole file for binary.
+	if strings.Contains(s, "\x00") {
+		return errors.New(`nothing was saved: the text holds a NUL character (write it as \0)`)
+	}
 	var known []string
 	// A Brave key has no shape to know it by. A .env that is broken gives none.
 	if key, err := t.env.Key("BRAVE_API_KEY"); err == nil && key.Value != "" {

@@ -247,6 +247,7 @@ func TestLimitsAreRefused(t *testing.T) {
 		"limit of 100000":  {"skill_manage", "action", "patch", "name", "x", "old_string", "\n\né", "new_string", "\n\néé"},
 		"at most 64":       {"skill_manage", "action", "create", "name", strings.Repeat("a", 65), "description", "d", "content", "c"},
 		"limit of 1 MiB":   {"skill_manage", "action", "patch", "name", "x", "file_path", "a", "old_string", "a", "new_string", strings.Repeat("b", 1<<20), "replace_all", "true"},
+		"NUL character":    {"skill_manage", "action", "edit", "name", "x", "content", "split at \x00"},
 		"limit of 80":      {"smol_plan", "topic", strings.Repeat("a", 81), "content", "c"},
 		"limit of 1000000": {"smol_plan", "topic", "a", "content", strings.Repeat("c", 1_000_001)},
 		"limit of 500":     {"memory", "operations", "[" + strings.Repeat(`{"action":"add","content":"a"},`, 500) + `{"action":"add","content":"a"}]`},

@@ -9,6 +9,15 @@ import (
 	"pgregory.net/rapid"
 )
 
+func TestOneLineJoinsTheFields(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := rapid.StringOf(rapid.RuneFrom([]rune("abc  é\t\n\u00a0"))).Draw(t, "text")
+		if got, want := OneLine(s), strings.Join(strings.Fields(s), " "); got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
+}
+
 func TestPagesAddUpToTheText(t *testing.T) {
 	footer := regexp.MustCompile(`\n\[\d+ more characters: repeat with offset=(\d+)\]$`)
 	rapid.Check(t, func(t *rapid.T) {

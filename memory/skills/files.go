@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"smol/internal/safefile"
+	"smol/internal/secrets"
 	"smol/internal/text"
 	"smol/memory/internal/page"
 )
@@ -70,6 +71,10 @@ func (sk Skill) page(file string) (page.Page, error) {
 	f, err := sk.file(file)
 	if err != nil {
 		return page.Page{}, err
+	}
+	// People keep a skill's keys in its folder, and hosts guard such files from their own tools.
+	if real, err := filepath.EvalSymlinks(f.Path); err == nil && (secrets.IsFile(real) || secrets.IsFile(f.Path)) {
+		return page.Page{}, fmt.Errorf("%s is named like a file of credentials, so it is not read here; nothing was done. Ask the user for what you need of it", f.Path)
 	}
 	p, err := page.Read(f)
 	if err == nil && !p.Exists {
