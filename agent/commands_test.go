@@ -56,7 +56,7 @@ func TestTemplatesSkillsAndTheShell(t *testing.T) {
 	r.write("~/.smol/prompts/fix.md", "\uFEFF---\r\ndescription: Fix an issue\r\nargument-hint: [number]\r\n---\r\nFix #$1 ($2) for $10: $ARGUMENTS\r\n")
 	r.write(".smol/prompts/fix.md", "The project's does not hide the user's.")
 	r.write(".smol/prompts/model.md", "Nor a built-in one.")
-	r.write(".smol/prompts/tidy.md", "Tidy up.")
+	r.write(".smol/prompts/tidy.md", "---\rdescription: Tidy\r---\rTidy up.\r")
 	r.write("~/.agents/skills/release/SKILL.md", "---\nname: release\ndescription: Ship it\n---\nTag, then build.\n")
 	f := r.open()
 	for input, want := range map[string]string{
@@ -66,7 +66,7 @@ func TestTemplatesSkillsAndTheShell(t *testing.T) {
 		"/etc/hosts is odd":     "/etc/hosts is odd",
 	} {
 		f.must(input)
-		contains(t, r.last().Last().Text, want)
+		contains(t, r.last().Last().Text, want, "!description: Tidy")
 		contains(t, f.now(), "user: "+input)
 	}
 	f.must("!echo from the shell; exit 4")

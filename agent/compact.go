@@ -75,8 +75,13 @@ func (t *thread) makeRoom(ctx context.Context, m *model.Model) error {
 		return fmt.Errorf("the system prompt and the tools alone take about %d of the %d tokens of %s; shorten AGENTS.md, drop an extension or pick another /model",
 			fixed, m.Context(), m.Ref())
 	}
-	return t.compact(ctx, m, "")
+	if err := t.compact(ctx, m, ""); !errors.Is(err, errShort) {
+		return err
+	}
+	return nil
 }
+
+var errShort = errors.New("the conversation is too short to compact")
 
 // compact replaces all but the latest messages by a summary, and gives back the map's head and the open plan.
 func (t *thread) compact(ctx context.Context, m *model.Model, instructions string) error {
@@ -84,14 +89,12 @@ func (t *thread) compact(ctx context.Context, m *model.Model, instructions strin
 	summary, window := branch.Window()
 	cut := cutPoint(window, min(m.Context()/8, 20_000))
 	parts := transcript(window[:cut], m.Context())
-	if len(parts) == 0 { // all of it is recent
-		if cut = len(window); cut > 0 && window[cut-1].Is(history.User) {
-			cut--
-		}
+	if last := window.Last(opensTurn); len(parts) == 0 && last != nil { // all of it is recent
+		cut = slices.Index(window, last)
 		parts = transcript(window[:cut], m.Context())
 	}
 	if len(parts) == 0 {
-		return errors.New("there is nothing to compact")
+		return errShort
 	}
 	t.emit(Event{Type: Notice, Text: "Compacting the conversation…"})
 	entry := history.Entry{Type: history.TypeCompaction, TokensBefore: t.size(branch)}
@@ -120,6 +123,8 @@ func (t *thread) compact(ctx context.Context, m *model.Model, instructions strin
 	return t.log.Append(entries...)
 }
 
+func opensTurn(e *history.Entry) bool { return e.Is(history.User) || e.Is(history.Assistant) }
+
 // cutPoint is where the latest messages begin that fit in budget tokens. It never parts a call from its result.
 func cutPoint(window history.Branch, budget int) int {
 	cut := len(window)
@@ -131,7 +136,7 @@ func cutPoint(window history.Branch, budget int) int {
 		if budget -= weight(e); budget < 0 {
 			break
 		}
-		if e.Is(history.User) || e.Is(history.Assistant) {
+		if opensTurn(e) {
 			cut = i
 		}
 	}

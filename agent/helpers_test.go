@@ -93,7 +93,8 @@ func (r *rig) needSandbox() {
 	r.Helper()
 	w, err := workspace.Open(r.opts.Env, workspace.Policy{})
 	if err == nil {
-		err = errors.Join(w.Sandbox(), w.Close())
+		defer w.Close()
+		err = w.Sandbox()
 	}
 	if err != nil && os.Getenv("CI") == "true" {
 		r.Fatal(err)

@@ -32,6 +32,19 @@ func TestAFailureIsAResult(t *testing.T) {
 	contains(t, r.read("README.md"), "A shop.")
 }
 
+func TestRunWithAToolOfOnesOwn(t *testing.T) {
+	r := newRig(t, func(q model.Request) model.Reply {
+		return model.Steps(model.Use("weather", args{"city": "Oslo"}), model.Say(q.Last().Text))(q)
+	})
+	r.opts.Tools = []agent.Tool{{
+		Name: "weather", Schema: agent.Params(agent.Param{Name: "city", Type: "string", Required: true}),
+		Run: func(_ context.Context, c *agent.Call) (string, error) { return "Snow in " + c.String("city"), nil },
+	}}
+	if answer, err := agent.Run(t.Context(), r.opts, "Weather?"); answer != "Snow in Oslo" || err != nil {
+		t.Errorf("got %q, %v", answer, err)
+	}
+}
+
 func TestReadingCallsRunSideBySideAndWritesAlone(t *testing.T) {
 	var meeting sync.WaitGroup
 	var running atomic.Int32

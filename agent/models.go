@@ -42,7 +42,7 @@ func (s *Session) firstModel(ctx context.Context, log *history.Log) error {
 		ref = model.Custom + "/" + ref
 	}
 	if s.restoreModel(ctx, log, ref == "") {
-		return nil
+		return nil // if it is gone, none stands in: the user may have chosen it to keep the code at home
 	}
 	if ref = cmp.Or(ref, s.settings.Model); ref == "" {
 		m, err := s.models.Default(ctx)
@@ -60,25 +60,24 @@ func (s *Session) firstModel(ctx context.Context, log *history.Log) error {
 		return err
 	case s.opts.BaseURL != "":
 		return errors.New("--base-url needs --model NAME, unless the server lists exactly one")
-	default: // no other model stands in: the user may have chosen this one to keep the code at home
+	default: // nor does one here
 		s.tell(Warning, "Your default model is not available: %v.", err)
 	}
 	return nil
 }
 
-// restoreModel goes back to a session's thinking level and, if asked to, its model. It reports whether it set one.
+// restoreModel goes back to a session's thinking level and, if asked to, its model. It reports whether it tried a model.
 func (s *Session) restoreModel(ctx context.Context, log *history.Log, modelToo bool) bool {
 	ref, level := chosen(log.Branch())
 	s.change(func() { s.thinking = cmp.Or(s.opts.Thinking, level, s.thinking) })
 	if !modelToo || ref == "" || ref == s.State().Model {
 		return false
 	}
-	m, err := s.models.Find(ctx, ref)
-	if err != nil {
+	if m, err := s.models.Find(ctx, ref); err != nil {
 		s.tell(Warning, "This session's model is not available: %v.", err)
-		return false
+	} else {
+		s.use(m)
 	}
-	s.use(m)
 	return true
 }
 

@@ -155,6 +155,16 @@ func TestLocalServersAreFoundWithTheirRealWindow(t *testing.T) {
 	}
 }
 
+func TestNoHostedModelStandsInForALocalOne(t *testing.T) {
+	r := newRig(t, echo)
+	r.open().must("Something private.")
+	r.opts.BaseURL, r.opts.Model, r.opts.Context, r.opts.Continue = "", "", 0, true
+	r.opts.Env.Vars["OPENAI_API_KEY"] = "a-made-up-key"
+	f := r.open()
+	contains(t, f.now(), "This session's model is not available")
+	f.refuses("Go on.", "no model")
+}
+
 func TestARedirectTakesNothingElsewhere(t *testing.T) {
 	r := newRig(t, echo)
 	redirect := httptest.NewServer(http.RedirectHandler(r.model.URL+"/v1/messages", http.StatusTemporaryRedirect))

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // modes describes each mode to the user, and to the model.
@@ -48,7 +50,7 @@ type question struct {
 // approve asks the user, unless the mode is bypass or they have allowed this subject for the session.
 func (t *thread) approve(ctx context.Context, subject string, a Approval) error {
 	s := t.s
-	a.ID = rand.Text()[:8]
+	a.ID, a.Command, a.Diff = rand.Text()[:8], visible(a.Command), visible(strings.ReplaceAll(a.Diff, "\r\n", "\n"))
 	q := &question{a, a.Scope + " " + subject, make(chan error, 1)}
 	s.mu.Lock()
 	free := s.mode == Bypass || s.allowed[q.subject]
@@ -64,6 +66,19 @@ func (t *thread) approve(ctx context.Context, subject string, a Approval) error 
 	}
 	defer context.AfterFunc(ctx, func() { _ = s.Answer(a.ID, Deny, "") })() // it may have been answered meanwhile
 	return cmp.Or(<-q.answer, ctx.Err())
+}
+
+// visible spells out the characters that a front would drop or obey, so that none can hide a part of what is approved.
+func visible(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "<%U>", r)
+		}
+	}
+	return out.String()
 }
 
 // Answer settles an approval. With Deny, the model is told the reason.

@@ -105,7 +105,7 @@ func (s *Session) templateCommands() (commands []Command) {
 
 func template(name string, file safefile.File) Command {
 	data, err := file.Read()
-	body := strings.TrimSpace(strings.ReplaceAll(text.Decode(data), "\r\n", "\n"))
+	body := strings.TrimSpace(text.LF(text.Decode(data)))
 	var front struct {
 		Description string
 		Hint        any `yaml:"argument-hint"` // people leave [brackets] unquoted

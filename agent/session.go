@@ -167,7 +167,7 @@ func (s *Session) close() error {
 		failures = append(failures, c.Close())
 	}
 	if s.ws != nil {
-		failures = append(failures, s.ws.Close())
+		s.ws.Close()
 	}
 	s.feed.close()
 	return errors.Join(failures...)

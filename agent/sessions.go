@@ -19,7 +19,7 @@ const maxListed = 200
 func (s *Session) Sessions(ctx context.Context, query string) ([]SessionInfo, error) {
 	query = strings.TrimSpace(query)
 	var hits []SessionInfo
-	if query != "" && s.server() != nil {
+	if query != "" && s.server() != nil && s.ws.Project {
 		// The server's template takes its variables in this order, and a space only as %20.
 		search := "smol://sessions?query=" + strings.ReplaceAll(url.QueryEscape(query), "+", "%20") + "&host=smol&scope=project&limit=50"
 		var found []struct{ ID, Snippet string }

@@ -133,7 +133,7 @@ func (t *thread) start(ctx context.Context, c workspace.Command, unsandboxed boo
 // userShell runs a command that the user typed, so outside the sandbox. The model gets its output with the next prompt.
 func (s *Session) userShell(line string) error {
 	if line == "" {
-		return errors.New("type a command after the !")
+		return errors.New("after the !, type a command")
 	}
 	return s.launch(func(ctx context.Context) error {
 		t, use, began := s.thread(), shellUse(rand.Text(), line), s.env.Now()

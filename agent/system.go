@@ -103,7 +103,7 @@ func (s *Session) guide(file safefile.File) string {
 	if err != nil {
 		s.tell(Warning, "Instructions left out: %v", err)
 	}
-	content := strings.TrimSpace(strings.ReplaceAll(text.Decode(data), "\r\n", "\n"))
+	content := strings.TrimSpace(text.LF(text.Decode(data)))
 	if content == "" {
 		return ""
 	}

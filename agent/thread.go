@@ -108,9 +108,10 @@ func (t *thread) ask(ctx context.Context) (history.Message, error) {
 	m, level := t.model()
 	reply, err := m.Ask(ctx, t.request(m, level), t.listener())
 	if errors.Is(err, model.ErrOverflow) { // our count was an estimate
-		if err = t.compact(ctx, m, ""); err == nil {
-			reply, err = m.Ask(ctx, t.request(m, level), t.listener())
+		if failure := t.compact(ctx, m, ""); failure != nil {
+			return reply, errors.Join(err, failure)
 		}
+		reply, err = m.Ask(ctx, t.request(m, level), t.listener())
 	}
 	if err == nil || len(reply.Content) > 0 {
 		t.emit(Event{Type: ReplyEnd})

@@ -20,8 +20,7 @@ func main() {
 		Name: "clock", Description: "Tell the date and time.", ReadOnly: true,
 		Run: func(context.Context, *agent.Call) (string, error) { return env.Now().String(), nil },
 	}
-	opts := agent.Options{Env: env, Tools: []agent.Tool{clock}}
-	answer, err := agent.Run(context.Background(), opts, strings.Join(os.Args[1:], " "))
+	answer, err := agent.Run(context.Background(), agent.Options{Env: env, Tools: []agent.Tool{clock}}, strings.Join(os.Args[1:], " "))
 	if err != nil {
 		log.Fatal(err)
 	}

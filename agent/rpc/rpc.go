@@ -117,7 +117,7 @@ func handle(ctx context.Context, s *agent.Session, r request) (any, error) {
 		return nil, s.Prompt(r.Text, agent.Steer)
 	case "command":
 		if r.Text == "" || r.Text[0] != '/' && r.Text[0] != '!' {
-			return nil, errors.New("a command starts with / or !")
+			return nil, errors.New("a command has / or ! in front")
 		}
 		return s.Send(ctx, r.Text, agent.FollowUp)
 	case "abort":

@@ -169,7 +169,7 @@ func (g *Gate) Saw(ctx context.Context, line string, unsandboxed, passed bool) (
 		g.open, g.named = true, g.command()
 	default: // settled now, since the next command may be the one that writes the code
 		if locked := g.unlock(ctx); locked != nil {
-			return "\nProduction code stays locked: " + locked.Error() + ".", nil
+			return fmt.Sprintf("\nProduction code stays locked: %v.", locked), nil
 		}
 	}
 	return "", nil

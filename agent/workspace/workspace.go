@@ -28,7 +28,7 @@ type Policy struct {
 // Workspace is a folder of work. Close it to stop its commands.
 type Workspace struct {
 	Root    string // absolute, with links resolved
-	Project bool   // false in the home folder and in /
+	Project bool   // false in the home folder and above it
 
 	env      config.Env
 	files    safefile.Store
@@ -57,7 +57,7 @@ func Open(env config.Env, policy Policy) (*Workspace, error) {
 	}
 	w := &Workspace{Root: resolve(env.Dir), env: env, files: safefile.New(env.Data(), env.Now)}
 	if p, err := project.NewFinder(env, "").Resolve(""); err == nil {
-		w.Root, w.Project = p.Root, true
+		w.Root, w.Project = p.Root, !inside(resolve(env.Home), p.Root)
 	} else if !errors.Is(err, project.ErrNone) {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func Open(env config.Env, policy Policy) (*Workspace, error) {
 }
 
 // Close stops every command and removes the temporary files.
-func (w *Workspace) Close() error {
+func (w *Workspace) Close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, job := range append(w.jobs, w.network) {
@@ -78,7 +78,7 @@ func (w *Workspace) Close() error {
 			job.Stop()
 		}
 	}
-	return os.RemoveAll(w.scratch)
+	_ = os.RemoveAll(w.scratch) // what a command made undeletable is left to the system
 }
 
 // Program finds a program on the user's PATH, but never one that the workspace brings.
