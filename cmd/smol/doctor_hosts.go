@@ -47,13 +47,7 @@ func (d *doctor) checkHost(ctx context.Context, host hosts.Host, setup hosts.Set
 	if entry == nil {
 		return err != nil
 	}
-	label, remedy := fmt.Sprintf("%s (%s)", host.Title, d.env.Tilde(entry.File)), "smol install "+host.Name
-	if setup.Root != "" {
-		remedy += " --project " + d.env.Tilde(setup.Root)
-	}
-	if entry.ToolsOnly {
-		remedy += " --tools-only"
-	}
+	label, remedy := fmt.Sprintf("%s (%s)", host.Title, d.env.Tilde(entry.File)), entry.Remedy
 	theirs := d.env
 	theirs.Vars = entry.Vars
 	switch {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -73,7 +74,7 @@ func (o changeOptions) change(cmd *cobra.Command, setup hosts.Setup, chosen []ho
 		switch {
 		case len(plan.Changes) == 0 && idle == "" && len(plan.Notes) == 0:
 		case len(plan.Changes) == 0:
-			fmt.Fprintln(out, title, idle)
+			fmt.Fprintln(out, title, cmp.Or(idle, "unchanged"))
 		case o.dryRun:
 			fmt.Fprintln(out, title, "would be", done)
 			for _, c := range plan.Changes {
@@ -132,7 +133,7 @@ func changeDiff(env config.Env, c hosts.Change, paint func(style, string) string
 		if colour == "" {
 			colour = dim
 		}
-		out.WriteString(paint(colour, strings.TrimSuffix(line, "\n")) + "\n")
+		out.WriteString(paint(colour, text.Printable(strings.TrimRight(line, "\r\n"))) + "\n")
 	}
 	return out.String()
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"reflect"
 	"unicode/utf8"
+
+	"github.com/tidwall/pretty"
 )
 
 // A document is a settings file that is edited in place.
@@ -56,6 +58,9 @@ func encode(v any) []byte {
 	_ = encoder.Encode(v) // only strings, numbers, and lists and maps of them come here
 	return bytes.TrimSpace(out.Bytes())
 }
+
+// readable is the text of a JSON file of smol's own.
+func readable(v any) []byte { return pretty.Pretty(encode(v)) }
 
 // equal compares a decoded value with one of ours, whatever their Go types.
 func equal(a, b any) bool {

@@ -24,6 +24,9 @@ func TestSetFollowsTheFilesLayout(t *testing.T) {
 		{"new table", "a.toml", "a = 1 # one", "a = 1 # one\n\n[m]\nk = [\"v\"]"},
 		{"old value", "a.toml", "[ \"m\" ]\r\nk = [\r\n 1,\r\n] # mine\r\n[z]\r\n", "[ \"m\" ]\r\nk = [\"v\"] # mine\r\n[z]\r\n"},
 		{"header in a string", "a.toml", "a = '''\n[m]\n'''\n", "a = '''\n[m]\n'''\n\n[m]\nk = [\"v\"]\n"},
+		{"indented", "a.toml", "[m]\n\ta = 1\n", "[m]\n\ta = 1\n\tk = [\"v\"]\n"},
+		{"dotted keys", "a.toml", "m.a = 1\n[z]\n", "m.a = 1\nm.k = [\"v\"]\n[z]\n"},
+		{"old dotted value", "a.toml", "m.k = 1 # mine\n", "m.k = [\"v\"] # mine\n"},
 		{"before the next table", "a.toml", "[m]\na = 1\n\n# z\n[m.z]\n", "[m]\na = 1\nk = [\"v\"]\n\n# z\n[m.z]\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

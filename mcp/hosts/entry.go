@@ -11,11 +11,11 @@ import (
 
 // An Entry is smol as one host has it installed.
 type Entry struct {
-	File      string
-	Command   []string
-	Vars      map[string]string // the server's environment under this host
-	Disabled  bool
-	ToolsOnly bool
+	File     string
+	Command  []string
+	Vars     map[string]string // the server's environment under this host
+	Disabled bool
+	Remedy   string // the command that installs it again as it was asked for
 	// Foreign is true for a project's entry that names some other program than
 	// ours. It may have come with a clone, and must not be started.
 	Foreign bool
@@ -29,7 +29,7 @@ func (h Host) Entry(setup Setup) (*Entry, error) {
 	if setup.Root != "" && !h.ServesProjects() {
 		return nil, nil
 	}
-	s := site{h, setup}
+	s := site{Host: h, Setup: setup}
 	file := s.servers()[0].file
 	data, err := file.Read()
 	if err != nil {
@@ -44,7 +44,10 @@ func (h Host) Entry(setup Setup) (*Entry, error) {
 		return nil, nil
 	}
 	e.Disabled = doc.get(s.key, name, "enabled") == false || doc.get(s.key, name, "disabled") == true
-	e.ToolsOnly = h.extras != nil && !slices.ContainsFunc(s.extraParts(), part.present)
+	s.ToolsOnly, e.Remedy = s.askedForToolsOnly(), "smol install "+s.arguments()
+	if s.ToolsOnly {
+		e.Remedy += " --tools-only"
+	}
 	named := texts(doc.get(s.key, name, "env_vars"))
 	for variable, value := range setup.Env.Vars {
 		if h.passes == nil || h.passes(variable) || slices.Contains(named, variable) {
@@ -53,7 +56,7 @@ func (h Host) Entry(setup Setup) (*Entry, error) {
 	}
 
 	// Codex keeps the user's trust of hooks in this same file.
-	if h.Name == "codex" && setup.Root == "" && !e.ToolsOnly && doc.get("hooks", "state") == nil {
+	if h.Name == "codex" && setup.Root == "" && !s.ToolsOnly && doc.get("hooks", "state") == nil {
 		e.Notes = append(e.Notes, codexTrust)
 	}
 
@@ -73,12 +76,24 @@ func (h Host) Entry(setup Setup) (*Entry, error) {
 		e.Command[i] = strings.ReplaceAll(arg, "${workspaceFolder}", setup.Env.Dir)
 	}
 
-	setup.Program, setup.ToolsOnly = registered, e.ToolsOnly
-	plan, err := h.Install(setup)
+	s.Program = registered
+	plan, err := s.plan(s.steps(s.userExtras()))
 	for _, c := range plan.Changes {
 		e.Stale = append(e.Stale, c.Path)
 	}
+	e.Notes = append(e.Notes, plan.Notes...)
 	return e, err
+}
+
+func (s site) askedForToolsOnly() bool {
+	for _, p := range s.projects() {
+		if p.Root == s.Root {
+			return p.ToolsOnly
+		}
+	}
+	// An edited file outlasts --tools-only, so it is no sign of the workflow, unless it is the whole of it.
+	extras := reverse(s.extraParts())
+	return extras != nil && !slices.ContainsFunc(extras, func(p part) bool { return p.present() && (len(extras) == 1 || !p.remains()) })
 }
 
 // locate finds a bare program name on PATH, as a host would.

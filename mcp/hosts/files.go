@@ -30,7 +30,7 @@ func claudeExtras(s site) []part {
 	if s.Root != "" {
 		settings = "settings.local.json" // the hook names a path on this machine
 	}
-	parts := []part{s.hooks(settings, hookSeconds, sessionStart, promptSubmit)}
+	parts := s.hooks(settings, hookSeconds, sessionStart, promptSubmit)
 	for _, c := range workflow.Commands() {
 		parts = append(parts, s.markdown("commands/"+c.Name+".md", c.Text(workflow.Subagents, "$ARGUMENTS"),
 			field{"description", c.Description}, field{"argument-hint", c.Hint}, field{"disable-model-invocation", true}))
@@ -54,9 +54,10 @@ func claudeExtras(s site) []part {
 
 // Codex's skills go in its own folder: every host would list them from .agents/skills.
 func codexExtras(s site) []part {
-	parts := []part{s.hooks("hooks.json", hookSeconds, sessionStart, promptSubmit)}
+	parts := s.hooks("hooks.json", hookSeconds, sessionStart, promptSubmit)
 	for _, c := range workflow.Commands() {
-		parts = append(parts, s.markdown("skills/"+c.Name+"/SKILL.md", c.Text(workflow.Solo, "the rest of the user's message."),
+		text := strings.ReplaceAll(c.Text(workflow.Solo, "the rest of the user's message."), " /smol-", " $smol-")
+		parts = append(parts, s.markdown("skills/"+c.Name+"/SKILL.md", text,
 			field{"name", c.Name}, field{"description", c.Description + ". Use only when the user names it."}))
 	}
 	return parts
@@ -64,7 +65,7 @@ func codexExtras(s site) []part {
 
 // Gemini CLI offers MCP prompts, but does not hand them the words typed after the command.
 func geminiExtras(s site) []part {
-	parts := []part{s.hooks("settings.json", hookSeconds*1000, sessionStart, beforeAgent)}
+	parts := s.hooks("settings.json", hookSeconds*1000, sessionStart, beforeAgent)
 	for _, c := range workflow.Commands() {
 		parts = append(parts, s.own("commands/"+c.Name+".toml",
 			fmt.Sprintf("# %s\ndescription = %s\nprompt = '''\n%s\n'''\n", blankStamp, encode(c.Description), c.Text(workflow.Solo, "{{args}}"))))
@@ -77,7 +78,9 @@ func (s site) plugin(path, source string) part {
 	ask, _ := plugins.ReadFile("plugins/ask.js") // both are embedded
 	body, _ := plugins.ReadFile("plugins/" + source)
 	argv := encode([]string{s.Program, "context", "--hook", s.Name})
-	return s.own(path, "// "+blankStamp+"\n"+strings.Replace(string(ask), `["smol"]`, string(argv), 1)+"\n"+string(body))
+	p := s.own(path, "// "+blankStamp+"\n"+strings.Replace(string(ask), `["smol"]`, string(argv), 1)+"\n"+string(body))
+	p.in = func(data []byte) bool { return bytes.Contains(data, []byte("--hook")) } // the user may have cut the stamp
+	return p
 }
 
 func (s site) markdown(path, body string, front ...field) part {

@@ -3,9 +3,11 @@ package hosts
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"runtime"
-	"slices"
 	"strings"
+
+	"smol/internal/safefile"
 )
 
 // hookSeconds is how long a host waits for a hook before it goes on without.
@@ -18,43 +20,51 @@ type hookEntry struct {
 	Timeout int    `json:"timeout"`
 }
 
+// plainHook matches a hook that only calls smol. To any other the user has added something, and it is theirs.
+var plainHook = regexp.MustCompile(`^(& )?([\w/.:-]+|('[^']*'|\\')+) context --hook \w+( \|\| true|; exit 0)?$`)
+
 // hooks has the host call smol on each event, in the form that Claude Code,
 // Codex and Gemini CLI share. timeout is in the host's own unit.
-func (s site) hooks(path string, timeout int, events ...string) part {
-	file, wanted := s.file(path), hookEntry{"command", s.hookCommand(runtime.GOOS), timeout}
+func (s site) hooks(path string, timeout int, events ...string) (parts []part) {
+	for _, event := range events {
+		parts = append(parts, s.hook(s.file(path), event, hookEntry{"command", s.hookCommand(runtime.GOOS), timeout}))
+	}
+	return parts
+}
+
+func (s site) hook(file safefile.File, event string, wanted hookEntry) part {
 	return part{
 		file: file,
 		add: func(old []byte, made receipt) ([]byte, error) {
 			doc, err := parseJSON(old)
-			for _, event := range events {
-				if err == nil {
-					made.note(file, doc, "hooks", event)
-					err = s.addHook(doc, event, wanted)
-				}
-			}
 			if err != nil {
+				return nil, err
+			}
+			made.note(file, doc, "hooks", event)
+			if err := s.addHook(doc, event, wanted); err != nil {
 				return nil, err
 			}
 			return doc.bytes(), nil
 		},
-		remove: func(data []byte, made receipt) ([]byte, error) {
-			if !s.isHook(string(data)) {
-				return data, nil
+		remove: func(old []byte, made receipt) ([]byte, error) {
+			if !s.callsSmol(string(old)) {
+				return old, nil
 			}
-			doc, err := parseJSON(data)
-			for _, event := range events {
-				if err == nil {
-					s.removeHook(doc, event)
-					data, err = made.prune(file, doc, "hooks", event)
-				}
+			doc, err := parseJSON(old)
+			if err != nil {
+				return nil, err
 			}
-			return data, err
+			s.removeHook(doc, event)
+			return made.prune(file, doc, "hooks", event)
 		},
-		in: func(data []byte) bool { return s.isHook(string(data)) },
+		in: func(data []byte) bool {
+			doc, err := parseJSON(data)
+			return err == nil && s.callsSmol(fmt.Sprint(doc.get("hooks", event)))
+		},
 	}
 }
 
-func (s site) isHook(command string) bool {
+func (s site) callsSmol(command string) bool {
 	return strings.Contains(command, " context --hook "+s.Name)
 }
 
@@ -65,23 +75,29 @@ func (s site) hookCommand(system string) string {
 	if system == "windows" {
 		program = filepath.ToSlash(program)
 	}
-	plain := strings.Trim(program, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:") == ""
 	if system == "windows" && s.Name != "claude" { // Claude Code runs hooks in Git Bash, the others in PowerShell
 		return "& '" + strings.ReplaceAll(program, "'", "''") + "'" + args + "; exit 0"
 	}
-	if !plain {
-		program = "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
-	}
-	return program + args + " || true"
+	return shellWord(program) + args + " || true"
 }
 
-// findHook returns the indexes of our hook's group among an event's, and of the hook in that group.
+// shellWord quotes a path for a POSIX shell, if it needs that.
+func shellWord(path string) string {
+	if strings.Trim(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:") == "" {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+// findHook returns the indexes of our plain hook's group among an event's, and of the hook in that group.
 func (s site) findHook(doc *jsonDocument, event string) (group, hook int) {
 	groups, _ := doc.get("hooks", event).([]any)
 	for i, g := range groups {
 		hooks, _ := dig(g, "hooks").([]any)
-		if j := slices.IndexFunc(hooks, func(h any) bool { return s.isHook(fmt.Sprint(dig(h, "command"))) }); j >= 0 {
-			return i, j
+		for j, hook := range hooks {
+			if command, _ := dig(hook, "command").(string); s.callsSmol(command) && plainHook.MatchString(command) {
+				return i, j
+			}
 		}
 	}
 	return -1, -1
@@ -98,12 +114,12 @@ func (s site) addHook(doc *jsonDocument, event string, wanted hookEntry) error {
 	switch {
 	case groups.Value.Value.Kind() != '[':
 		return fmt.Errorf(`"hooks.%s" is not a list`, event)
-	case i < 0:
-		groups.push("", map[string]any{"hooks": []hookEntry{wanted}})
-	default:
+	case i >= 0:
 		if command := groups.child(i).member("hooks").child(j).member("command"); command.decode() != wanted.Command {
 			command.Value.Value = command.render(wanted.Command)
 		}
+	case !s.callsSmol(fmt.Sprint(groups.decode())):
+		groups.push("", map[string]any{"hooks": []hookEntry{wanted}})
 	}
 	return nil
 }

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"smol/internal/safefile"
 )
@@ -25,10 +28,8 @@ type Change struct {
 	Old, New []byte
 
 	file  safefile.File
-	edits []edit
+	steps []part
 }
-
-type edit = func(old []byte, made receipt) ([]byte, error)
 
 // Install plans to plug smol into the host. If one of the host's files cannot
 // be read there is no plan, so that a host is never left half set up.
@@ -36,18 +37,26 @@ func (h Host) Install(setup Setup) (Plan, error) {
 	if setup.Root != "" && !h.ServesProjects() {
 		return Plan{}, errors.New("it has no settings for one project; leave out --project")
 	}
-	s := site{h, setup}
-	add, remove, note := append(s.extraParts(), s.servers()[0]), []part(nil), h.withExtras
+	s := site{Host: h, Setup: setup}
+	steps, note := s.steps(s.userExtras()), h.withExtras
 	if setup.ToolsOnly {
-		add, remove, note = s.servers()[:1], s.extraParts(), h.toolsOnly
+		note = h.toolsOnly
 	}
-	plan, err := s.plan(add, remove)
-	plan.Notes = append(plan.Notes, note, h.always)
 	if setup.Root != "" {
-		plan.Notes = append(plan.Notes, "The host may ask you to trust this project's settings. They name a path on this machine, so do not commit them.")
+		steps = append(steps, s.listing())
+	}
+	plan, err := s.plan(steps)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan.Notes = append(plan.Notes, note, h.always)
+	if setup.Root == "" {
+		s.follow(&plan, steps, false)
+	} else {
+		plan.Notes = append(plan.Notes, "The host may ask you to trust this project's settings. Do not commit smol's part of them: it names a path on this machine and fits only your own install.")
 	}
 	plan.Notes = slices.DeleteFunc(plan.Notes, func(note string) bool { return note == "" })
-	return plan, err
+	return plan, nil
 }
 
 // Uninstall plans to remove what Install added.
@@ -55,22 +64,32 @@ func (h Host) Uninstall(setup Setup) (Plan, error) {
 	if setup.Root != "" && !h.ServesProjects() {
 		return Plan{}, nil
 	}
-	s := site{h, setup}
-	return s.plan(nil, append(s.servers(), s.extraParts()...))
+	s := site{Host: h, Setup: setup}
+	extras, servers := reverse(s.extraParts()), s.servers()
+	copies, notes := s.keepEdited(servers)
+	steps := slices.Concat(copies, reverse(servers), extras)
+	if setup.Root != "" {
+		steps = append(steps, s.listing().reversed())
+	}
+	plan, err := s.plan(steps)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan.Notes = append(plan.Notes, notes...)
+	if setup.Root == "" {
+		s.follow(&plan, extras, true)
+	}
+	return plan, nil
 }
 
-func (s site) plan(add, remove []part) (Plan, error) {
+func (s site) plan(steps []part) (Plan, error) {
 	var changes []Change
-	for n, p := range slices.Concat(add, remove) {
+	for _, p := range steps {
 		i := slices.IndexFunc(changes, func(c Change) bool { return c.file == p.file })
 		if i < 0 {
 			i, changes = len(changes), append(changes, Change{Path: p.file.Path, file: p.file})
 		}
-		if n < len(add) {
-			changes[i].edits = append(changes[i].edits, p.add)
-		} else {
-			changes[i].edits = append(changes[i].edits, p.remove)
-		}
+		changes[i].steps = append(changes[i].steps, p)
 	}
 	stored, err := s.receiptPath().Read()
 	if err != nil {
@@ -82,21 +101,33 @@ func (s site) plan(add, remove []part) (Plan, error) {
 			return Plan{}, err
 		}
 		c.New, err = c.edit(c.Old, made)
+		path, changed := s.Env.Tilde(c.Path), !bytes.Equal(c.Old, c.New)
 		switch {
 		case errors.Is(err, errTheirs):
-			plan.Notes = append(plan.Notes, s.Env.Tilde(c.Path)+" was written or edited by you, so it stays as it is.")
+			plan.Notes = append(plan.Notes, path+" was written or edited by you, so it stays as it is.")
+			continue
 		case err != nil:
-			return Plan{}, fmt.Errorf("%s: %w", s.Env.Tilde(c.Path), err)
-		case !bytes.Equal(c.Old, c.New):
+			return Plan{}, fmt.Errorf("%s: %w", path, err)
+		case changed && c.New != nil && readOnly(c.Path):
+			return Plan{}, fmt.Errorf("%s is read-only; make it writable, or edit it at its source as smol install --print %s shows", path, s.Name)
+		case changed:
 			plan.Changes = append(plan.Changes, c)
+		}
+		if c.New != nil && slices.ContainsFunc(c.steps, func(p part) bool { return p.leaving && p.in(c.New) }) {
+			plan.Notes = append(plan.Notes, path+" has an entry or hook for smol that you wrote or edited, which stays.")
 		}
 	}
 	return plan, nil
 }
 
+func readOnly(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Perm()&0o200 == 0
+}
+
 func (c Change) edit(data []byte, made receipt) (_ []byte, err error) {
-	for _, edit := range c.edits {
-		if data, err = edit(data, made); err != nil {
+	for _, step := range c.steps {
+		if data, err = step.add(data, made); err != nil {
 			return nil, err
 		}
 	}
@@ -114,7 +145,9 @@ func (p Plan) Apply(ctx context.Context) error {
 	}
 	store, before, made := p.setup.store(), decodeReceipt(stored), decodeReceipt(stored)
 	for _, c := range p.Changes {
-		made.noteFile(c.Path)
+		if !strings.HasPrefix(c.Path, p.setup.Env.Data()+string(filepath.Separator)) {
+			made.noteFile(c.Path)
+		}
 		if err = store.Edit(ctx, c.file, func(old []byte) ([]byte, error) { return c.edit(old, made) }); err != nil {
 			break
 		}

@@ -82,7 +82,7 @@ func TestHookCommandSurvivesTheShell(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs sh")
 	}
-	s := site{Host{Name: "claude"}, Setup{Program: filepath.Join(t.TempDir(), "it's $HOME `id` smol")}}
+	s := site{Host: Host{Name: "claude"}, Setup: Setup{Program: filepath.Join(t.TempDir(), "it's $HOME `id` smol")}}
 	if err := exec.Command("sh", "-c", s.hookCommand("linux")).Run(); err != nil {
 		t.Errorf("a missing program fails the hook: %v", err)
 	}

@@ -119,12 +119,48 @@ func TestUserAndProjectInstallsBringOneSnapshot(t *testing.T) {
 			case "pi":
 				prompt = append(prompt, "--approve")
 			}
-			for _, install := range [][]string{{"install", h.Name, "--project", "."}, {"install", h.Name}} {
-				m.smol(install...)
-				first := m.session(h, calls(), prompt...)[0]
+			copied := filepath.Join(m.home.Dir, "bin", "smol") // so that the hooks' commands differ
+			m.run("install", "-D", program, copied)
+			for _, step := range [][]string{
+				{program, "install", "--project", "."},
+				{copied, "install"},
+				{program, "install", "--project", ".", "--tools-only"},
+				{copied, "uninstall"},
+				{copied, "install"},
+				{program, "install", "--project", "."},
+				{copied, "install", "--tools-only"},
+			} {
+				t.Log(m.run(step[0], append(step[1:], h.Name)...))
+				if h.Name == "pi" && step[1] == "uninstall" {
+					continue // it has only the tools, and shows no instructions
+				}
+				first := m.session(h, calls(), trusting(h, prompt...)...)[0]
 				m.offers(first, true, seven...)
 				m.holds(first, "# smol memory", 1)
 			}
+		})
+	}
+}
+
+func TestGeminiKeepsTheCommandsNamesWithBothInstalls(t *testing.T) {
+	m := newMachine(t, isolate.Gemini)
+	m.smol("install", "gemini", "--project", ".")
+	m.smol("install", "gemini")
+	m.holds(m.session(isolate.Gemini, calls(), "/smol-plan rounding")[0], "Request: rounding", 1)
+}
+
+func TestProjectInstallServesASubfolder(t *testing.T) {
+	for _, h := range []isolate.Host{isolate.Opencode, isolate.Claude} {
+		t.Run(h.Name, func(t *testing.T) {
+			m := newMachine(t, h)
+			m.write("shop/.opencode/node_modules/.keep", "")
+			m.write("shop/.opencode/package-lock.json", `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
+			m.write("shop/cart/doc.go", "package cart\n")
+			m.smol("install", h.Name, "--project", ".")
+			m.dir = filepath.Join(m.dir, "cart")
+			first := m.session(h, calls(), "Hello")[0]
+			m.offers(first, true, seven...)
+			m.holds(first, "# smol memory", 1)
 		})
 	}
 }

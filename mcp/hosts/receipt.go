@@ -39,8 +39,7 @@ func (r receipt) encode() []byte {
 	if len(r) == 0 {
 		return nil
 	}
-	data, _ := json.MarshalIndent(receiptFile{1, slices.Sorted(maps.Keys(r))}, "", "  ") // strings always encode
-	return append(data, '\n')
+	return readable(receiptFile{1, slices.Sorted(maps.Keys(r))})
 }
 
 func containerKey(file safefile.File, path []string) string {

@@ -2,7 +2,7 @@ package hosts
 
 import (
 	"errors"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +15,9 @@ import (
 const name = "smol"
 
 const noSnapshotFlag = "--no-snapshot"
+
+// ourProgram matches smol's path, also with a version or a system in its name. Other programs have names like smolt.
+var ourProgram = regexp.MustCompile(`(?i)(^|[/\\])smol([-_.]?(v?\d|exe|dev|linux|darwin|windows)[^/\\]*)?$`)
 
 type field struct {
 	name  string
@@ -54,7 +57,7 @@ func (s site) server(file safefile.File) part {
 		},
 		in: func(data []byte) bool {
 			doc, err := parseDocument(file.Path, data)
-			return err == nil && s.command(doc) != nil
+			return err == nil && doc.get(s.key, name) != nil
 		},
 	}
 }
@@ -62,7 +65,7 @@ func (s site) server(file safefile.File) part {
 // command is what the entry starts, or nil if there is none that runs smol serve.
 func (s site) command(doc document) []string {
 	argv := append(texts(doc.get(s.key, name, "command")), texts(doc.get(s.key, name, "args"))...)
-	if len(argv) < 2 || argv[1] != "serve" || argv[0] != s.Program && !strings.Contains(filepath.Base(argv[0]), name) {
+	if len(argv) < 2 || argv[1] != "serve" || argv[0] != s.Program && !ourProgram.MatchString(argv[0]) {
 		return nil
 	}
 	return argv
@@ -74,7 +77,7 @@ func (s site) writeEntry(doc document) error {
 	if old := s.command(doc); old != nil {
 		args = old[1:]
 	}
-	if !s.hooked || !s.hasExtras() {
+	if !s.hooked || !s.hasHook {
 		args = slices.DeleteFunc(args, func(arg string) bool { return s.hooked && arg == noSnapshotFlag })
 	} else if !slices.Contains(args, noSnapshotFlag) {
 		args = append(args, noSnapshotFlag)
@@ -109,7 +112,7 @@ func (s site) writeVars(doc *jsonDocument) error {
 	}
 	// Beside the commands, the prompts would be listed twice, and Gemini CLI would rename both.
 	switch noPrompts := append(vars, workflow.NoPrompts); {
-	case s.hasExtras():
+	case s.hasCommands:
 		return doc.set("1", noPrompts...)
 	case equal(doc.get(vars...), object{workflow.NoPrompts: "1"}):
 		return doc.remove(vars...)
@@ -131,8 +134,8 @@ func (h Host) Snippet(setup Setup) string {
 	if h.Name == "" {
 		h = Host{key: "mcpServers", userFiles: []string{"mcp.json"}}
 	}
-	setup.Root, setup.ToolsOnly = "", true
+	setup.Root = ""
 	doc, _ := parseDocument(h.userFiles[0], nil) // nothing can be wrong with an empty file
-	_ = site{h, setup}.writeEntry(doc)
+	_ = site{Host: h, Setup: setup}.writeEntry(doc)
 	return string(doc.bytes())
 }

@@ -21,13 +21,9 @@ type Setup struct {
 type site struct {
 	Host
 	Setup
-}
 
-// A part is one thing that smol adds to one file. Both ways, nil stands for no file.
-type part struct {
-	file        safefile.File
-	add, remove func(old []byte, made receipt) ([]byte, error)
-	in          func(data []byte) bool
+	// Whether the host will run with smol's hook and with its commands, from these settings or the user's.
+	hasHook, hasCommands bool
 }
 
 // claudeState lies beside Claude Code's folder, unless that folder was moved.
@@ -68,7 +64,8 @@ func (s site) servers() []part {
 	return parts
 }
 
-// extraParts are the hooks and the workflow, the hooks first.
+// extraParts are the hooks and the workflow, the hook that starts a session
+// first. They come in the same order for the user and for a project.
 func (s site) extraParts() []part {
 	if s.extras == nil {
 		return nil
@@ -76,18 +73,30 @@ func (s site) extraParts() []part {
 	return s.extras(s)
 }
 
-func (p part) present() bool {
-	data, err := p.file.Read()
-	return err == nil && data != nil && p.in(data)
+// steps are the parts of an install. user is the user's own extras as they are to
+// stand. A project leaves those out, since hosts would run a hook twice and rename a command.
+func (s site) steps(user []part) []part {
+	steps := s.extraParts()
+	for i := range steps {
+		// The user's settings may be this project's: linked into it, or moved by CODEX_HOME.
+		inherited := s.Root != "" && user[i].remains() && !sameFile(user[i].file.Path, steps[i].file.Path)
+		if s.ToolsOnly || inherited {
+			steps[i] = steps[i].reversed()
+		}
+		if i == 0 {
+			s.hasHook = inherited || steps[0].remains()
+			s.hasCommands = inherited || s.hasHook && !s.ToolsOnly
+		}
+	}
+	return append(steps, s.servers()[0])
 }
 
-// hasExtras reports whether the host will run with the hooks and the workflow.
-// A project with only the tools still gets the user's.
-func (s site) hasExtras() bool {
-	if s.extras == nil || !s.ToolsOnly {
-		return s.extras != nil
-	}
-	inProject := s.Root != ""
+// userExtras are the user's hooks and workflow, to stand as they do now.
+func (s site) userExtras() []part {
 	s.Root = ""
-	return inProject && s.extraParts()[0].present()
+	parts := s.extraParts()
+	for i := range parts {
+		parts[i].add = func(old []byte, _ receipt) ([]byte, error) { return old, nil }
+	}
+	return parts
 }

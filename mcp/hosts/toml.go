@@ -57,8 +57,13 @@ func (d *tomlDocument) get(path ...string) any { return dig(d.data, path...) }
 type statement struct {
 	path       []string // in full
 	header     bool
+	depth      int // how much of an assignment's path its header gives
 	start, end int // of an assignment, without its comment
 	from, to   int // of its whole lines
+}
+
+func (s statement) under(path []string) bool {
+	return len(s.path) >= len(path) && slices.Equal(s.path[:len(path)], path)
 }
 
 func (d *tomlDocument) statements() (all []statement) {
@@ -66,7 +71,7 @@ func (d *tomlDocument) statements() (all []statement) {
 	var table []string
 	for parser.Reset(d.text); parser.NextExpression(); {
 		expression := parser.Expression()
-		s, place := statement{header: expression.Kind != unstable.KeyValue}, expression.Raw
+		s, place := statement{header: expression.Kind != unstable.KeyValue, depth: len(table)}, expression.Raw
 		var names []string
 		for key := expression.Key(); key.Next(); {
 			names = append(names, string(key.Node().Data))
@@ -90,22 +95,22 @@ func (d *tomlDocument) set(value any, path ...string) error {
 	if equal(d.get(path...), value) {
 		return nil
 	}
-	table, key := path[:len(path)-1], path[len(path)-1]
-	assignment := key + " = " + strings.ReplaceAll(string(encode(value)), `","`, `", "`)
-	from, to, text := len(d.text), len(d.text), "["+strings.Join(table, ".")+"]"+d.newline+assignment+d.newline
+	table := path[:len(path)-1]
+	assignment := func(depth int) string {
+		return strings.Join(path[depth:], ".") + " = " + strings.ReplaceAll(string(encode(value)), `","`, `", "`)
+	}
+	from, to, text := len(d.text), len(d.text), "["+strings.Join(table, ".")+"]"+d.newline+assignment(len(table))+d.newline
 	if from > 0 {
 		text = d.newline + text
 	}
-	inTable := false
 	for _, s := range d.statements() {
-		if s.header {
-			inTable = slices.Equal(s.path, table)
-		}
-		if inTable && slices.Equal(s.path, path) {
-			from, to, text = s.start, s.end, assignment
+		if s.header && slices.Equal(s.path, table) {
+			from, to, text = s.to, s.to, assignment(len(table))+d.newline
+		} else if !s.header && slices.Equal(s.path, path) {
+			from, to, text = s.start, s.end, assignment(s.depth)
 			break
-		} else if inTable {
-			from, to, text = s.to, s.to, assignment+d.newline
+		} else if !s.header && s.depth <= len(table) && len(s.path) > len(table) && s.under(table) {
+			from, to, text = s.to, s.to, string(d.text[s.from:s.start])+assignment(s.depth)+d.newline
 		}
 	}
 	return d.accept(slices.Concat(d.text[:from], []byte(text), d.text[to:]), value, path)
@@ -114,7 +119,7 @@ func (d *tomlDocument) set(value any, path ...string) error {
 func (d *tomlDocument) remove(path ...string) error {
 	text := slices.Clone(d.text)
 	for _, s := range slices.Backward(d.statements()) {
-		if len(s.path) < len(path) || !slices.Equal(s.path[:len(path)], path) {
+		if !s.under(path) {
 			continue
 		}
 		if s.header && bytes.HasSuffix(append([]byte("\n"), text[:s.from]...), []byte("\n"+d.newline)) {

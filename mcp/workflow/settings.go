@@ -14,10 +14,11 @@ import (
 
 // fixed are the fields that smol.json may not set. It comes with a clone, so it
 // must not change what a role is told or may do. A provider takes instructions
-// and system for a prompt.
+// and system for a prompt, and the last row for tools or text of its own.
 var fixed = []string{
 	"prompt", "instructions", "system", "systemprompt", "systeminstruction", "messages", "input", "description",
 	"tools", "permission", "permissions", "mode", "name", "hidden", "disable",
+	"mcpservers", "functions", "toolchoice", "plugins", "container", "cachedcontent", "extrabody",
 }
 
 // ProjectRoles are the roles with the models that root's .smol/smol.json picks;

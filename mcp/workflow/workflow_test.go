@@ -61,6 +61,7 @@ func TestProjectRoles(t *testing.T) {
 		{file: `{"agents": {"planer": "a/b", "planner": "a/c"}}`, model: "a/c", problem: `"planer" is no role`},
 		{file: `{"agents": {"planner": "gpt-5"}}`, problem: "provider/model"},
 		{file: `{"agents": {"planner": 5}}`, problem: "provider/model"},
+		{file: `{"agents": {"planner": {"mcpServers": [{"type": "url"}]}}}`, problem: `"mcpServers" is ignored`},
 		{file: `{"agent": {"planner": "a/b"}}`, problem: `"agent" is ignored`},
 		{file: `{"agents": {`, problem: "smol.json: line"},
 	} {
