@@ -118,7 +118,10 @@ func (s *search) weigh(i, rows int, list []rowID) {
 	if i < len(s.terms) && s.terms[i].part {
 		share = partShare
 	}
-	s.weights[i], s.sessionWeights[i] = share*idf(s.pieces, rows), share*idf(len(s.owner), threads)
+	s.weights[i] = share * idf(s.pieces, rows)
+	if rows > 0 { // A word that is nowhere tells no session from another.
+		s.sessionWeights[i] = share * idf(len(s.owner), threads)
+	}
 }
 
 func idf(total, having int) float64 {
@@ -138,9 +141,10 @@ type candidate struct {
 	leads []lead
 	terms mask
 
-	score   float64         // from the index alone
-	promise [fields]float64 // the score of each field's best lead
-	outlook float64         // a guess at the score once its pieces are read
+	score    float64         // from the index alone
+	promise  [fields]float64 // the score of each field's best lead
+	fullness float64         // a factor, below 1 if the session lacks the words that matter
+	outlook  float64         // a guess at the score once its pieces are read
 }
 
 // gather walks the terms' rows side by side, and returns the sessions that pass the filters.

@@ -80,6 +80,9 @@ const (
 	hereBonus   = 0.3 // enough to win a close call
 	periodBonus = 2.5 // for a session from the time that the question names
 	neighbourly = 0.3 // the share that a word gets for being in the message before or after
+	// enough is the share of a query's weight below which a session is discounted. Without it, much
+	// talk of a "problem" would beat the one log that has the rare word being asked about.
+	enough      = 0.3
 	outputCount = 0.1 // what a word in output counts towards its frequency
 )
 
@@ -118,9 +121,10 @@ func (s *search) rate(c *candidate) {
 		kind := l.id.kind()
 		f, share, count := fieldOf(kind), s.weights.of(l.terms), 1.0
 		fullest = max(fullest, share)
-		if f == prose {
+		switch f {
+		case prose:
 			share += neighbourly * s.weights.of(c.saidBeside(i)&^l.terms)
-		} else if f == output {
+		case output:
 			count = outputCount
 		}
 		l.score = share * brevity[l.id.size()]
@@ -151,6 +155,8 @@ func (s *search) rate(c *candidate) {
 	for f, score := range c.promise {
 		c.outlook += r.dense[f] * score / 2
 	}
+	c.fullness = min(1, s.sessionWeights.of(c.terms)/enough)
+	c.outlook *= c.fullness
 }
 
 // saidBeside returns the terms in the prose just before and after a lead.
@@ -206,5 +212,5 @@ func total(found []finding) float64 {
 		field := fieldOf(f.piece.Kind)
 		merit, dense[field] = max(merit, f.merit), max(dense[field], f.dense)
 	}
-	return found[0].score + merit + dense[prose] + dense[calls] + dense[edits] + dense[output]
+	return found[0].fullness * (found[0].score + merit + dense[prose] + dense[calls] + dense[edits] + dense[output])
 }

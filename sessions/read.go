@@ -158,8 +158,11 @@ func (s *search) sequel(f finding, snippet string) ([]Message, error) {
 		return nil, nil
 	}
 	after, err := s.collect(f.session, f.thread, f.number+1, f.thread.Pieces, reach, func(m Message) bool { return !m.Continued })
-	if len(after) == 0 || !f.piece.Failed && !(reported && trouble().MatchString(snippet)) && (reported || !after[0].Failed) {
+	if len(after) == 0 {
 		return nil, err
+	}
+	if failure := f.piece.Failed || reported && trouble().MatchString(snippet) || !reported && after[0].Failed; !failure {
+		return nil, nil
 	}
 	var action, answer Message
 	for _, m := range after {

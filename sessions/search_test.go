@@ -185,9 +185,14 @@ func TestRanking(t *testing.T) {
 		"here":      ago(5, in("/w/here", user("rotate the signing certificate"))),
 		"elsewhere": user("rotate the signing certificate"),
 		"branch":    line(object{"type": "user", "gitBranch": "fix/dark-mode", "message": object{"content": "carry on"}}) + assistant("Done."),
+		"logged":    user("build it") + shell("make", "linking\nwarning: zorblax is unused\ndone"),
+		"chatty":    strings.Repeat(user("we had a problem")+assistant("What problem?"), 5),
 		"passing":   user("a dark room") + shell("ls", "mode.txt"),
 	} {
 		h.write(claude(id), records)
+	}
+	for i := range 10 {
+		h.write(claude(fmt.Sprint(i)), user("no problem"))
 	}
 	for query, want := range map[string]string{
 		"when did we stop the webhook retries":        "fixed",
@@ -197,6 +202,7 @@ func TestRanking(t *testing.T) {
 		"which invoice layout did we choose in March": "march",
 		"invoice layout":                              "recent",
 		"signing certificate":                         "here",
+		"what was that zorblax problem we had":        "logged",
 		"dark mode":                                   "branch",
 	} {
 		if got := ids(h.hits(Query{Text: query, Root: "/w/here"})); len(got) < 2 || got[0] != want {

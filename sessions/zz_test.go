@@ -107,6 +107,10 @@ func TestEval(t *testing.T) {
 			a, b, m = eval(cod + "errors.json")
 			fmt.Printf(" | err %.1f %.1f %.1f", a, b, m)
 		}
+		a, b, _ = eval(cod + "rare.json")
+		fmt.Printf(" | rare %.1f %.1f", a, b)
+		a, b, _ = eval(cod + "lone.json")
+		fmt.Printf(" lone %.1f %.1f", a, b)
 		if os.Getenv("ASIDE") != "" {
 			a, b, m = eval(cod + "aside.json")
 			fmt.Printf(" || cod %.1f %.1f %.1f", a, b, m)
@@ -120,6 +124,13 @@ func TestCold(t *testing.T) {
 	home := os.Getenv("H")
 	os.RemoveAll(home + "/.smol")
 	a := arch(home)
+	db, _ := a.open(context.Background())
+	for _, kv := range strings.Fields(os.Getenv("F")) {
+		k, v, _ := strings.Cut(kv, "=")
+		if _, err := db.Exec("insert into words(words,rank) values('" + k + "'," + v + ")"); err != nil {
+			t.Fatal(err)
+		}
+	}
 	c, w := cpu(), time.Now()
 	fmt.Println(a.Index(context.Background(), nil))
 	a.Close()

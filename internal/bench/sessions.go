@@ -1,16 +1,17 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -116,10 +117,10 @@ func (r *recallBench) generatedHistory(megabytes int64) error {
 
 // recallCosts is what one recaller took on one history.
 type recallCosts struct {
-	index            cost
-	diskMB, serverMB float64
-	sentence, word   times
-	found            map[string]int
+	index                 cost
+	diskMB, serverMB      float64
+	sentence, word, fresh times
+	found                 map[string]int
 }
 
 func (r *recallBench) compare(name, home string, sentences []string, planted map[string][]string) error {
@@ -150,6 +151,7 @@ func (r *recallBench) compare(name, home string, sentences []string, planted map
 	line("on disk, MB", func(c recallCosts) float64 { return c.diskMB })
 	line("a sentence, median ms", func(c recallCosts) float64 { return ms(c.sentence.median()) })
 	line("a sentence, p95 ms", func(c recallCosts) float64 { return ms(c.sentence.percentile(95)) })
+	line("a sentence after a transcript grew, median ms", func(c recallCosts) float64 { return ms(c.fresh.median()) })
 	line("a common word, median ms", func(c recallCosts) float64 { return ms(c.word.median()) })
 	line("a common word, p95 ms", func(c recallCosts) float64 { return ms(c.word.percentile(95)) })
 	for _, place := range slices.Sorted(maps.Keys(planted)) {
@@ -181,9 +183,17 @@ func (c *recallCosts) measure(r recaller, home string, sentences []string, plant
 	if _, err := ask([]string{"warming up"}); err != nil {
 		return err
 	}
-	var wordErr error
+	var wordErr, freshErr error
 	c.sentence, err = ask(sentences)
 	c.word, wordErr = ask(commonWords)
+	transcripts, _ := fs.Glob(os.DirFS(home), ".claude/projects/*/*.jsonl")
+	c.fresh, freshErr = repeat(min(len(sentences), len(transcripts), 5), func(i int) error {
+		if err := appendPrompt(filepath.Join(home, transcripts[i])); err != nil {
+			return err
+		}
+		_, err := ask(sentences[i : i+1])
+		return err
+	})
 	c.serverMB, c.found = server.peakMB(), map[string]int{}
 	for place, words := range planted {
 		for _, word := range words {
@@ -196,7 +206,17 @@ func (c *recallCosts) measure(r recaller, home string, sentences []string, plant
 			}
 		}
 	}
-	return cmp.Or(err, wordErr)
+	return cmp.Or(err, wordErr, freshErr)
+}
+
+func appendPrompt(transcript string) error {
+	file, err := os.OpenFile(transcript, os.O_APPEND|os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	c := &chronicler{Rand: rand.New(rand.NewPCG(3, 4)), out: bufio.NewWriter(file), clock: time.Now(), session: strings.TrimSuffix(filepath.Base(transcript), ".jsonl")}
+	c.prompt("One more thing.")
+	return cmp.Or(c.out.Flush(), file.Close())
 }
 
 func folderMB(dir string) (megabytes float64) {
@@ -209,58 +229,4 @@ func folderMB(dir string) (megabytes float64) {
 		return err
 	})
 	return megabytes
-}
-
-func (r *recallBench) ranking(patterns []string) error {
-	table("labelled queries", "program", "queries", "hit@1, %", "hit@5, %")
-	for _, pattern := range patterns {
-		files, _ := filepath.Glob(pattern)
-		if files == nil {
-			return fmt.Errorf("no file matches %s", pattern)
-		}
-		for _, recaller := range r.recallers {
-			var places [6]float64 // queries by the place of their first right hit; 0 is none
-			for _, file := range files {
-				if err := r.score(recaller, file, &places); err != nil {
-					return err
-				}
-			}
-			hits := places[1] + places[2] + places[3] + places[4] + places[5]
-			row(pattern, recaller.name, int(hits+places[0]), 100*places[1]/(hits+places[0]), 100*hits/(hits+places[0]))
-		}
-	}
-	return nil
-}
-
-// hitLine finds the start of the session's id in a numbered hit.
-var hitLine = regexp.MustCompile(`(?m)^\d+\. .*?\b([0-9a-f]{8})\b`)
-
-func (r *recallBench) score(recaller recaller, file string, places *[6]float64) error {
-	queries, err := readLabelled(file)
-	if err != nil {
-		return err
-	}
-	home, err := r.copyHistory(filepath.Dir(file))
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(home)
-	if _, err := timeCommand(recaller.command(home, recaller.index)); err != nil {
-		return err
-	}
-	server, err := spawn(recaller.command(home, recaller.serve))
-	if err != nil {
-		return err
-	}
-	defer server.close()
-	for _, q := range queries {
-		reply, err := server.call(recaller.tool, arguments{"query": q.Query, "limit": 5})
-		if err != nil {
-			return err
-		}
-		places[1+slices.IndexFunc(hitLine.FindAllStringSubmatch(reply, 5), func(hit []string) bool {
-			return slices.ContainsFunc(q.Gold, func(id string) bool { return strings.HasPrefix(id, hit[1]) })
-		})]++
-	}
-	return nil
 }

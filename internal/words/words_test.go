@@ -29,7 +29,7 @@ func TestSplit(t *testing.T) {
 }
 
 func TestStem(t *testing.T) {
-	for pair := range strings.FieldsSeq(`caresses:caress ponies:poni agreed:agre feed:feed hopping:hop filing:file
+	for pair := range strings.FieldsSeq(`caresses:caress ponies:poni guaranteed:guarante feed:feed hopping:hop filing:file
 		falling:fall happy:happi sky:sky relational:relat migrations:migrat adoption:adopt controlling:control
 		generalizations:gener hopeful:hope rate:rate sha256s:sha256s is:is ies:i`) {
 		word, want, _ := strings.Cut(pair, ":")
