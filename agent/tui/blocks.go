@@ -91,13 +91,13 @@ func (l *look) unfinished(b block) []string {
 		return tail(l.note(l.muted.Italic(true), "∴ ", plain(lastBytes(b.text, 2000))), 3)
 	}
 	source := strings.TrimLeft(b.text, "\r\n")
-	if head, rest, _ := strings.Cut(source, "\n"); len(source) > maxLive {
-		if source = lastBytes(source, maxLive); fenceOf(head) != "" {
-			source = head + "\n" + lastBytes(rest, maxLive)
-		}
+	var fence string
+	if head, code, _ := strings.Cut(source, "\n"); fenceOf(head) != "" {
+		fence, source = head+"\n", code
 	}
-	return foldAll(l.markdown(source), l.width)
+	end := tail(strings.Split(lastBytes(source, maxLive), "\n"), l.height)
+	return foldAll(l.markdown(fence+strings.Join(end, "\n")), l.width)
 }
 
-// maxLive is how many bytes of an unfinished block are drawn: enough to fill a screen, and quick to draw again.
+// maxLive is the most bytes of an unfinished block that are drawn: about a screenful, and quick to draw again.
 const maxLive = 4000

@@ -18,6 +18,9 @@ type list struct {
 	selected int
 }
 
+// wholeLabel is the width up to which a detail never cuts a label short: models differ at the end of their names.
+const wholeLabel = 48
+
 // move follows a key, and reports whether it was one for a list.
 func (s *list) move(key string) bool {
 	n := len(s.choices)
@@ -51,7 +54,7 @@ func (s *list) draw(l *look, rows int) (lines []string) {
 		tree := ansi.TruncateLeft(c.Tree, max(0, text.Len(c.Tree)-l.width/3), "…")
 		room := l.width - 3
 		if c.Detail != "" {
-			room = max(l.width/2, room-2-ansi.StringWidth(c.Detail))
+			room = max(l.width/2, min(room, wholeLabel), room-2-ansi.StringWidth(c.Detail))
 		}
 		if labels[i] = ansi.Truncate(mark+l.muted.Render(tree)+label, room, "…"); c.Current {
 			labels[i] += l.success.Render(" ●")

@@ -22,12 +22,13 @@ var (
 
 	hyperlink = regexp.MustCompile("\x1b]8;[^\a]*\a")
 	tableRule = regexp.MustCompile(`(?m)^[ >|:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$`)
+	tooDeep   = regexp.MustCompile(`(?m)^( *(>|[-*+] |\d+[.)] )){8}|^[ >]{40,}[-*+>\d]`) // Glamour's time is cubic in the depth
 	lineStart = regexp.MustCompile(`^[ │]*(• |\d+\. |\[.\] )?`)
 )
 
 // prose draws a part of some Markdown that is no code block.
 func (l *look) prose(source string) (lines []string) {
-	if len(source) > maxStyled {
+	if len(source) > maxStyled || tooDeep.MatchString(source) {
 		return wrap(source, l.width-1)
 	}
 	out := l.styled(source, 0) // it would pad every line and not indent a list's, so it wraps only tables

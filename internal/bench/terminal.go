@@ -26,7 +26,7 @@ func terminalSuite(flags *flag.FlagSet) func(*bench) error {
 		if err != nil {
 			return err
 		}
-		answer := strings.Repeat(terminalAnswer+"\n\n", 1000)
+		answer := strings.Repeat("Streamed. "+terminalAnswer+"\n\n", 1000)
 		m := model.Start(model.Steps(model.Reply{Text: answer, Chunk: 8, Delay: 10 * time.Millisecond}))
 		defer m.Close()
 		dir, project, err := b.workplace()
@@ -121,6 +121,12 @@ func longSession(home, project string, messages int) (id string, err error) {
 	return log.ID, log.Append(entries...)
 }
 
+// Each phase types its own letters, so that the prompt of one is not taken for the typing of the next.
+var phases = []struct {
+	name, keys, sign string
+	letters          rune
+}{{"idle", "", "Ask anything", 'a'}, {"streaming", "\r", "Streamed.", 'A'}}
+
 // typing times keys from the write to the output that shows them: while the agent is idle, and while an answer streams.
 func typing(cmd *exec.Cmd, messages, keys int) error {
 	began := time.Now()
@@ -133,7 +139,7 @@ func typing(cmd *exec.Cmd, messages, keys int) error {
 	if err != nil {
 		return err
 	}
-	for _, phase := range []struct{ name, keys, sign string }{{"idle", "", "Ask anything"}, {"streaming", "\r", "Type to steer"}} {
+	for _, phase := range phases {
 		if err := t.Type(phase.keys); err != nil {
 			return err
 		}
@@ -144,7 +150,7 @@ func typing(cmd *exec.Cmd, messages, keys int) error {
 		var typed string
 		for i := range keys {
 			time.Sleep(time.Duration(20+i%17) * time.Millisecond) // a fast typist, out of step with the frames
-			key := string(rune('a' + i%26))
+			key := string(phase.letters + rune(i%26))
 			if typed += key; len(typed) > 100 {
 				key, typed = "\x15"+key, key // Ctrl+U
 			}
