@@ -184,7 +184,7 @@ func (a *app) resize(width, height int) tea.Cmd {
 
 // restyle follows a change of the size or the theme.
 func (a *app) restyle() {
-	a.look.load(a.env, a.state.Theme, a.dark)
+	a.load(a.env, a.state.Theme, a.dark)
 	a.editor.fit(&a.look)
 	a.drawn.text, a.drawn.lines = "", nil
 	if a.pager != nil {

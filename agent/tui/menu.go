@@ -18,7 +18,8 @@ type menu struct {
 	commands []agent.Command
 	files    []string
 	word     string // with its / or @
-	ranked   string // the word that shown is for
+	asked    int    // counts the rankings, which may end in any order
+	ranked   int    // the one that is shown
 	shown    list
 }
 
@@ -26,7 +27,7 @@ type (
 	commandsMsg []agent.Command
 	filesMsg    []string
 	matchesMsg  struct {
-		word    string
+		number  int
 		choices []agent.Choice
 	}
 )
@@ -62,7 +63,7 @@ func (a *app) suggest() tea.Cmd {
 	case word == old:
 		return nil
 	case word == "":
-		a.menu.shown, a.menu.ranked = list{}, ""
+		a.menu.shown, a.menu.ranked = list{}, a.menu.asked
 		return nil
 	case old != "" && old[0] == word[0]:
 		return a.menu.rank()
@@ -81,8 +82,10 @@ func (a *app) stock(msg tea.Msg) tea.Cmd {
 	case filesMsg:
 		m.files = msg
 	case matchesMsg:
-		if msg.word == m.word && (msg.word != m.ranked || !slices.Equal(msg.choices, m.shown.choices)) {
-			m.shown, m.ranked = list{choices: msg.choices}, msg.word
+		if msg.number == m.asked && m.ranked != m.asked {
+			if m.ranked = m.asked; !slices.Equal(msg.choices, m.shown.choices) {
+				m.shown = list{choices: msg.choices}
+			}
 		}
 		return nil
 	}
@@ -90,9 +93,9 @@ func (a *app) stock(msg tea.Msg) tea.Cmd {
 }
 
 func (m *menu) rank() tea.Cmd {
-	word, commands, files := m.word, m.commands, m.files
+	m.asked++
+	found, word, commands, files := matchesMsg{number: m.asked}, m.word, m.commands, m.files
 	return func() tea.Msg {
-		found := matchesMsg{word: word}
 		if query, ok := strings.CutPrefix(word, "@"); ok {
 			for _, i := range best(query, files) {
 				input := files[i]
@@ -142,14 +145,14 @@ func best(query string, names []string) (indexes []int) {
 func (a *app) complete(key string) bool {
 	m := &a.menu
 	accepts := key == "tab" || key == "enter"
-	if accepts && m.ranked != m.word { // typed faster than it is ranked
+	if accepts && m.ranked != m.asked { // typed faster than it is ranked
 		a.stock(m.rank()())
 	}
 	switch {
 	case len(m.shown.choices) == 0:
 		return false
 	case key == "esc":
-		m.shown = list{}
+		m.shown, m.ranked = list{}, m.asked
 		return true
 	case !accepts:
 		return m.shown.move(key)

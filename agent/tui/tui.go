@@ -50,9 +50,7 @@ func Run(ctx context.Context, opts agent.Options, prompt string, in, out *os.Fil
 	}
 	a.session, a.events, a.state = session, session.Watch(ctx), session.State()
 	_, err = program.Run()
-	if err = errors.Join(err, session.Close()); ctx.Err() != nil {
-		return nil // after a hang-up there is no terminal to complain to
-	}
+	err = errors.Join(err, session.Close())
 	if state := session.State(); state.Title != "" {
 		fmt.Fprintf(out, "\nTo go on: smol-agent --session %s\n", plain(state.Session))
 	}

@@ -50,9 +50,9 @@ func (d *desk) open(cmd *exec.Cmd, width int, background color.Color) window {
 }
 
 // terminal opens the program on the scripted model, and waits until it is ready.
-func (d *desk) terminal(args ...string) window {
+func (d *desk) terminal() window {
 	d.Helper()
-	w := d.open(d.agent(args...), 80, color.Black)
+	w := d.open(d.agent(), 80, color.Black)
 	w.see("/hotkeys")
 	return w
 }
