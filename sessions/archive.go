@@ -41,7 +41,7 @@ CREATE TABLE forgotten (digest TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE clock (version INTEGER NOT NULL, removed INTEGER NOT NULL, unscrubbed INTEGER NOT NULL);
 INSERT INTO clock VALUES (0, 0, 0);
 CREATE VIRTUAL TABLE words USING fts5(text, content='', contentless_delete=1, detail=none, tokenize='ascii');
-INSERT INTO words (words, rank) VALUES ('hashsize', 8388608), ('automerge', 8);`
+INSERT INTO words (words, rank) VALUES ('hashsize', 8388608), ('automerge', 12), ('crisismerge', 24);`
 
 // An Archive is the archive of one home. Its methods may be called side by side.
 type Archive struct {

@@ -18,7 +18,7 @@ import (
 const (
 	maxReaders = 4
 	// commitEvery is how often a long index shows its work to searches, and saves it from a kill.
-	commitEvery = 500 * time.Millisecond
+	commitEvery = time.Second
 )
 
 // A Report says what one round of indexing did.

@@ -1,8 +1,8 @@
 package sessions
 
 import (
+	"hash/maphash"
 	"math/bits"
-	"strings"
 
 	"smol/internal/words"
 	"smol/sessions/transcript"
@@ -38,54 +38,35 @@ type row struct {
 	words string
 }
 
-// A lexicon lists the distinct words of pieces. It remembers recent words, which saves stemming them
-// and tells whether the piece at hand has had them.
+// A lexicon lists the distinct words of pieces. It knows a word again by its hash, in a table small
+// enough to stay in the processor's cache. A word that is pushed out is listed twice, which is harmless.
 type lexicon struct {
 	splitter words.Splitter
-	seen     map[string]*entry
-	piece    int
+	seen     [1 << 12]uint64
+	piece    uint64 // added to each hash, so that the table need not be cleared
 	list     []byte
 }
 
-type entry struct {
-	stem  *entry // nil if the word is its own stem
-	text  string
-	piece int // the last one that it was listed for
-}
-
-const maxLexicon = 50_000
+var hashSeed = maphash.MakeSeed()
 
 // distinct returns each word of text once, as it is spelt and as its stem. The spellings serve
 // prefixes, and rare words whose stem is common.
 func (l *lexicon) distinct(text string) string {
-	if l.seen == nil || len(l.seen) > maxLexicon {
-		l.seen = make(map[string]*entry, maxLexicon/4)
-	}
 	l.piece++
 	l.list = l.list[:0]
 	for word := range l.splitter.Split(text) {
-		e := l.seen[string(word.Text)]
-		if e == nil {
-			e = l.learn(word.Text)
+		sum := maphash.Bytes(hashSeed, word.Text)
+		slot := &l.seen[sum%uint64(len(l.seen))]
+		if *slot == sum+l.piece {
+			continue
 		}
-		for ; e != nil && e.piece != l.piece; e = e.stem {
-			e.piece = l.piece
-			l.list = append(append(l.list, e.text...), ' ')
+		*slot = sum + l.piece
+		start := len(l.list)
+		l.list = append(l.list, word.Text...)
+		if stem := words.Stem(word.Text); string(stem) != string(l.list[start:]) {
+			l.list = append(append(l.list, ' '), stem...)
 		}
+		l.list = append(l.list, ' ')
 	}
 	return string(l.list)
-}
-
-func (l *lexicon) learn(word []byte) *entry {
-	e := &entry{text: string(word)}
-	l.seen[e.text] = e
-	if stem := words.Stem(word); string(stem) != e.text {
-		// A stem is kept apart from the word that is spelt like it, which may have a shorter stem still.
-		key := "=" + string(stem)
-		if e.stem = l.seen[key]; e.stem == nil {
-			e.stem = &entry{text: strings.TrimPrefix(key, "=")}
-			l.seen[key] = e.stem
-		}
-	}
-	return e
 }

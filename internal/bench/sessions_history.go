@@ -14,8 +14,8 @@ import (
 )
 
 // A chronicler invents a Claude Code history shaped like a real one: sessions of about 1.3 MB, words
-// in Zipf's distribution, files that are read again and again, and four bytes of bookkeeping and
-// repetition for each byte of text.
+// in Zipf's distribution, files that are read again and again, and more bookkeeping and
+// repetition than text. Its vocabulary is far larger than a real one, which makes it harder to index.
 type chronicler struct {
 	*rand.Rand
 	zipf       *rand.Zipf

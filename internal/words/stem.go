@@ -31,32 +31,42 @@ func Stem(word []byte) []byte {
 
 type suffix struct{ from, to string }
 
-// In each list a suffix stands before any shorter one that it ends with.
+// suffixes holds rules by their last letter. A suffix stands before any shorter one that it ends with.
+type suffixes [26][]suffix
+
+func byLastLetter(rules []suffix) *suffixes {
+	var table suffixes
+	for _, rule := range rules {
+		last := rule.from[len(rule.from)-1] - 'a'
+		table[last] = append(table[last], rule)
+	}
+	return &table
+}
+
 var (
-	doubleSuffixes = []suffix{
+	doubleSuffixes = byLastLetter([]suffix{
 		{"ational", "ate"}, {"tional", "tion"}, {"enci", "ence"}, {"anci", "ance"}, {"izer", "ize"},
 		{"bli", "ble"}, {"alli", "al"}, {"entli", "ent"}, {"eli", "e"}, {"ousli", "ous"},
 		{"ization", "ize"}, {"ation", "ate"}, {"ator", "ate"}, {"alism", "al"}, {"iveness", "ive"},
 		{"fulness", "ful"}, {"ousness", "ous"}, {"aliti", "al"}, {"iviti", "ive"}, {"biliti", "ble"}, {"logi", "log"},
-	}
-	derivedSuffixes = []suffix{
+	})
+	derivedSuffixes = byLastLetter([]suffix{
 		{"icate", "ic"}, {"ative", ""}, {"alize", "al"}, {"iciti", "ic"}, {"ical", "ic"}, {"ful", ""}, {"ness", ""},
-	}
-	finalSuffixes = []suffix{
+	})
+	finalSuffixes = byLastLetter([]suffix{
 		{"al", ""}, {"ance", ""}, {"ence", ""}, {"er", ""}, {"ic", ""}, {"able", ""}, {"ible", ""}, {"ant", ""},
 		{"ement", ""}, {"ment", ""}, {"ent", ""}, {"sion", "s"}, {"tion", "t"}, {"ou", ""}, {"ism", ""},
 		{"ate", ""}, {"iti", ""}, {"ous", ""}, {"ive", ""}, {"ize", ""},
-	}
+	})
 )
 
 // replaceSuffix applies the first rule that fits, if what stays has at least the given measure.
-func replaceSuffix(word []byte, rules []suffix, least int) []byte {
-	last := word[len(word)-1]
-	for _, rule := range rules {
-		if rule.from[len(rule.from)-1] != last || !ends(word, rule.from) {
+func replaceSuffix(word []byte, rules *suffixes, least int) []byte {
+	for _, rule := range rules[word[len(word)-1]-'a'] {
+		stem := word[:max(0, len(word)-len(rule.from))]
+		if word[len(stem)] != rule.from[0] || !ends(word, rule.from) {
 			continue
 		}
-		stem := word[:len(word)-len(rule.from)]
 		measured := stem
 		if least > 1 { // the s or t before "ion" belongs to the stem
 			measured = word[:len(stem)+len(rule.to)]
