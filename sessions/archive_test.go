@@ -80,10 +80,10 @@ func TestAHostThatExpiresNothingOnlyDeletes(t *testing.T) {
 	h := newHome(t)
 	h.recorded("opencode", "opencode-legacy")
 	const legacy = "ses_d2ac64dfbffeSCbuCjCCfq8ce8"
-	h.opencode(`UPDATE session SET id = ?1 WHERE id LIKE '%ViBf'; UPDATE message SET session_id = ?1 WHERE session_id LIKE '%ViBf'`, legacy)
+	h.change(opencodeDB, `UPDATE session SET id = ?1 WHERE id LIKE '%ViBf'; UPDATE message SET session_id = ?1 WHERE session_id LIKE '%ViBf'`, legacy)
 	h.finds("shell=hi", legacy)
 	h.now = epoch.Add(2 * youngAge)
-	h.opencode(`DELETE FROM session WHERE id = ?`, legacy)
+	h.change(opencodeDB, `DELETE FROM session WHERE id = ?`, legacy)
 	h.finds("1099", "ses_d2ad2a345ffe4kVQZQAeJZY3Tv") // Its older copy does not bring it back.
 }
 
@@ -201,6 +201,12 @@ func TestARewrittenTranscriptIsReadAgain(t *testing.T) {
 	h.write(claude("s"), user("other words"), user("and more"))
 	h.finds("draft")
 	h.finds("other", "s")
+	padding := user(strings.Repeat("x ", 3000))
+	for i, word := range []string{"quokka", "wombat"} {
+		h.write(claude("s"), padding, user(word), padding)
+		h.check(os.Chtimes(h.path(claude("s")), epoch, epoch.AddDate(0, 0, -i)))
+		h.finds(word, "s")
+	}
 }
 
 func TestAnArchiveThatCannotBeUsedIsLeftAlone(t *testing.T) {

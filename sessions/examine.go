@@ -9,8 +9,6 @@ import (
 const (
 	// runnersUp is how many more sessions are read than are wanted, since reading changes their order.
 	runnersUp = 6
-	// faintShare is the share of a session's best lead below which another is not worth reading.
-	faintShare = 0.55
 	// maxReads bounds the pieces that one search opens, for a phrase of common words that is nowhere.
 	maxReads = 4000
 )
@@ -97,8 +95,7 @@ func (s *search) examine(c *candidate, earlier []finding) (found []finding, err 
 	}
 	for _, l := range c.leads {
 		field := fieldOf(l.id.kind())
-		faint := s.within == nil && found != nil && l.score < faintShare*c.leads[0].score
-		if room[field] == 0 || faint || s.reads >= maxReads {
+		if room[field] == 0 || s.reads >= maxReads {
 			continue
 		}
 		f, err := s.read(c, l, earlier)

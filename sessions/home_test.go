@@ -82,10 +82,10 @@ func (h *home) recorded(names ...string) {
 
 const opencodeDB = ".local/share/opencode/opencode.db"
 
-// opencode changes opencode's database, as opencode would.
-func (h *home) opencode(statement string, args ...any) {
+// change changes a host's database, as the host would.
+func (h *home) change(database, statement string, args ...any) {
 	h.t.Helper()
-	db, _ := sql.Open("sqlite", transcript.DatabaseURI(h.path(opencodeDB), ""))
+	db, _ := sql.Open("sqlite", transcript.DatabaseURI(h.path(database), ""))
 	defer db.Close()
 	_, err := db.Exec(statement, args...)
 	h.check(err)

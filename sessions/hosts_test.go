@@ -123,6 +123,16 @@ func TestStoresAreFollowedWhereTheyMove(t *testing.T) {
 	}
 }
 
+func TestACodexThreadTakesItsName(t *testing.T) {
+	h := newHome(t)
+	h.recorded("codex")
+	h.finds("quokka")
+	h.change(".codex/state_5.sqlite", `UPDATE threads SET name = 'Quokka' WHERE id LIKE '%113d'`)
+	if hits := h.hits(Query{Text: "quokka"}); len(hits) != 1 || hits[0].Title != "Quokka" {
+		t.Errorf("hits: %+v", hits)
+	}
+}
+
 func TestOpencodeUpdatesPartsInPlace(t *testing.T) {
 	h := newHome(t)
 	h.recorded("opencode")
@@ -131,15 +141,15 @@ func TestOpencodeUpdatesPartsInPlace(t *testing.T) {
 	part := func(tool, state string) string {
 		return `{"type":"tool","tool":"` + tool + `","callID":"c","state":` + state + `}`
 	}
-	h.opencode(`INSERT INTO message VALUES ('m', ?1, 1798873000000, 1, '{"role":"assistant"}'); INSERT INTO part VALUES ('p', 'm', ?1, 1, 1, ?2)`,
+	h.change(opencodeDB, `INSERT INTO message VALUES ('m', ?1, 1798873000000, 1, '{"role":"assistant"}'); INSERT INTO part VALUES ('p', 'm', ?1, 1, 1, ?2)`,
 		id, part("smol_session_search", `{"status":"running","input":{"query":"still there"}}`))
 	h.finds("still there")
 	h.write(".local/share/opencode/tool-output/tool_1", "all of it")
-	h.opencode(`UPDATE part SET time_updated = 2, data = ? WHERE id = 'p'`,
+	h.change(opencodeDB, `UPDATE part SET time_updated = 2, data = ? WHERE id = 'p'`,
 		part("bash", `{"status":"completed","input":{"command":"ls"},"output":"cut","metadata":{"outputPath":"/x/tool_1"}}`))
 	if got := h.story(id); !strings.Contains(got, "Still here after compaction.\ncall: bash ls\noutput: all of it\n") || len(got) != len(before)+32 {
 		t.Errorf("story:\n%s", got)
 	}
-	h.opencode(`UPDATE part SET time_updated = 3, data = replace(data, 'Fill the', 'Quokka') WHERE data LIKE '%Fill the%'`)
+	h.change(opencodeDB, `UPDATE part SET time_updated = 3, data = replace(data, 'Fill the', 'Quokka') WHERE data LIKE '%Fill the%'`)
 	h.finds("quokka", id)
 }

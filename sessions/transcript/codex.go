@@ -6,29 +6,29 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
 func codexStores(folder string, vars map[string]string) []*Store {
-	return []*Store{{Path: folder, list: func(s *Store) {
-		names := codexNames(cmp.Or(vars["CODEX_SQLITE_HOME"], folder))
-		for _, dir := range []string{"sessions", "archived_sessions"} {
-			s.walk(filepath.Join(folder, dir), 3, func(path string, info fs.FileInfo) {
-				const idLen = 36
-				stem, _, _ := strings.Cut(info.Name(), ".jsonl")
-				name := names[stem[max(0, len(stem)-idLen):]]
-				source := s.addFile(path, info, func(r *reader) error {
-					err := r.lines(r.codexRecord, nil)
-					r.Title = cmp.Or(name, r.Title)
-					return err
-				})
-				if name != "" {
-					source.Stamp += Fingerprint(name)
-				}
-			}, ".jsonl", ".jsonl.zst")
-		}
-	}}}
+	names := sync.OnceValue(func() map[string]string { return codexNames(cmp.Or(vars["CODEX_SQLITE_HOME"], folder)) })
+	list := func(s *Store) {
+		s.walk(s.Path, 3, func(path string, info fs.FileInfo) {
+			const idLen = 36
+			stem, _, _ := strings.Cut(info.Name(), ".jsonl")
+			name := names()[stem[max(0, len(stem)-idLen):]]
+			source := s.addFile(path, info, func(r *reader) error {
+				err := r.lines(r.codexRecord, nil)
+				r.Title = cmp.Or(name, r.Title)
+				return err
+			})
+			if name != "" {
+				source.Stamp += Fingerprint(name)
+			}
+		}, ".jsonl", ".jsonl.zst")
+	}
+	return []*Store{{Path: filepath.Join(folder, "sessions"), list: list}, {Path: filepath.Join(folder, "archived_sessions"), list: list}}
 }
 
 // codexNames returns the names that people gave their threads. Without them a title is the first prompt.

@@ -35,8 +35,13 @@ func (r *reader) lines(handle func(record gjson.Result), finish func(seal func()
 		return err
 	}
 	defer func() { _ = file.Close() }()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	// A file that changed without growing was edited.
 	packed := strings.HasSuffix(file.Name(), ".zst")
-	if packed || r.Offset == 0 || checksum(file, r.Offset) != r.Check {
+	if packed || r.Offset == 0 || size <= r.Offset || checksum(file, r.Offset) != r.Check {
 		r.restart()
 	}
 	if _, err := file.Seek(r.Offset, io.SeekStart); err != nil {

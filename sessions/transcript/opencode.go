@@ -30,7 +30,7 @@ func opencodeStores(folder string, vars map[string]string) []*Store {
 	return append(stores, &Store{Path: filepath.Join(folder, "storage"), Leftover: true, list: listOpencodeFiles})
 }
 
-// activeSessions is how many of the latest sessions have their parts looked at for changes. opencode
+// activeSessions is how many of the latest sessions have their latest parts looked at for changes. opencode
 // updates parts in place, and touches the session only when a turn begins and ends.
 const activeSessions = 8
 

@@ -15,7 +15,8 @@ const (
 		SELECT id, coalesce(parent_id, ''), directory, title, time_updated, CASE
 			WHEN id IN (SELECT id FROM session ORDER BY time_updated DESC LIMIT ?1)
 				OR id IN (SELECT session_id FROM part ORDER BY rowid DESC LIMIT ?1 * 8)
-			THEN (SELECT count(*) || '.' || total(time_updated % 1000000007) FROM part WHERE session_id = session.id)
+			THEN (SELECT count(*) || '.' || total(time_updated % 1000000007) FROM (
+				SELECT time_updated FROM part WHERE session_id = session.id ORDER BY rowid DESC LIMIT 100))
 			ELSE '' END
 		FROM session`
 	opencodeMessages = `
