@@ -40,7 +40,8 @@ type page struct {
 	recorded, described string
 }
 
-func parsePage(data []byte, folder, section string) page {
+// parsePage takes a page apart. Of a line in the list that section lacks, outdated says whether it is an old one of ours.
+func parsePage(data []byte, folder, section string, outdated func(line string) bool) page {
 	source := string(withNewlines(data))
 	if bytes.IndexByte(data, 0) >= 0 {
 		source = text.Decode(data) // UTF-16, which git and models cannot read; the page goes back as UTF-8
@@ -53,12 +54,17 @@ func parsePage(data []byte, folder, section string) page {
 	}
 	p.above = strings.Join(lines[:start], "")
 	var notes []string
+	// Each side of a conflict lists files as they were on its own branch, which nothing here can tell from notes.
+	merging := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "<<<<<<<") })
 	for i, raw := range lines[start+1:] {
 		switch line := strings.TrimSpace(raw); {
 		case strings.HasPrefix(line, recordStart):
 			_, _ = fmt.Sscanf(line, recordForm, &p.recorded, &p.described) // a damaged record is none
-		case line == "", line == notice, line == foldersHeading, isGenerated(line, ours), strings.Contains("\n"+section, "\n"+line+"\n"):
+		case line == "", line == notice, line == foldersHeading && folder == ".", isConflictMark(line):
 		case strings.HasPrefix(line, "- "):
+			if strings.Contains(section, line+"\n") || !ours && isPluginLine(line) || ours && listLine().MatchString(line) && (merging || outdated(line)) {
+				continue
+			}
 			if notes == nil {
 				notes = []string{p.lineEnds(notesHeading + "\n")} // so that they never pass for ours
 			}
@@ -89,11 +95,11 @@ func findSection(lines []string) (start int, ours bool) {
 	return start, ours
 }
 
-// isGenerated reports whether a line of the Files section is ours, the plugin's or git's. Any other is a person's note.
-func isGenerated(line string, ours bool) bool {
-	name, isItem := strings.CutPrefix(line, "- ")
-	return isItem && (strings.HasPrefix(name, "`") && ours || !strings.Contains(name, " ") || strings.HasPrefix(name, "… ")) ||
-		strings.HasPrefix(line, "<<<<<<<") || line == "=======" || strings.HasPrefix(line, ">>>>>>>")
+// isPluginLine reports whether an item is a bare name, as in the lists of opencode-smol.
+func isPluginLine(line string) bool { return strings.Count(line, " ") == 1 }
+
+func isConflictMark(line string) bool {
+	return strings.HasPrefix(line, "<<<<<<<") || strings.HasPrefix(line, "|||||||") || line == "=======" || strings.HasPrefix(line, ">>>>>>>")
 }
 
 // summary returns a digest of what a person wrote, or "" if that is nothing. Spacing and line ends do not count.

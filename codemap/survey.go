@@ -117,7 +117,7 @@ func (s *survey) render(p page) []byte {
 // A summary that the record does not know was written since the last update. It is taken to
 // describe the folder as that update left it, unless it is newer than all of the folder's files.
 func (s *survey) reconcile(dir string, old []byte) page {
-	p := parsePage(old, dir, s.tree.section(dir))
+	p := parsePage(old, dir, s.tree.section(dir), func(line string) bool { return s.onceListed(dir, line) })
 	summary := p.summary()
 	if summary == "" || summary == p.recorded {
 		p.recorded = summary

@@ -206,3 +206,33 @@ func TestACopyOfOurListIsNoSummary(t *testing.T) {
 	w.update()
 	equal(t, "copies of the list", strings.Count(w.read(PagePath(".")), "a.go"), 1)
 }
+
+func TestNotesInTheListSurvive(t *testing.T) {
+	const listed = "- `a.go`: Package pay charges. (Charge)\n"
+	for _, c := range []struct{ dir, old, note string }{
+		{"pay", listed, listed + "- `Charge()` must be idempotent\n"},
+		{"pay", listed, listed + "- `Charge`: ask Finance\n"},
+		{"pay", listed, listed + "- deprecated\n"},
+		{"pay", listed, listed + "## Folders\n- `old/`: unused\n"},
+		{"pay", listed, "- `a.go`: Package pay charges. (Charge) but never twice\n"},
+		{"pay", listed, "- `a.go`: The till. (Charge)\n"},
+		{".", "- `pay/`: Package pay charges.\n", "- `pay/`: owned by Finance\n"},
+	} {
+		w := newWorkshop(t, "pay/a.go", "// Package pay charges.\npackage pay\nfunc Charge() {}\n")
+		w.update()
+		w.write(PagePath(c.dir), strings.Replace(w.read(PagePath(c.dir)), c.old, c.note, 1))
+		w.update()
+		page := w.read(PagePath(c.dir))
+		equal(t, "our line and the note in\n"+page, []int{strings.Count(page, c.old), strings.Count(page, strings.TrimPrefix(c.note, c.old))}, []int{1, 1})
+		equal(t, "written by a second update", w.update().Written, []string(nil))
+	}
+}
+
+func TestAnotherVersionsListIsNoSummary(t *testing.T) {
+	w := newWorkshop(t, "a.go", "package a\n// A adds.\nfunc A() {}\nfunc B() {}\n")
+	w.update()
+	page := w.read(PagePath("."))
+	w.write(PagePath("."), strings.Replace(page, " (A, B)", ": A adds. \\[redacted] (B, a)", 1))
+	w.update()
+	equal(t, "the page", w.read(PagePath(".")), page)
+}
