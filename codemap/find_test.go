@@ -49,6 +49,12 @@ func TestHistoryBreaksTies(t *testing.T) {
 	equal(t, "first in the outline", o.Files[0].Path, "b.go")
 }
 
+func TestAWordCountsMoreInAPathThatFewShare(t *testing.T) {
+	const source = "package a // net io\n"
+	w := newWorkshop(t, "io/a.go", source, "io/b.go", source, "io/c.go", source, "net/a.go", source)
+	equal(t, "first", w.find("io net")[0], "net/a.go")
+}
+
 func TestNoQueryIsAFault(t *testing.T) {
 	t.Setenv("PATH", "")
 	w := newWorkshop(t, "a.go", "package a\nfunc A() {}\nvar _ = 1\n", "b.js", "function $() {}\n")

@@ -19,7 +19,10 @@ const (
 	purposeWeight = 0.2
 	nameWeight    = 1.0
 	folderWeight  = 1.2
-	subjectWeight = 0.5
+	subjectWeight = 0.7
+
+	// pathRarity is how far a word in a path counts by its rarity among paths: "net" may be in every file, yet name one folder.
+	pathRarity = 0.3
 
 	// chatter discounts words, such as "fix", that commit subjects use more than files do.
 	chatter     = 0.15
@@ -37,7 +40,7 @@ type scored struct {
 // a file and over the subjects of its commits. It sets the rarity of q's terms.
 func rank(q query, entries []*entry, h *history) []scored {
 	postings := make([]posting, len(entries)*len(q.terms))
-	holders := make([]float64, len(q.terms))
+	holders, named := make([]float64, len(q.terms)), make([]float64, len(q.terms))
 	files, length := float64(len(entries)), 0.0
 	for i, e := range entries {
 		length += float64(len(e.terms)) / files
@@ -45,15 +48,18 @@ func rank(q query, entries []*entry, h *history) []scored {
 			if p := e.terms.find(t.key); p != 0 {
 				postings[i*len(q.terms)+j] = p
 				holders[j]++
+				named[j] += max(p.count(inName), p.count(inFolder))
 			}
 		}
 	}
 
-	inSubjects := map[string]float64{}
+	rarity := func(holders float64) float64 { return math.Log(1 + (files-holders+0.5)/(holders+0.5)) }
+	inSubjects, inPath := map[string]float64{}, make([]float64, len(q.terms))
 	for j := range q.terms {
 		t := &q.terms[j]
-		t.rarity = t.weight * math.Log(1+(files-holders[j]+0.5)/(holders[j]+0.5))
-		t.rarity /= 1 + chatter*float64(len(h.subjects[t.key]))/(holders[j]+1)
+		weight := t.weight / (1 + chatter*float64(len(h.subjects[t.key]))/(holders[j]+1))
+		t.rarity = weight * rarity(holders[j])
+		inPath[j] = (1-pathRarity)*t.rarity + pathRarity*weight*rarity(named[j])
 		for file, n := range h.commitsAbout(t.key) {
 			inSubjects[file] += subjectWeight * t.rarity * saturate(n, 1)
 		}
@@ -64,7 +70,7 @@ func rank(q query, entries []*entry, h *history) []scored {
 		score, relative := 0.0, 1-lengthEffect+lengthEffect*float64(len(e.terms))/length
 		for j, p := range postings[i*len(q.terms):][:len(q.terms)] {
 			if p != 0 {
-				score += q.terms[j].rarity * p.strength(relative)
+				score += q.terms[j].rarity*p.strength(relative) + inPath[j]*(nameWeight*p.count(inName)+folderWeight*p.count(inFolder))
 			}
 		}
 		if score == 0 {
@@ -85,11 +91,10 @@ func rank(q query, entries []*entry, h *history) []scored {
 	return ranked
 }
 
-// strength is how much a file is about a word, given its length relative to the usual.
+// strength is how much a file's text is about a word, given its length relative to the usual.
 func (p posting) strength(length float64) float64 {
 	return saturate(p.count(inBody), bodySaturation*length) + symbolWeight*saturate(p.count(inSymbols), 1.5) +
-		purposeWeight*p.count(inPurpose) + nameWeight*p.count(inName) + folderWeight*p.count(inFolder) +
-		p.count(declared) + p.count(labelled)/2
+		purposeWeight*p.count(inPurpose) + p.count(declared) + p.count(labelled)/2
 }
 
 // saturate rises from 0 to 1, and is half way at n = half.
