@@ -49,7 +49,7 @@ const (
 )
 
 // Version changes whenever Scan gives other results for the same text, so that caches can tell.
-const Version = 1
+const Version = 2
 
 // Language names the language of the file at path, or is empty if Scan knows none.
 func Language(path string) string {

@@ -125,6 +125,9 @@ func TestPurpose(t *testing.T) {
 		{"a.ts", "// Sums of numbers.\n\nfunction add() {}", "Sums of numbers."},
 		{"a.py", "# TODO: split\n# this up.\nimport os", ""},
 		{"a.sh", "# Logs in with ghp_" + strings.Repeat("a1B2c3", 6) + "\n", "Logs in with [redacted]"},
+		{"a.md", "**Password:** Zq9xLm22pQ\n", "Password: [redacted]"},
+		{"a.md", "The **password**: `Zq9xLm22pQ`\n", "The password: `[redacted]`"},
+		{"a.py", `"""Passes **kwargs and **more on, as 2**n and 3**n."""`, "Passes **kwargs and **more on, as 2**n and 3**n."},
 		{"a.txt", "// Not source.", ""},
 	} {
 		if got := Scan(c.path, []byte(c.src)).Purpose; got != c.want {

@@ -91,17 +91,18 @@ func sentenceEnd(text []byte) int {
 	return len(text)
 }
 
-// markup matches the links of Javadoc, XML documentation and Markdown. Their text is in the one group that takes part.
+// markup matches the links of Javadoc, XML documentation and Markdown, and bold type, whose stars would
+// hide "**Password:** …" from the secret rules. The text is in the one group that takes part.
 var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{@\w+ ([^}]*)\}|<\w+ \w+="([^"]*)" ?/>|<c>([^<]*)</c>|\[([^\]]*)\]\([^)]*\)`)
+	return regexp.MustCompile(`\{@\w+ ([^}]*)\}|<\w+ \w+="([^"]*)" ?/>|<c>([^<]*)</c>|\[([^\]]*)\]\([^)]*\)|\B\*\*(\w(?:[^*]*[^* ])?)\*\*\B`)
 })
 
 func sentence(text []byte) string { return plainLine(text[:sentenceEnd(text)]) }
 
 // plainLine makes text one bounded line, free of secrets.
 func plainLine(text []byte) string {
-	if len(text) <= 2*maxProse && bytes.ContainsAny(text, "{<[") {
-		text = markup().ReplaceAll(text, []byte("$1$2$3$4"))
+	if len(text) <= 2*maxProse && bytes.ContainsAny(text, "{<[*") {
+		text = markup().ReplaceAll(text, []byte("$1$2$3$4$5"))
 	}
 	line := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(string(text), "\uFFFD"), func(r rune) bool { return r <= ' ' }), " ")
 	if line = secrets.Redact(line); len(line) > maxSentence {
