@@ -84,15 +84,17 @@ func (m *Map) relative(given string) (string, error) {
 // notListed names the files that a wrong path may have meant.
 func notListed(under string, entries []*entry) error {
 	var near []string
+	name, _, _ := strings.Cut(base(under), ":") // a line number, as in our own replies
 	for _, e := range entries {
-		if len(near) < 3 && strings.EqualFold(base(e.Path), base(under)) {
+		if len(near) < 3 && strings.EqualFold(base(e.Path), name) {
 			near = append(near, e.Path)
 		}
 	}
 	if near != nil {
 		return fmt.Errorf("the map has no %s; did you mean %s?", under, strings.Join(near, " or "))
 	}
-	return fmt.Errorf("the map has no %s: it does not exist, is empty or is ignored. Paths count from the project's root", under)
+	return fmt.Errorf("the map has no %s: it does not exist, is empty, or is left out by .gitignore or %s. "+
+		"Give a file or folder from the project's root, not a pattern", under, scopeName)
 }
 
 func within(p, dir string) bool {

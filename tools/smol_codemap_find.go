@@ -142,7 +142,11 @@ func fileText(f codemap.File) string {
 	}
 	var open []string // the names of the symbols that the next one may lie in
 	for i, s := range f.Symbols {
-		if before := f.Symbols[max(i-1, 0)]; i > 0 && s.Kind == outline.Field && before.Kind == s.Kind && before.Parent == s.Parent {
+		switch before := f.Symbols[max(i-1, 0)]; {
+		case i == 0 || before.Parent != s.Parent:
+		case before.Line == s.Line && before.Signature == s.Signature: // X, Y int
+			continue
+		case s.Kind == outline.Field && before.Kind == s.Kind:
 			b.WriteString("; " + s.Signature)
 			continue
 		}
