@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -16,7 +17,7 @@ var onePerLanguage = strings.Fields("a.go a.py a.ts a.tsx a.rs a.java a.kt a.cs 
 func checkPromises(t *testing.T, path string, src []byte) {
 	file := Scan(path, src)
 	texts := []string{file.Purpose}
-	line, lines := 1, 1+bytes.Count(src, []byte("\n"))
+	line, lines := 1, 1+cmp.Or(bytes.Count(src, []byte("\n")), bytes.Count(src, []byte("\r")))
 	for _, s := range file.Symbols {
 		if s.Name == "" || s.Kind == "" || s.Line < line || s.Line > lines {
 			t.Fatalf("%s: bad symbol %+v in %.300q", path, s, src)
@@ -34,6 +35,7 @@ func FuzzScan(f *testing.F) {
 	for _, sample := range samples(f) {
 		f.Add(sample.Data)
 	}
+	f.Add([]byte("\rA A"))
 	f.Fuzz(func(t *testing.T, src []byte) {
 		for _, path := range onePerLanguage {
 			checkPromises(t, path, src)
