@@ -151,8 +151,11 @@ func TestGitsHooksAndConfigChangeOnlyWhenAsked(t *testing.T) {
 	r.write("team.cfg", "[user]\n\tname = Team\n")
 	r.write("vendor/lib/.git/config", "")
 	r.link(".git", "alias")
+	r.write("push.sh", "")
+	r.write(".git/hooks/keep", "")
+	r.link("../../push.sh", ".git/hooks/pre-push")
 	var steps []step
-	for _, path := range []string{".git/hooks/pre-commit", ".git/config", ".git/commondir", "alias/config", "hooks/pre-commit", "team.cfg", "vendor/lib/.git/config"} {
+	for _, path := range []string{".git/hooks/pre-commit", ".git/config", ".git/commondir", "alias/config", "hooks/pre-commit", "team.cfg", "push.sh", "vendor/lib/.git/config"} {
 		steps = append(steps, step{bash("echo x > " + path), "!" + path}, step{write(path, "x"), "!needs approval"})
 	}
 	r.play(r.open(), append(steps, step{bash("mv .git old"), "!.git"}, step{bash("git status --short"), "README.md"})...)

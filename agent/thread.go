@@ -43,6 +43,7 @@ func (t *thread) carryOut(ctx context.Context, q Queued) error {
 	if q.role != nil && !q.role.Primary {
 		return t.handOver(ctx, q)
 	}
+	t.s.ws.Warm() // while the model thinks
 	t.cast(ctx, q.role)
 	defer t.cast(ctx, nil)
 	return t.loop(ctx)

@@ -94,8 +94,13 @@ func (w *Workspace) gitPaths() []string {
 	if !exists(own) {
 		return paths
 	}
-	hooks, _ := filepath.Glob(filepath.Join(own, "hooks", "*"))
-	paths = append(append(paths, filepath.Join(own, "hooks"), filepath.Join(own, "config")), hooks...)
+	paths = append(paths, filepath.Join(own, "hooks"), filepath.Join(own, "config"))
+	hooks, _ := os.ReadDir(filepath.Join(own, "hooks")) // there may be none
+	for _, hook := range hooks {
+		if hook.Type() == os.ModeSymlink {
+			paths = append(paths, filepath.Join(own, "hooks", hook.Name()))
+		}
+	}
 	for _, path := range w.configured() {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(w.Root, path)

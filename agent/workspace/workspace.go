@@ -37,6 +37,7 @@ type Workspace struct {
 	writable func() []string
 	nested   func() []string
 	sandbox  func() (sandbox, error)
+	warming  sync.WaitGroup
 	git      struct {
 		sync.Mutex
 		config string
@@ -69,8 +70,17 @@ func Open(env config.Env, policy Policy) (*Workspace, error) {
 	return w, nil
 }
 
+// Warm does in the background what the first command or change would wait for.
+func (w *Workspace) Warm() {
+	w.warming.Go(func() {
+		w.configured()
+		_ = w.Sandbox() // the first command hears of it
+	})
+}
+
 // Close stops every command and removes the temporary files.
 func (w *Workspace) Close() {
+	w.warming.Wait()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, job := range append(w.jobs, w.network) {

@@ -20,6 +20,8 @@ type contender struct {
 	pathArg string
 	edit    func(path, old, with string) map[string]any
 	setup   func(home *isolate.Home, url string) (start func(dir string) *exec.Cmd, err error)
+	home    *isolate.Home
+	start   func(dir string) *exec.Cmd
 
 	wall, cpu     times
 	peakMB, ownMB []float64
@@ -37,9 +39,13 @@ func agentSuite(flags *flag.FlagSet) func(*bench) error {
 		if err != nil {
 			return err
 		}
-		for _, c := range all {
-			if err := c.measure(b, *runs, *calls); err != nil {
-				return fmt.Errorf("%s: %w", c.name, err)
+		server := model.Start(nil)
+		defer server.Close()
+		for run := range *runs + 1 { // in turns, so that a busy moment hits all alike
+			for _, c := range all {
+				if err := c.measure(b, server, run, *calls); err != nil {
+					return fmt.Errorf("%s: %w", c.name, err)
+				}
 			}
 		}
 		table("agent", "wall", "against smol", "CPU", "peak memory, MB", "against smol", "private at the end, MB", "against smol", "first request, bytes", "against smol")
@@ -55,7 +61,7 @@ func agentSuite(flags *flag.FlagSet) func(*bench) error {
 
 // contenders are smol-agent, with its sandbox and the seven tools, and the peers as they come.
 func contenders(b *bench) ([]*contender, error) {
-	program, err := b.program("smol-agent")
+	program, err := installedAgent(b)
 	all := []*contender{{
 		name: "smol-agent", pathArg: "path",
 		edit: func(path, old, with string) map[string]any {
@@ -85,6 +91,18 @@ func contenders(b *bench) ([]*contender, error) {
 	return all, err
 }
 
+// installedAgent copies the program into place, as an archive's or npm's are. Straight
+// from the linker it lies in the page cache in larger pieces, and more of it counts as resident.
+func installedAgent(b *bench) (string, error) {
+	built, err := b.program("smol-agent")
+	if err != nil {
+		return "", err
+	}
+	installed := filepath.Join(b.scratch, "smol-agent")
+	_, err = timeCommand(exec.Command("cp", built, installed))
+	return installed, err
+}
+
 // task is rounds of four calls, one a turn: read a file, edit it, check it with a command, write a note.
 func (c *contender) task(dir string, calls int) (script model.Script, err error) {
 	var replies []model.Reply
@@ -100,51 +118,52 @@ func (c *contender) task(dir string, calls int) (script model.Script, err error)
 	return model.Steps(append(replies, model.Say("All rounded."))...), err
 }
 
-func (c *contender) measure(b *bench, runs, calls int) error {
-	server := model.Start(nil)
-	defer server.Close()
+func (c *contender) moveIn(b *bench, url string) error {
 	folder, err := b.folder()
+	if err == nil {
+		c.home, err = isolate.NewHome(folder)
+	}
+	if err == nil {
+		c.start, err = c.setup(c.home, url)
+	}
+	return err
+}
+
+// measure runs the task in a new repository. Run 0 makes the home, and does not count.
+func (c *contender) measure(b *bench, server *model.Server, run, calls int) error {
+	if run == 0 {
+		if err := c.moveIn(b, server.URL); err != nil {
+			return err
+		}
+	}
+	dir := filepath.Join(c.home.Dir, fmt.Sprint("shop", run))
+	if _, err := timeCommand(c.home.Command(context.Background(), c.home.Dir, "git", "init", "-q", dir)); err != nil {
+		return err
+	}
+	script, err := c.task(dir, calls)
 	if err != nil {
 		return err
 	}
-	home, err := isolate.NewHome(folder)
+	cmd, own := c.start(dir), 0.0
+	server.Play(func(r model.Request) model.Reply {
+		reply := script(r)
+		if len(r.Tools) > 0 && len(reply.Calls) == 0 {
+			own = privateMB(cmd.Process.Pid)
+		}
+		return reply
+	})
+	cost, err := timeCommand(cmd)
 	if err != nil {
 		return err
 	}
-	start, err := c.setup(home, server.URL)
-	if err != nil {
-		return err
+	requests := slices.DeleteFunc(server.Requests(), func(r model.Request) bool { return len(r.Tools) == 0 })
+	notes, _ := filepath.Glob(filepath.Join(dir, "*.note"))
+	if len(requests) <= calls || len(notes) < calls/4 || strings.Count(requests[len(requests)-1].Text(), "101:rounded") < calls/4 {
+		return fmt.Errorf("the task was not done, after %d requests:\n%s", len(requests), cost.output)
 	}
-	for run := range runs + 1 {
-		dir := filepath.Join(folder, fmt.Sprint("shop", run))
-		if _, err := timeCommand(home.Command(context.Background(), folder, "git", "init", "-q", dir)); err != nil {
-			return err
-		}
-		script, err := c.task(dir, calls)
-		if err != nil {
-			return err
-		}
-		cmd, own := start(dir), 0.0
-		server.Play(func(r model.Request) model.Reply {
-			reply := script(r)
-			if len(r.Tools) > 0 && len(reply.Calls) == 0 {
-				own = privateMB(cmd.Process.Pid)
-			}
-			return reply
-		})
-		cost, err := timeCommand(cmd)
-		if err != nil {
-			return err
-		}
-		requests := slices.DeleteFunc(server.Requests(), func(r model.Request) bool { return len(r.Tools) == 0 })
-		notes, _ := filepath.Glob(filepath.Join(dir, "*.note"))
-		if len(requests) <= calls || len(notes) < calls/4 || strings.Count(requests[len(requests)-1].Text(), "101:rounded") < calls/4 {
-			return fmt.Errorf("the task was not done, after %d requests:\n%s", len(requests), cost.output)
-		}
-		if c.firstRequest = len(requests[0].Body); run > 0 {
-			c.wall, c.cpu = append(c.wall, cost.wall), append(c.cpu, cost.cpu)
-			c.peakMB, c.ownMB = append(c.peakMB, cost.peakMB), append(c.ownMB, own)
-		}
+	if c.firstRequest = len(requests[0].Body); run > 0 {
+		c.wall, c.cpu = append(c.wall, cost.wall), append(c.cpu, cost.cpu)
+		c.peakMB, c.ownMB = append(c.peakMB, cost.peakMB), append(c.ownMB, own)
 	}
 	return nil
 }
