@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -72,10 +73,10 @@ func (t *thread) approve(ctx context.Context, subject string, a Approval) error 
 func visible(s string) string {
 	var out strings.Builder
 	for _, r := range s {
-		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {
+		if unicode.IsPrint(r) || r == '\n' || r == '\t' {
 			out.WriteRune(r)
 		} else {
-			fmt.Fprintf(&out, "<%U>", r)
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		}
 	}
 	return out.String()

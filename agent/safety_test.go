@@ -189,7 +189,7 @@ func TestNothingHidesInAnApproval(t *testing.T) {
 	r := newRig(t, model.Steps(model.Use("bash", args{"command": "ls \x1b]0; touch x\a\r\u202e", "unsandboxed": true})))
 	f := r.open()
 	f.send("Go.")
-	contains(t, f.until(agent.Asking).Approval.Command, "ls <U+001B>]0; touch x<U+0007><U+000D><U+202E>")
+	contains(t, f.until(agent.Asking).Approval.Command, `ls \x1b]0; touch x\a\r\u202e`)
 }
 
 func TestWithoutASandboxEveryCommandAsks(t *testing.T) {
