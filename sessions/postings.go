@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -20,10 +21,18 @@ const (
 
 // match writes a term for FTS5. A word holds only letters and digits, so quotes are all it needs.
 func (t term) match() string {
-	if t.prefix {
-		return `"` + t.spelling + `"*`
+	if !t.prefix {
+		return `"` + t.stem + `"`
 	}
-	return `"` + t.stem + `"`
+	// A long word is indexed by its stem alone, which may end before the prefix does.
+	match := `"` + t.spelling + `"*`
+	if len(t.stem) >= longStem {
+		match += ` OR "` + t.stem + `"`
+	}
+	for end := longStem; end < len(t.spelling) && t.spelling[end] < utf8.RuneSelf; end++ {
+		match += ` OR "` + t.spelling[:end] + `"`
+	}
+	return "(" + match + ")"
 }
 
 // postings returns the rows that match, in order.
@@ -91,7 +100,7 @@ func (s *search) readIndex() (lists [][]rowID, err error) {
 // other words of its stem.
 func (s *search) addSpelling(lists [][]rowID) ([][]rowID, error) {
 	t := s.terms[0]
-	if len(s.terms) > 1 || t.prefix || t.spelling == t.stem {
+	if len(s.terms) > 1 || t.prefix || t.spelling == t.stem || len(t.stem) >= longStem {
 		return lists, nil
 	}
 	match := term{stem: t.spelling}.match()

@@ -47,6 +47,10 @@ type lexicon struct {
 	list     []byte
 }
 
+// longStem is the length from which a stem is rare enough to stand for its spellings. Most such words
+// are identifiers, and each new word costs the index far more than a known one.
+const longStem = 9
+
 var hashSeed = maphash.MakeSeed()
 
 // distinct returns each word of text once, as it is spelt and as its stem. The spellings serve
@@ -63,7 +67,9 @@ func (l *lexicon) distinct(text string) string {
 		*slot = sum + l.piece
 		start := len(l.list)
 		l.list = append(l.list, word.Text...)
-		if stem := words.Stem(word.Text); string(stem) != string(l.list[start:]) {
+		if stem := words.Stem(word.Text); len(stem) >= longStem {
+			l.list = append(l.list[:start], stem...)
+		} else if string(stem) != string(l.list[start:]) {
 			l.list = append(append(l.list, ' '), stem...)
 		}
 		l.list = append(l.list, ' ')

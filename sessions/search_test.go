@@ -27,6 +27,8 @@ func TestTextIsFoundAsPeopleTypeIt(t *testing.T) {
 		{"NOT NULL constraint failed: users.email", "NOT NULL constraint", "NOT NULL"},
 		{"the proxy said 404 NOT FOUND", "404 NOT FOUND", "404 NOT FOUND"},
 		{"internationalization", "internationaliz*", "internationalization"},
+		{"see loadConfigurations", "loadconfigurati*", "loadConfigurations"},
+		{"see handleQuery", "handleQuery*", "handleQuery"},
 		{"to be or not to be", `"not to be"`, "not to be"},
 		{"İİİİ İstanbul: x-ray", "x-ray", "x-ray"},
 	}
