@@ -28,7 +28,10 @@ type wire struct {
 }
 
 func startWire(t *testing.T, home, dir string, flags ...string) *wire {
-	cmd := smolCommand(t, home, dir, append([]string{"serve"}, flags...)...)
+	return attachWire(t, smolCommand(t, home, dir, append([]string{"serve"}, flags...)...))
+}
+
+func attachWire(t *testing.T, cmd *exec.Cmd) *wire {
 	cmd.Stderr = t.Output()
 	in, err := cmd.StdinPipe()
 	if err != nil {

@@ -11,6 +11,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// hello is the parameters of initialize.
+const hello = `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"0"}}`
+
 // stdioServer is a running MCP server, ours or a peer's, behind a client too thin to colour a timing.
 type stdioServer struct {
 	ready     time.Duration // from the spawn to the reply to tools/list
@@ -46,7 +49,6 @@ func spawn(cmd *exec.Cmd) (*stdioServer, error) {
 }
 
 func (s *stdioServer) greet() error {
-	hello := `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"0"}}`
 	if _, err := s.request("initialize", json.RawMessage(hello)); err != nil {
 		return err
 	}
@@ -83,9 +85,17 @@ func (s *stdioServer) request(method string, params any) (gjson.Result, error) {
 // arguments are those of a tool call.
 type arguments = map[string]any
 
-// call returns the text of a tool's reply. A failed call is an error, so that none is timed by mistake.
+// A caller returns the text of a tool's reply. A failed call is an error, so that none is timed by mistake.
+type caller interface {
+	call(tool string, args arguments) (string, error)
+}
+
 func (s *stdioServer) call(tool string, args arguments) (string, error) {
-	reply, err := s.request("tools/call", map[string]any{"name": tool, "arguments": args})
+	return callThrough(s.request, tool, args)
+}
+
+func callThrough(request func(string, any) (gjson.Result, error), tool string, args arguments) (string, error) {
+	reply, err := request("tools/call", map[string]any{"name": tool, "arguments": args})
 	content := reply.Get("result.content.0.text").Str
 	if reply.Get("result.isError").Bool() {
 		return content, fmt.Errorf("%s: %s", tool, content)

@@ -41,19 +41,19 @@ func writesSuite(flags *flag.FlagSet) func(*bench) error {
 	}
 }
 
-// A writeStep is one timed call. A round of steps leaves the data at its size.
-type writeStep struct {
+// A callStep is one timed call. A round of steps leaves the data at its size.
+type callStep struct {
 	name, tool string
 	args       arguments
 }
 
-func ourWrites(round, scale int) []writeStep {
+func ourWrites(round, scale int) []callStep {
 	fact := fmt.Sprint("The nightly job uses queue ", round)
-	step := func(tool, action string, args arguments) writeStep {
+	step := func(tool, action string, args arguments) callStep {
 		args["action"] = action
-		return writeStep{tool + " " + action, tool, args}
+		return callStep{tool + " " + action, tool, args}
 	}
-	return []writeStep{
+	return []callStep{
 		step("memory", "add", arguments{"content": fact}),
 		step("memory", "replace", arguments{"old_text": "nightly", "new_text": "weekly"}),
 		step("memory", "read", arguments{"target": "memory"}),
@@ -80,9 +80,9 @@ func ourWrites(round, scale int) []writeStep {
 
 // peerWrites are server-memory's nearest calls, on a graph of one entity that
 // holds the same facts as our memory or, for smol_wiki, as our wiki.
-func peerWrites(round int, tool string) []writeStep {
+func peerWrites(round int, tool string) []callStep {
 	fact := []string{fmt.Sprint("The nightly job uses queue ", round)}
-	return []writeStep{
+	return []callStep{
 		{tool + " add", "add_observations", arguments{"observations": []arguments{{"entityName": "shop", "contents": fact}}}},
 		{tool + " read", "read_graph", arguments{}},
 		{tool + " read, filtered", "search_nodes", arguments{"query": "nightly"}},
@@ -108,11 +108,7 @@ func measureWrites(b *bench, peer string, scale, runs int) (ours, theirs map[str
 		return nil, nil, err
 	}
 	defer server.close()
-	var operations []arguments
-	for _, fact := range someFacts(25 * scale) {
-		operations = append(operations, arguments{"action": "add", "content": fact})
-	}
-	if _, err := server.call("memory", arguments{"operations": operations}); err != nil {
+	if err := seedMemory(server, scale); err != nil {
 		return nil, nil, err
 	}
 	peers := map[string]*stdioServer{}
@@ -141,7 +137,7 @@ func measureWrites(b *bench, peer string, scale, runs int) (ours, theirs map[str
 	return ours, theirs, err
 }
 
-func timeSteps(server *stdioServer, steps []writeStep, into map[string]times) error {
+func timeSteps(server caller, steps []callStep, into map[string]times) error {
 	for _, step := range steps {
 		began := time.Now()
 		if _, err := server.call(step.tool, step.args); err != nil {
@@ -169,6 +165,15 @@ func seedWrites(home, dir string, scale int) error {
 		}
 	}
 	return nil
+}
+
+func seedMemory(server caller, scale int) error {
+	var operations []arguments
+	for _, fact := range someFacts(25 * scale) {
+		operations = append(operations, arguments{"action": "add", "content": fact})
+	}
+	_, err := server.call("memory", arguments{"operations": operations})
+	return err
 }
 
 func someFacts(n int) []string {
