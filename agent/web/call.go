@@ -1,0 +1,46 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"smol/agent"
+)
+
+// maxRequest holds the largest file that the editor opens, however JSON escapes it.
+const maxRequest = 8 * maxFile
+
+// A request is the arguments of any call; each reads those that it needs.
+type request struct {
+	Workspace string // a place's ID
+	Session   string // a session's ID, or its start
+
+	Path    string
+	Text    string // what was typed, searched for or edited, or a resource's URI
+	Version string // of the file that Text was edited from
+
+	Delivery agent.Delivery
+	Approval string
+	Decision agent.Decision
+	Launch   Launch
+}
+
+// A call answers JSON with JSON. Its error goes to the user as plain text.
+type call func(context.Context, request) (any, error)
+
+func (c call) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var args request
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&args); err != nil {
+		http.Error(w, fmt.Sprintf("the request is not JSON of at most %d MiB; nothing was done", maxRequest>>20), http.StatusBadRequest)
+		return
+	}
+	result, err := c(r.Context(), args)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(result) // the page may have gone
+}

@@ -1,0 +1,137 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"smol/agent"
+	"smol/internal/project"
+	"smol/internal/safefile"
+)
+
+// maxFile is the largest file that the editor opens or saves.
+const maxFile = 4 << 20
+
+const byteOrderMark = "\uFEFF"
+
+// A document is a file as the editor has it.
+type document struct {
+	Path     string `json:"path"` // from the workspace's root, with slashes
+	Text     string `json:"text"`
+	Version  string `json:"version"`            // empty if the file is gone
+	Conflict bool   `json:"conflict,omitempty"` // nothing was saved; to overwrite, save again with this Version
+}
+
+func (s *Server) tree(ctx context.Context, r request) (any, error) {
+	p, err := s.place(r.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	files, err := project.Files(ctx, s.opts.Env, p.root, project.Filter{})
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return paths, err
+}
+
+func (s *Server) readFile(_ context.Context, session *agent.Session, r request) (any, error) {
+	file, name, err := s.editable(session.State(), r.Path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := file.Read()
+	switch {
+	case err != nil:
+		return nil, err
+	case data == nil:
+		return nil, fmt.Errorf("%s does not exist", name)
+	case bytes.HasPrefix(data, []byte("\xFF\xFE")), bytes.HasPrefix(data, []byte("\xFE\xFF")):
+		return nil, fmt.Errorf("%s is UTF-16, and the editor writes only UTF-8", name)
+	case bytes.IndexByte(data, 0) >= 0:
+		return nil, fmt.Errorf("%s is binary, so it cannot be edited here", name)
+	case !utf8.Valid(data):
+		return nil, fmt.Errorf("%s is not UTF-8, so saving it would damage it", name)
+	}
+	text := strings.ReplaceAll(strings.TrimPrefix(string(data), byteOrderMark), lineEnd(data), "\n")
+	return document{Path: name, Text: text, Version: version(data)}, nil
+}
+
+func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request) (any, error) {
+	file, name, err := s.editable(session.State(), r.Path)
+	if err != nil {
+		return nil, err
+	}
+	result := document{Path: name}
+	err = safefile.New(s.opts.Env.Data(), s.opts.Env.Now).Edit(ctx, file, func(data []byte) ([]byte, error) {
+		if result.Conflict = version(data) != r.Version; !result.Conflict {
+			text := strings.ReplaceAll(r.Text, "\n", lineEnd(data))
+			if bytes.HasPrefix(data, []byte(byteOrderMark)) {
+				text = byteOrderMark + text
+			}
+			data = append([]byte{}, text...)
+		}
+		result.Version = version(data)
+		return data, nil
+	})
+	return result, err
+}
+
+// editable finds a file that the session may change, or says why it may not.
+// The checks here give the message; os.Root, inside safefile, gives the guarantee.
+func (s *Server) editable(state agent.State, path string) (file safefile.File, name string, err error) {
+	if state.Mode == agent.ReadOnly {
+		return file, "", fmt.Errorf("%s cannot be edited in read-only mode; switch the mode to edit", path)
+	}
+	real := filepath.FromSlash(path)
+	if !filepath.IsAbs(real) {
+		real = filepath.Join(state.Workspace, real)
+	}
+	if target, err := filepath.EvalSymlinks(real); err == nil {
+		real = target
+	}
+	if name, err = filepath.Rel(state.Workspace, real); err != nil || !filepath.IsLocal(name) {
+		return file, "", fmt.Errorf("%s is outside the workspace, so it cannot be edited here", path)
+	}
+	switch info, err := os.Stat(real); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return file, "", err
+	case !info.Mode().IsRegular():
+		return file, "", fmt.Errorf("%s is not an ordinary file", path)
+	case info.Size() > maxFile:
+		return file, "", fmt.Errorf("%s is too large to edit here: the limit is %d MiB", path, maxFile>>20)
+	case info.Mode().Perm()&0o200 == 0:
+		return file, "", fmt.Errorf("%s is a read-only file; make it writable to edit it", path)
+	}
+	return safefile.File{Root: state.Workspace, Path: real, Limit: maxFile}, filepath.ToSlash(name), nil
+}
+
+// lineEnd is what the editor's LF stands for in a file. Where the ends are
+// mixed it stands for itself, and each CR stays in the text, where it shows.
+func lineEnd(data []byte) string {
+	switch lf := bytes.Count(data, []byte("\n")); {
+	case lf > 0 && lf == bytes.Count(data, []byte("\r\n")):
+		return "\r\n"
+	case lf == 0 && bytes.Contains(data, []byte("\r")):
+		return "\r"
+	}
+	return "\n"
+}
+
+func version(data []byte) string {
+	if data == nil {
+		return ""
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,36 @@
+// What the page itself has to tell or ask the user.
+import { signal } from "@preact/signals";
+
+export const complaint = signal("");
+
+/** Words an error as a sentence, without changing a name that it may start with. */
+export function explain(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error))
+    .replace(/^(this|there|the|no|nothing|cannot) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))
+    .replace(/[^.?]$/, "$&.");
+}
+
+let timer = 0;
+
+export function complain(error: unknown): undefined {
+  complaint.value = explain(error);
+  clearTimeout(timer);
+  timer = setTimeout(dismiss, 15_000);
+}
+
+export function dismiss(): void {
+  complaint.value = "";
+}
+
+export const question = signal<{ title: string; text: string; answers: string[]; settle: (answer?: string) => void }>();
+
+/** Resolves to one of the answers, or to nothing if the user cancels. */
+export function confirm(title: string, text: string, ...answers: string[]): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const settle = (answer?: string): void => {
+      question.value = undefined;
+      resolve(answer);
+    };
+    question.value = { title, text, answers, settle };
+  });
+}

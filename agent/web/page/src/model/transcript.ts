@@ -1,0 +1,85 @@
+// Folds events into the rows of a conversation. Each row is a signal, so a streamed piece redraws only its own.
+import { type Signal, signal } from "@preact/signals";
+import type { AgentEvent, TextKind, ToolUse } from "./types";
+
+export type Said = { kind: TextKind | "error"; text: string };
+export type Called = { kind: "tool"; tool: ToolUse; running: boolean; subagent?: Transcript };
+export type Row = { key: number; item: Signal<Said | Called> };
+
+let keys = 0;
+
+export class Transcript {
+  readonly key = keys++;
+  #rows: Row[] = [];
+  #version = signal(0);
+  #reply: Row[] = []; // the rows of the reply that is streaming
+  #calls = new Map<string, Row>();
+  #subagents = new Map<string, Transcript>();
+
+  get rows(): readonly Row[] {
+    this.#version.value;
+    return this.#rows;
+  }
+
+  apply(event: AgentEvent): void {
+    if (event.task) {
+      this.#subagent(event.task).apply({ ...event, task: undefined });
+      return;
+    }
+    switch (event.type) {
+      case "text":
+      case "reasoning":
+        this.#extend(event.type, event.text ?? "");
+        break;
+      case "discard":
+        this.#rows = this.#rows.filter((row) => !this.#reply.includes(row));
+        this.#version.value++;
+        this.#reply = [];
+        break;
+      case "reply_end":
+        this.#reply = [];
+        break;
+      case "done":
+        this.#reply = [];
+        if (event.error) this.#add({ kind: "error", text: event.error });
+        break;
+      case "tool_start":
+      case "tool_end":
+        this.#call(event.tool, event.type === "tool_start");
+        break;
+      case "user":
+      case "output":
+      case "notice":
+      case "warning":
+      case "compacted":
+        this.#add({ kind: event.type, text: event.text ?? "" });
+    }
+  }
+
+  #add(item: Said | Called): Row {
+    const row = { key: keys++, item: signal(item) };
+    this.#rows.push(row);
+    this.#version.value++;
+    return row;
+  }
+
+  #extend(kind: "text" | "reasoning", piece: string): void {
+    const last = this.#reply.at(-1)?.item;
+    if (last?.value.kind === kind) last.value = { kind, text: last.value.text + piece };
+    else this.#reply.push(this.#add({ kind, text: piece }));
+  }
+
+  #call(tool: ToolUse, running: boolean): void {
+    const item: Called = { kind: "tool", tool, running, subagent: tool.name === "task" ? this.#subagent(tool.id) : undefined };
+    const started = running ? undefined : this.#calls.get(tool.id);
+    if (started) started.item.value = item;
+    else this.#calls.set(tool.id, this.#add(item));
+    if (!running) this.#subagents.delete(tool.id); // some models use an id again
+  }
+
+  #subagent(id: string): Transcript {
+    const found = this.#subagents.get(id) ?? new Transcript();
+    this.#subagents.set(id, found);
+    return found;
+  }
+}

@@ -1,0 +1,99 @@
+import type { VNode } from "preact";
+import { started } from "../model/address";
+import { link } from "../model/api";
+import { ask } from "../model/input";
+import { drawer, panel, panelSize, picking } from "../model/layout";
+import { complaint, dismiss, question } from "../model/messages";
+import { workspace } from "../model/session";
+import { AskDialog } from "./AskDialog";
+import { Conversation } from "./Conversation";
+import { Dialog, Empty, IconButton } from "./controls";
+import { Icon } from "./Icon";
+import { Panel } from "./Panel";
+import { Picker } from "./Picker";
+import { Sidebar } from "./Sidebar";
+
+export function App(): VNode | null {
+  if (!started.value) return null;
+  if (link.value === "locked") return <Locked />;
+  return (
+    <div
+      class="app"
+      data-panel={workspace.value ? panelSize.value : "closed"}
+      data-drawer={drawer.value}
+      style={{ "--panel": `${panel.value.width}vw` }}
+    >
+      <Sidebar />
+      <Conversation />
+      {workspace.value && <Panel key={workspace.value} />}
+      {ask.value && <AskDialog key={ask.value.title} asked={ask.value} />}
+      {picking.value && <Picker />}
+      <Question />
+      <Toasts />
+    </div>
+  );
+}
+
+function Locked(): VNode {
+  const onInput = (text: string): void => {
+    location.hash = text.match(/#(token=.*)/)?.[1] ?? location.hash;
+  };
+  return (
+    <main class="locked">
+      <Empty title="smol needs its link">
+        <p>
+          Each run of <code>smol-agent --web</code> prints a new one. Open it in this browser, or paste it here.
+        </p>
+        <input
+          type="password"
+          aria-label="Link"
+          placeholder={`${location.origin}/#token=…`}
+          autocomplete="off"
+          onInput={(event) => onInput(event.currentTarget.value)}
+        />
+      </Empty>
+    </main>
+  );
+}
+
+function Question(): VNode | null {
+  if (!question.value) return null;
+  const { title, text, answers, settle } = question.value;
+  return (
+    <Dialog title={title} text={text} onClose={() => settle()}>
+      <div class="actions">
+        {["Cancel", ...answers].map((answer, i) => (
+          <button
+            key={answer}
+            type="button"
+            class={i === answers.length ? "button danger" : "button"}
+            onClick={() => settle(answers[i - 1])}
+          >
+            {answer}
+          </button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+function Toasts(): VNode {
+  const text = complaint.value;
+  return (
+    <div class="toasts" role="alert">
+      {link.value === "down" && (
+        <p class="toast">
+          <span class="spinner" />
+          <span>The connection to smol-agent is lost. Reconnecting…</span>
+        </p>
+      )}
+      {text && (
+        <p class="toast">
+          <Icon name="alert" />
+          <span>{text}</span>
+          <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+        </p>
+      )}
+    </div>
+  );
+}

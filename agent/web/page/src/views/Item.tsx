@@ -1,0 +1,90 @@
+import { type Signal, useSignal } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { openFile } from "../model/buffers";
+import { explain } from "../model/messages";
+import type { Called, Said } from "../model/transcript";
+import { IconButton } from "./controls";
+import { Diff, tally } from "./Diff";
+import { Icon } from "./Icon";
+import { Markdown } from "./Markdown";
+
+/** One row of a conversation. */
+export function Item({ item }: { item: Signal<Said | Called> }): VNode {
+  const row = item.value;
+  switch (row.kind) {
+    case "tool":
+      return <ToolCall {...row} />;
+    case "text":
+    case "output":
+      return <Markdown text={row.text} />;
+    case "reasoning":
+    case "compacted":
+      return (
+        <Fold kind="thought" summary={row.kind === "reasoning" ? "Thinking" : "The conversation so far was summarised"}>
+          {() => <Markdown text={row.text} />}
+        </Fold>
+      );
+    default:
+      return <p class={`said ${row.kind}`}>{row.kind === "error" ? explain(row.text) : row.text}</p>;
+  }
+}
+
+/** Draws its body only while it is open. It follows `open` until the user has a say. */
+function Fold(props: { kind: string; summary: ComponentChildren; open?: boolean; children: () => ComponentChildren }): VNode {
+  const chosen = useSignal<boolean>();
+  const open = chosen.value ?? !!props.open;
+  const onToggle = (now: boolean): void => {
+    if (now !== open) chosen.value = now;
+  };
+  return (
+    <details class={`fold ${props.kind}`} open={open} onToggle={(event) => onToggle(event.currentTarget.open)}>
+      <summary>
+        <Icon name="chevron" />
+        {props.summary}
+      </summary>
+      {open && <div class="body">{props.children()}</div>}
+    </details>
+  );
+}
+
+function ToolCall({ tool, running, subagent }: Called): VNode {
+  const { added, removed } = tally(tool.diff ?? "");
+  const path = ["read", "write", "edit"].includes(tool.name) && !tool.failed && tool.args?.path;
+  const summary = (
+    <>
+      <b>{tool.name}</b>
+      <code class="clip">{tool.title}</code>
+      {path && <IconButton icon="outside" label={`Open ${path}`} onClick={() => openFile(String(path))} />}
+      <span class="grow" />
+      {added > 0 && <ins>+{added}</ins>}
+      {removed > 0 && <del>−{removed}</del>}
+      {(tool.ms ?? 0) >= 1000 && <small>{((tool.ms ?? 0) / 1000).toFixed(1)} s</small>}
+      <span
+        role="img"
+        aria-label={running ? "Running" : tool.failed ? "Failed" : "Done"}
+        class={running ? "spinner" : tool.failed ? "failure" : "success"}
+      >
+        {!running && <Icon name={tool.failed ? "close" : "check"} />}
+      </span>
+    </>
+  );
+  // The title is cut, and does not hold every argument.
+  const args = tool.name === "bash" && tool.args?.command ? String(tool.args.command) : JSON.stringify(tool.args, null, 2);
+  return (
+    <Fold kind="tool" summary={summary} open={tool.byUser || (!!tool.diff && added + removed <= 40) || (subagent && running)}>
+      {() => (
+        <>
+          {!path && args !== tool.title && !subagent?.rows.length && <pre class="arguments">{args}</pre>}
+          {subagent?.rows.length ? (
+            <div class="subagent">
+              {subagent.rows.map(({ key, item }) => (
+                <Item key={key} item={item} />
+              ))}
+            </div>
+          ) : null}
+          {tool.diff ? <Diff diff={tool.diff} /> : !running && <pre>{tool.output || "No output."}</pre>}
+        </>
+      )}
+    </Fold>
+  );
+}

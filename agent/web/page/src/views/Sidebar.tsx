@@ -1,0 +1,72 @@
+import { signal } from "@preact/signals";
+import type { VNode } from "preact";
+import { go } from "../model/address";
+import { send } from "../model/input";
+import { drawer, picking } from "../model/layout";
+import { complain, confirm } from "../model/messages";
+import { session, workspace } from "../model/session";
+import type { Overview, Workspace } from "../model/types";
+import { closeWorkspace, overview } from "../model/workspaces";
+import { IconButton, Tabs } from "./controls";
+import { Files } from "./Files";
+import { Icon } from "./Icon";
+import { Activity, Sessions } from "./Sessions";
+
+const tabs = ["Sessions", "Files"] as const;
+const tab = signal<(typeof tabs)[number]>(sessionStorage.getItem("sidebar") === "Files" ? "Files" : "Sessions");
+tab.subscribe((shown) => sessionStorage.setItem("sidebar", shown));
+
+export function Sidebar(): VNode {
+  return (
+    <>
+      <button type="button" class="scrim" aria-label="Close the sidebar" onClick={() => (drawer.value = false)} />
+      <nav class="sidebar" aria-label="Workspaces, sessions and files">
+        <header class="bar">
+          <img src="icon.svg" alt="" width={22} height={22} />
+          <strong class="grow">smol</strong>
+          <IconButton icon="settings" label="Settings" disabled={!session.value} onClick={() => send("/settings")} />
+        </header>
+        <div class="heading">
+          <h2 class="grow">Workspaces</h2>
+          <IconButton icon="plus" label="Add a workspace" onClick={() => (picking.value = true)} />
+        </div>
+        <ul class="rows workspaces">
+          {overview.value.workspaces.map((place) => (
+            <WorkspaceRow
+              key={place.id}
+              place={place}
+              sessions={overview.value.sessions.filter((s) => s.workspace === place.id)}
+            />
+          ))}
+        </ul>
+        {workspace.value && (
+          <>
+            <Tabs label="Sidebar" tabs={tabs} shown={tab.value} onPick={(picked) => (tab.value = picked)} />
+            {tab.value === "Files" ? <Files key={workspace.value} /> : <Sessions key={workspace.value} />}
+          </>
+        )}
+      </nav>
+    </>
+  );
+}
+
+function WorkspaceRow({ place, sessions }: { place: Workspace; sessions: Overview["sessions"] }): VNode {
+  const shown = place.id === workspace.value;
+  const urgent = sessions.find((s) => s.asking) ?? sessions.find((s) => s.busy) ?? sessions.findLast((s) => s.title);
+  const close = async (): Promise<void> => {
+    if (!(await confirm(`Close ${place.name}?`, "Its sessions and its terminal stop. Files and transcripts stay.", "Close it")))
+      return;
+    if (shown) go(overview.value.workspaces.find(({ id }) => id !== place.id)?.id ?? "");
+    await closeWorkspace(place.id).catch(complain);
+  };
+  return (
+    <li aria-current={shown}>
+      <button type="button" class="row" title={place.path} onClick={() => shown || go(place.id, urgent?.id)}>
+        <Icon name="folder" />
+        <span class="grow clip">{place.name}</span>
+        <Activity of={urgent} />
+      </button>
+      <IconButton icon="close" label={`Close ${place.name}`} class="on-hover" onClick={close} />
+    </li>
+  );
+}

@@ -1,0 +1,98 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"smol/agent"
+)
+
+const protocol = "smol"
+
+// preview is how many of a long conversation's last events go ahead of it, for the page to draw meanwhile.
+const preview = 200
+
+// A socket streams to the page until either side ends it. The page reconnects whatever the cause.
+// Streams are sockets because a browser allows only six open requests to a server.
+type socket func(context.Context, *websocket.Conn, url.Values) error
+
+func (stream socket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{protocol}})
+	if err != nil {
+		return // Accept has answered
+	}
+	conn.SetReadLimit(maxRequest)
+	if err := stream(r.Context(), conn, r.URL.Query()); err != nil {
+		_ = conn.CloseNow()
+		return
+	}
+	_ = conn.Close(websocket.StatusNormalClosure, "")
+}
+
+// streamEvents sends a session's events in batches, the conversation so far first.
+func (s *Server) streamEvents(ctx context.Context, conn *websocket.Conn, query url.Values) error {
+	session, err := s.session(query.Get("session"))
+	if err != nil {
+		return err
+	}
+	ctx = conn.CloseRead(ctx)
+	for batch := range session.Watch(ctx) {
+		if len(batch) > 2*preview && batch[0].Type == agent.Reset {
+			if err := wsjson.Write(ctx, conn, slices.Concat(batch[:1], batch[len(batch)-preview:])); err != nil {
+				return err
+			}
+		}
+		if err := wsjson.Write(ctx, conn, batch); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// An overview is what the sidebar shows of all that is open.
+type overview struct {
+	Workspaces []*place  `json:"workspaces"`
+	Sessions   []running `json:"sessions"`
+}
+
+type running struct {
+	ID        string `json:"id"`
+	Workspace string `json:"workspace"`
+	Title     string `json:"title"`
+	Busy      bool   `json:"busy"`
+	Asking    bool   `json:"asking"`
+}
+
+func (s *Server) streamOverview(ctx context.Context, conn *websocket.Conn, _ url.Values) error {
+	ctx = conn.CloseRead(ctx)
+	for {
+		changed := s.changed.next()
+		if err := wsjson.Write(ctx, conn, s.overview()); err != nil {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (s *Server) overview() overview {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all := overview{Workspaces: append([]*place{}, s.places...), Sessions: []running{}}
+	for _, p := range s.places {
+		for _, session := range s.sessions {
+			if state := session.State(); p.holds(session) {
+				all.Sessions = append(all.Sessions, running{state.Session, p.ID, state.Title, state.Busy, len(state.Approvals) > 0})
+			}
+		}
+	}
+	return all
+}

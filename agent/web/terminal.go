@@ -1,0 +1,163 @@
+package web
+
+import (
+	"context"
+	"maps"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/xpty"
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"smol/agent"
+)
+
+// scrollback is the least of a terminal's output that is kept for a page that attaches or lags.
+const scrollback = 512 << 10
+
+// A terminal is the user's own shell in a workspace. It outlives the pages that show it.
+type terminal struct {
+	pty   xpty.Pty
+	close func() // ends the shell and all that it started
+	ended chan struct{}
+	grew  bell
+
+	mu     sync.Mutex
+	output []byte // the latest
+	total  int    // how much there has been
+}
+
+func startTerminal(env agent.Env) (*terminal, error) {
+	pty, err := xpty.NewPty(80, 24)
+	if err != nil {
+		return nil, err
+	}
+	cmd := shell(env)
+	cmd.Dir = env.Dir
+	cmd.Env = append(env.Environ(slices.Collect(maps.Keys(env.Vars))...), "PWD="+env.Dir, "TERM=xterm-256color", "COLORTERM=truecolor")
+	if err := pty.Start(cmd); err != nil {
+		_ = pty.Close()
+		return nil, err
+	}
+	t := &terminal{pty: pty, ended: make(chan struct{})}
+	exited := make(chan struct{})
+	t.close = sync.OnceFunc(func() {
+		hangUp(cmd)
+		select {
+		case <-exited: // it has saved its history
+		case <-time.After(time.Second):
+		}
+		killAll(cmd)
+		_ = pty.Close()
+		close(t.ended)
+	})
+	go t.record()
+	go func() {
+		_ = xpty.WaitProcess(context.Background(), cmd) // its status is that of the user's last command
+		close(exited)
+		t.close()
+	}()
+	return t, nil
+}
+
+func (t *terminal) record() {
+	piece := make([]byte, 32<<10)
+	for {
+		n, err := t.pty.Read(piece)
+		if err != nil {
+			return
+		}
+		t.mu.Lock()
+		if len(t.output) > 2*scrollback {
+			t.output = slices.Clone(t.output[scrollback:])
+		}
+		t.output, t.total = append(t.output, piece[:n]...), t.total+n
+		t.mu.Unlock()
+		t.grew.ring()
+	}
+}
+
+// since returns what is kept of the output after its first seen bytes, and the new count.
+func (t *terminal) since(seen int) ([]byte, int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.output[max(0, len(t.output)-(t.total-seen)):], t.total
+}
+
+// terminal returns a workspace's shell, and starts one if none runs.
+func (s *Server) terminal(id string) (*terminal, error) {
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	p, err := s.place(id)
+	if err != nil {
+		return nil, err
+	}
+	if p.terminal != nil {
+		select {
+		case <-p.terminal.ended:
+		default:
+			return p.terminal, nil
+		}
+	}
+	p.terminal, err = startTerminal(p.opts.Env)
+	return p.terminal, err
+}
+
+// streamTerminal sends the output so far, and then more whenever the page has
+// drawn what it got: so a flood of output cannot bury the page, or Ctrl+C.
+func (s *Server) streamTerminal(ctx context.Context, conn *websocket.Conn, query url.Values) error {
+	t, err := s.terminal(query.Get("workspace"))
+	if err != nil {
+		return conn.Write(ctx, websocket.MessageBinary, []byte("The shell did not start: "+err.Error()+"\r\n"))
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	drawn := make(chan struct{}, 1)
+	go func() {
+		defer cancel()
+		t.obey(ctx, conn, drawn)
+	}()
+	for seen := 0; ; {
+		grew := t.grew.next()
+		var output []byte
+		output, seen = t.since(seen)
+		if err := conn.Write(ctx, websocket.MessageBinary, output); err != nil {
+			return err
+		}
+		for _, next := range []<-chan struct{}{drawn, grew} {
+			select {
+			case <-next:
+			case <-t.ended:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	}
+}
+
+// obey passes the page's keys and size to the shell, until the page leaves.
+func (t *terminal) obey(ctx context.Context, conn *websocket.Conn, drawn chan struct{}) {
+	for {
+		var message struct {
+			Keys       string
+			Cols, Rows uint16
+			Drawn      bool
+		}
+		if wsjson.Read(ctx, conn, &message) != nil {
+			return
+		}
+		// A write or a resize fails only when the shell has ended, which streamTerminal sees.
+		switch {
+		case message.Drawn && len(drawn) == 0:
+			drawn <- struct{}{}
+		case message.Cols > 0 && message.Rows > 0:
+			_ = t.pty.Resize(int(message.Cols), int(message.Rows))
+		default:
+			_, _ = t.pty.Write([]byte(message.Keys))
+		}
+	}
+}

@@ -1,0 +1,129 @@
+// Package web is the agent's browser front: a page, and the calls and sockets
+// behind it. It passes on commands and events and holds no agent logic.
+//
+// The page is a shell on the user's machine, so the server listens on loopback
+// only and guard.go checks every request. The page's source is in page/; dist/
+// is built from it.
+package web
+
+import (
+	"context"
+	"crypto/rand"
+	"embed"
+	"errors"
+	"io/fs"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"smol/agent"
+)
+
+//go:embed dist
+var bundle embed.FS
+
+// Server serves any number of workspaces and sessions to any number of windows.
+type Server struct {
+	opts    agent.Options
+	address string // 127.0.0.1:port
+	token   string // new with each run: whoever has the port between two runs can read the page's storage
+	http    http.Server
+	life    context.Context
+	stop    context.CancelFunc
+	release func() error // gives up the token's file
+	changed bell         // rings when the overview may have changed
+
+	opening sync.Mutex // held to open or close things, so that no transcript gets two writers; guards each place's opts and terminal
+
+	mu       sync.Mutex // guards the rest
+	places   []*place
+	sessions []*agent.Session
+}
+
+// Start serves on a port of 127.0.0.1; 0 picks a free one. Sessions open with opts. Close it when done.
+func Start(ctx context.Context, opts agent.Options, port int) (*Server, error) {
+	listener, err := listen(port)
+	if err != nil {
+		return nil, err
+	}
+	opts.Continue, opts.Resume = false, ""
+	s := &Server{opts: opts, address: listener.Addr().String(), token: rand.Text()}
+	if s.release, err = announce(ctx, opts.Env, listener.Addr().(*net.TCPAddr).Port, s.token); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	s.life, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	s.http = http.Server{
+		Handler: s.guard(s.routes()), ReadHeaderTimeout: 10 * time.Second,
+		BaseContext: func(net.Listener) context.Context { return s.life },
+	}
+	go func() { _ = s.http.Serve(listener) }() // it ends only by Close
+	return s, nil
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	page, _ := fs.Sub(bundle, "dist") // the name is valid
+	mux.Handle("GET /", http.FileServerFS(page))
+	mux.HandleFunc("GET /icon.svg", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=86400") // else it is fetched with each change of the address
+		http.ServeFileFS(w, r, page, "icon.svg")
+	})
+	mux.Handle("GET /api/overview", socket(s.streamOverview))
+	mux.Handle("GET /api/events", socket(s.streamEvents))
+	mux.Handle("GET /api/terminal", socket(s.streamTerminal))
+	for name, c := range map[string]call{
+		"ping":    func(context.Context, request) (any, error) { return nil, nil },
+		"launch":  func(ctx context.Context, r request) (any, error) { return s.Launch(ctx, r.Launch) },
+		"folders": s.folders,
+		"add":     s.addPlace,
+		"remove":  s.removePlace,
+		"tree":    s.tree,
+		"open":    s.openSession,
+
+		"close":    s.inSession(s.closeSession),
+		"send":     s.inSession(s.send),
+		"abort":    s.inSession(abort),
+		"answer":   s.inSession(answer),
+		"commands": s.inSession(commands),
+		"sessions": s.inSession(saved),
+		"resource": s.inSession(resource),
+		"read":     s.inSession(s.readFile),
+		"save":     s.inSession(s.saveFile),
+	} {
+		mux.Handle("POST /api/"+name, c)
+	}
+	return mux
+}
+
+// Close stops the server, its sessions and its terminals, and all that they started.
+func (s *Server) Close() error {
+	s.stop()
+	err := errors.Join(s.release(), s.http.Close())
+	return errors.Join(err, s.dismiss(func(*place) bool { return true }))
+}
+
+// A bell wakes everyone who waits for it.
+type bell struct {
+	mu   sync.Mutex
+	rung chan struct{}
+}
+
+// next closes at the next ring. Take it before looking at what the bell is about.
+func (b *bell) next() <-chan struct{} {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.rung == nil {
+		b.rung = make(chan struct{})
+	}
+	return b.rung
+}
+
+func (b *bell) ring() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.rung != nil {
+		close(b.rung)
+		b.rung = nil
+	}
+}
