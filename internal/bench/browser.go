@@ -1,10 +1,134 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"smol/agent/history"
+	"smol/fixtures/chromium"
+	"smol/fixtures/model"
 )
 
-func browserSuite(*flag.FlagSet) func(*bench) error {
-	return func(*bench) error { return errors.ErrUnsupported }
+// stopwatch picks the sidebar's tab, and notes the time from the navigation's start to the end
+// of the first frame in which a prompt can be sent and a selector finds something.
+const stopwatch = `
+	sessionStorage.sidebar = %q;
+	const check = () => document.querySelector("[title=Mode]") && document.querySelector(%q)
+		? setTimeout(() => window.usable = performance.now()) : requestAnimationFrame(check);
+	check();`
+
+// A view is a page to load, and what shows once it is usable.
+type view struct {
+	name, dir, session, sidebar, selector string
+}
+
+// browserSuite times the browser front's first load in Chromium. Each run has a new server and an empty cache.
+func browserSuite(flags *flag.FlagSet) func(*bench) error {
+	runs := flags.Int("runs", 9, "loads of each page")
+	messages := flags.Int("messages", 5000, "messages in the long session")
+	files := flags.Int("files", 50_000, "files in the large tree")
+	return func(b *bench) error {
+		program, err := b.program("smol-agent")
+		if err != nil {
+			return err
+		}
+		home, small, err := b.workplace()
+		if err != nil {
+			return err
+		}
+		large := filepath.Join(home, "large")
+		session, err := longConversation(home, small, *messages)
+		if err = errors.Join(err, largeTree(home, large, *files)); err != nil {
+			return err
+		}
+		window, stop, err := chromium.Start(context.Background(), home)
+		defer stop()
+		if err != nil {
+			return err
+		}
+		table("page", "link to usable, median", "slowest", "server's memory, MB")
+		for _, v := range []view{
+			{"a new session", small, "", "Sessions", ".log .empty"},
+			{fmt.Sprintf("a session of %d messages, read from disk", *messages), small, session, "Sessions", ".log .markdown h2"},
+			{fmt.Sprintf("a tree of %d files", *files), large, "", "Files", "[role=treeitem]"},
+		} {
+			var loads times
+			var memory float64
+			for range *runs {
+				took, peak, err := v.load(window, program, home)
+				if err != nil {
+					return err
+				}
+				loads, memory = append(loads, took), max(memory, peak)
+			}
+			row(v.name, loads.median(), loads.percentile(100), memory)
+		}
+		return nil
+	}
+}
+
+func (v view) load(window context.Context, program, home string) (took time.Duration, memory float64, err error) {
+	port, err := chromium.FreePort()
+	if err != nil {
+		return 0, 0, err
+	}
+	idle := model.Start(nil)
+	defer idle.Close()
+	server := command(home, v.dir, program, "--web", port, "--base-url", idle.URL+"/v1", "--model", "m1", "--context", "100000")
+	server.Env = append(server.Env, "SMOL_LOCAL_SERVERS=none")
+	link, err := chromium.Serve(server)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer func() { err = errors.Join(err, server.Process.Signal(os.Interrupt), server.Wait()) }()
+	if start, _, _ := strings.Cut(link, "&s="); v.session != "" {
+		link = start + "&s=" + v.session
+	}
+	tab, closeTab := chromedp.NewContext(window)
+	defer closeTab()
+	script := page.AddScriptToEvaluateOnNewDocumentParams{Source: fmt.Sprintf(stopwatch, v.sidebar, v.selector)}
+	if _, err := chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, script); err != nil {
+		return 0, 0, err
+	}
+	if err := chromedp.Do(tab, chromedp.EmulateViewport(1440, 900), chromedp.Navigate(link)); err != nil {
+		return 0, 0, err
+	}
+	ms, err := chromium.Until[float64](tab, "() => window.usable")
+	return time.Duration(ms * float64(time.Millisecond)), peakMB(server.Process.Pid), err
+}
+
+// longConversation saves a session of prompts, calls, results and answers. Only its last answer has a heading.
+func longConversation(home, dir string, messages int) (id string, err error) {
+	log, c := history.NewStore(filepath.Join(home, ".smol", "agent", "sessions"), dir, time.Now).New(), newChronicler()
+	var entries []history.Entry
+	add := func(m history.Message) { entries = append(entries, history.Say(m)) }
+	for len(entries) < messages {
+		call := history.Block{Type: history.BlockCall, ID: c.uuid(), Name: "bash", Arguments: []byte(`{"command":"go test ./..."}`)}
+		add(history.Message{Role: history.User, Content: history.Text(c.prose(25))})
+		add(history.Message{Role: history.Assistant, Content: append(history.Text(c.prose(20)), call), StopReason: history.ToolUse})
+		add(history.Message{Role: history.ToolResult, CallID: call.ID, Tool: call.Name, Content: history.Text(c.log(40))})
+		add(history.Message{Role: history.Assistant, Content: history.Text(c.prose(80) + "\n\n```go\n" + c.code(10) + "\n```"), StopReason: history.Stop})
+	}
+	entries[len(entries)-1].Message.Content = history.Text("# Done\n\n" + c.prose(80))
+	return log.ID, log.Append(entries...)
+}
+
+// largeTree makes a repository with that many files in its index, twenty to a folder.
+func largeTree(home, dir string, files int) error {
+	for i := range files {
+		folder := filepath.Join(dir, fmt.Sprintf("service%d/internal/package%d", i/1000, i/20))
+		if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, fmt.Sprintf("handler%d.go", i)), nil, 0o600)); err != nil {
+			return err
+		}
+	}
+	return errors.Join(command(home, dir, "git", "init", "-q").Run(), command(home, dir, "git", "add", ".").Run())
 }
