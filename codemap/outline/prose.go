@@ -91,8 +91,8 @@ func sentenceEnd(text []byte) int {
 	return len(text)
 }
 
-// markup matches the links of Javadoc, XML documentation and Markdown, and bold type, whose stars would
-// hide "**Password:** …" from the secret rules. The text is in the one group that takes part.
+// markup matches the links of Javadoc, XML documentation and Markdown, and bold type.
+// The text is in the one group that takes part.
 var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\{@\w+ ([^}]*)\}|<\w+ \w+="([^"]*)" ?/>|<c>([^<]*)</c>|\[([^\]]*)\]\([^)]*\)|\B\*\*(\w(?:[^*]*[^* ])?)\*\*\B`)
 })

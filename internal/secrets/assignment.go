@@ -35,7 +35,7 @@ func assignment(ending string) func(string, int) secret {
 		flag := strings.HasPrefix(s.name, "--")
 		if !assigned {
 			if !flag {
-				return secret{}
+				return statement(text, at, ending)
 			}
 			from, quote = afterQuote(text, nameEnd+1)
 			s.quoted = quote != 0
@@ -48,6 +48,23 @@ func assignment(ending string) func(string, int) secret {
 		}
 		return secret{"the value of " + s.name, from, from + len(s.trim(text[from:run(text, from, class)]))}
 	}
+}
+
+// statement finds the value in a sentence such as "the API key is …". Any word
+// may follow "is", so this one has to be plainly random.
+func statement(text string, at int, ending string) secret {
+	nameEnd := at + len(ending)
+	if !strings.HasPrefix(text[nameEnd:], " is ") {
+		return secret{}
+	}
+	from, _ := afterQuote(text, nameEnd+len(" is "))
+	wordBefore := nameStart(text, max(0, nameStart(text, at)-1))
+	s := setting{name: text[wordBefore:nameEnd], ending: ending}
+	class := s.alphabet(0)
+	if s.value = s.trim(text[from:peek(text, from, class)]); randomness(s.value) < plainlyRandom || !s.secret() {
+		return secret{}
+	}
+	return secret{"a " + ending, from, from + len(s.trim(text[from:run(text, from, class)]))}
 }
 
 // nameStart goes back from a name's last word to its first.
@@ -66,6 +83,8 @@ func valueStart(text string, at int, signs string) (from int, quote byte, ok boo
 	at, _ = afterQuote(text, at)
 	if strings.HasPrefix(text[at:], "]") {
 		at++
+	} else if strings.HasPrefix(text[at:], "**:") { // a bold label in Markdown
+		at += 2
 	}
 	at = peek(text, at, isBlank)
 	if at+1 >= len(text) || strings.IndexByte(signs, text[at]) < 0 || text[at+1] == text[at] {
@@ -73,6 +92,8 @@ func valueStart(text string, at int, signs string) (from int, quote byte, ok boo
 	}
 	if sign := text[at : at+2]; sign == ":=" || sign == "=>" {
 		at++
+	} else if strings.HasPrefix(text[at:], ":** ") {
+		at += 2
 	}
 	from, quote = afterQuote(text, peek(text, at+1, isBlank))
 	return from, quote, true

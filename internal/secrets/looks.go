@@ -42,10 +42,18 @@ func reference(value string) bool {
 	return strings.Contains(value, "_") && run(value, 0, func(c byte) bool { return isUpper(c) || c == '_' }) == len(value)
 }
 
-// generated reports whether a value looks drawn at random: it moves between
-// letters and digits, or into upper case, more often than names and words do.
+// plainlyRandom is a randomness that names such as Argon2id do not reach.
+const plainlyRandom = 7
+
+// generated reports whether a value looks drawn at random.
 func generated(value string) bool {
-	score := 0
+	score := randomness(value)
+	return score >= plainlyRandom || score >= 5 && score*5 >= len(value)
+}
+
+// randomness grows as a value moves between letters and digits, or into upper
+// case, which names and words seldom do.
+func randomness(value string) (score int) {
 	for i := 1; i < len(value); i++ {
 		switch a, b := value[i-1], value[i]; {
 		case !isAlnum(a) || !isAlnum(b):
@@ -55,7 +63,7 @@ func generated(value string) bool {
 			score++
 		}
 	}
-	return score >= 7 || score >= 5 && score*5 >= len(value)
+	return score
 }
 
 // opaque is a weaker sign than generated, for where the context already points
