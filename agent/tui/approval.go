@@ -71,17 +71,17 @@ func (a *app) decide(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// subject is all that would be run or changed.
+// subject is all that would be run or changed. The session has spelled out its invisible characters.
 func (l *look) subject(a *agent.Approval) (lines []string) {
 	if a.Command != "" {
-		for _, line := range strings.Split(exact(a.Command), "\n") {
+		for _, line := range strings.Split(clean(a.Command), "\n") {
 			bar := "│ "
 			for _, piece := range fold(line, l.width-3) {
 				lines, bar = append(lines, l.warning.Render(bar)+piece), "┆ " // so a wrapped line cannot pass for two
 			}
 		}
 	}
-	return append(lines, l.diff(a.Diff, exact)...)
+	return append(lines, l.diff(a.Diff)...)
 }
 
 func (q *approval) draw(l *look) (lines []string, cursor *tea.Cursor) {

@@ -108,14 +108,14 @@ func (l *look) finished(c *call, expanded bool) []string {
 		for _, step := range c.steps {
 			lines = append(lines, l.state(step, c.began, 2))
 		}
-		return slices.Concat(lines, output(), l.diff(c.Diff, clean))
+		return slices.Concat(lines, output(), l.diff(c.Diff))
 	case c.ByUser:
 		return append(lines, output()...)
 	case c.Failed:
 		all := output()
 		return slices.Concat(lines, l.more(len(all)-shownFailure), tail(all, shownFailure))
 	case c.Diff != "":
-		all := l.diff(c.Diff, clean)
+		all := l.diff(c.Diff)
 		return slices.Concat(lines, all[:min(len(all), shownDiff)], l.more(len(all)-shownDiff))
 	}
 	return lines

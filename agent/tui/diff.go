@@ -21,8 +21,8 @@ func diffSize(diff string) (added, removed int) {
 	return strings.Count(diff, "\n+"), strings.Count(diff, "\n-")
 }
 
-// diff draws a unified diff with line numbers. show makes each line safe to print.
-func (l *look) diff(diff string, show func(string) string) (lines []string) {
+// diff draws a unified diff with line numbers.
+func (l *look) diff(diff string) (lines []string) {
 	var before, after int
 	for line := range strings.Lines(hunks(diff)) {
 		line = strings.TrimSuffix(line, "\n")
@@ -46,7 +46,7 @@ func (l *look) diff(diff string, show func(string) string) (lines []string) {
 			number = strconv.Itoa(after)
 			before, after = before+1, after+1
 		}
-		sign, code := text.Split(show(line), 1)
+		sign, code := text.Split(clean(line), 1)
 		for _, piece := range fold(code, l.width-10) {
 			lines = append(lines, l.muted.Render(fmt.Sprintf("%6s ", number))+style.Render(sign+" "+piece))
 			number = ""

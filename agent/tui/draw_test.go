@@ -45,7 +45,7 @@ func TestMarkdown(t *testing.T) {
 func TestDiffNumbersItsLines(t *testing.T) {
 	diff := "--- a\n+++ b\n@@ -1,2 +1,2 @@\n same\n--- old\n+++ new\n@@ -9 +9,2 @@\n x\n+y\n"
 	want := "     1   same\n     2 - -- old\n     2 + ++ new\n       ⋮ \n     9   x\n    10 + y"
-	if got := ansi.Strip(strings.Join(lookAt(40).diff(diff, clean), "\n")); got != want {
+	if got := ansi.Strip(strings.Join(lookAt(40).diff(diff), "\n")); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	if added, removed := diffSize(diff); added != 2 || removed != 1 {

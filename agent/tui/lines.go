@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"strconv"
 	"strings"
-	"unicode"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -11,26 +9,13 @@ import (
 	"smol/internal/text"
 )
 
-// Every text from outside passes through clean, plain or exact before it is styled.
+// Every text from outside passes through clean or plain before it is styled.
 
 // clean leaves nothing in s that a terminal would obey.
 func clean(s string) string { return strings.ReplaceAll(text.Printable(s), "\t", "    ") }
 
 // plain is clean, in one line.
 func plain(s string) string { return text.OneLine(text.Printable(s)) }
-
-// exact spells out what clean would drop or a terminal would hide, for text that the user is to approve.
-func exact(s string) string {
-	var out strings.Builder
-	for _, r := range s {
-		if r == '\n' || r == '\t' || unicode.IsPrint(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return clean(out.String())
-}
 
 // wrap breaks text between words, and fold at the last column. In both, each line carries its own styles.
 func wrap(s string, width int) []string {

@@ -98,9 +98,10 @@ func TestTerminalApprovals(t *testing.T) {
 	d := newDesk(t, byPrompt(map[string][]model.Reply{
 		"sly":   {asks("touch a\r\x1b[2Kecho harmless"), model.Say("Refused.")},
 		"twice": {asks("echo x >> n"), asks("echo x >> n"), model.Say("Ran twice.")},
-		"hook":  {model.Use("write", object{"path": ".git/hooks/pre-commit", "content": "make lint\n"}), model.Say("Hooked.")},
+		"hook":  {model.Use("write", object{"path": "hooks/pre-commit", "content": "make lint\n"}), model.Say("Hooked.")},
 		"long":  {asks(long), model.Say("Ran it.")},
 	}))
+	d.put("shop/.git/config", d.get("shop/.git/config")+"[core]\n\thooksPath = hooks\n")
 	w := d.terminal()
 	w.press("sly"+enter, `│ touch a\r\x1b[2Kecho harmless`)
 	w.press(pasted("1\n")+" yes please"+enter, "Refused.", idle) // neither a paste nor a sentence allows anything
@@ -108,7 +109,7 @@ func TestTerminalApprovals(t *testing.T) {
 
 	w.press("hook"+enter, "Allow write?", "1 + make lint", "this file for this session")
 	w.press("1", "Hooked.", idle)
-	d.holds(d.get("shop/.git/hooks/pre-commit"), "make lint")
+	d.holds(d.get("shop/hooks/pre-commit"), "make lint")
 
 	w.press("twice"+enter+"a draft", "Allow bash?")
 	w.press(enter+"2", "Ran twice.", "❯ a draft") // that Enter, meant for the draft, is no "once"

@@ -101,11 +101,11 @@ func (d *desk) serveLocally() {
 	d.home.Env = append(d.home.Env, "SMOL_LOCAL_SERVERS="+server.URL)
 }
 
-// lastPrompt is the latest thing that the user said.
+// lastPrompt is the latest thing that the user said, without a reminder that was joined to it.
 func lastPrompt(r model.Request) string {
 	for _, m := range slices.Backward(r.Messages) {
-		if m.Role == "user" && !strings.HasPrefix(m.Text, "smol reminder") {
-			return m.Text
+		if said, _, _ := strings.Cut(m.Text, "smol reminder"); m.Role == "user" && said != "" {
+			return strings.TrimSpace(said)
 		}
 	}
 	return ""
