@@ -161,6 +161,28 @@ func TestGitsHooksAndConfigChangeOnlyWhenAsked(t *testing.T) {
 	r.play(r.open(), append(steps, step{bash("mv .git old"), "!.git"}, step{bash("git status --short"), "README.md"})...)
 }
 
+func TestRepositoriesAreGuardedHoweverTheyCameThere(t *testing.T) {
+	r := newRig(t, nil)
+	r.needSandbox()
+	r.write(".git/config", r.read(".git/config")+"[core]\n\thooksPath = tools/git/hooks\n")
+	f := r.open()
+	r.play(f, step{bash("true"), ""})
+	f.must("!git init -q a/b/c/d/e && echo own > a/b/c/d/e/.git/hooks/pre-push && git init -q lib && git -C lib config core.hooksPath hooks")
+	r.play(f,
+		step{bash("echo x > a/b/c/d/e/.git/hooks/pre-push"), "!pre-push"},
+		step{bash("echo x > lib/hooks/pre-push"), "!pre-push"},
+		step{bash("mv tools old"), "!tools"},
+		step{bash("mv a z"), "(no output)"},
+		step{bash("echo x > z/b/c/d/e/.git/config"), "!config"},
+		step{bash("git init -q plain && git -C plain config user.name Shop"), "(no output)"},
+		step{bash("git -C plain config core.pager x"), "!config"},
+		step{bash("git init -q made && echo x > made/.git/hooks/pre-commit"), "is now made/.git/hooks.unapproved"},
+		step{bash("git init -q set && git -C set config core.fsmonitor x && chmod a-w set/.git"), "is now set/.git/config.unapproved"},
+		step{bash("git init -q --separate-git-dir store linked"), "is now linked/.git.unapproved"},
+	)
+	contains(t, r.read("z/b/c/d/e/.git/hooks/pre-push")+r.read("made/.git/hooks/pre-commit")+r.read("set/.git/config")+".", "own\n.")
+}
+
 func TestApprovals(t *testing.T) {
 	outside := model.Use("bash", args{"command": "echo once more >> ~/log", "unsandboxed": true})
 	r := newRig(t, model.Steps(outside, outside, outside, model.Use("read", args{"path": "."}), outside, write("hooks/pre-push", "exit 0\n"), model.Say("Done.")))
@@ -265,7 +287,7 @@ func TestAnImageReachesTheModel(t *testing.T) {
 		t.Run(api, func(t *testing.T) {
 			r := newRig(t, nil)
 			r.opts.API = api
-			r.write("shot.png", "\x89PNG\r\n\x1a\n\x00")
+			r.write("shot.png", picture(2, 2))
 			r.write("a.out", "\x7fELF\x00")
 			r.play(r.open(), step{model.Use("read", args{"path": "a.out"}), "!not text"}, step{model.Use("read", args{"path": "shot.png"}), "image"})
 			if r.last().Last().Images != 1 {

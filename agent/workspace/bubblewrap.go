@@ -68,7 +68,7 @@ func (w *Workspace) joinNetwork(bwrap string, background bool) []string {
 	}
 	if w.network == nil && nsenter != "" {
 		w.network, _ = start("/", w.env.Environ("PATH"), []string{bwrap, "--unshare-user", "--unshare-net", "--die-with-parent",
-			"--dev-bind", "/", "/", "/bin/sh", "-c", "echo $$; exec sleep 2147483647"})
+			"--dev-bind", "/", "/", "/bin/sh", "-c", "echo $$; exec sleep 2147483647"}, nil)
 		if pid := firstLine(w.network); try(append(join(pid), "--unshare-user", "--ro-bind", "/", "/", "/bin/sh", "-c", ":")) == nil {
 			w.peer = pid
 		}

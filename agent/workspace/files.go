@@ -82,7 +82,7 @@ func (w *Workspace) propose(path string, edit func(old []byte) (string, error)) 
 	if slices.Contains(strings.Split(strings.ToLower(c.Path), "/"), ".git") {
 		return c, fmt.Errorf("%s is git's own, and the file tools leave it alone. A change there needs approval: use bash, unsandboxed", c.Path)
 	}
-	c.Git = slices.ContainsFunc(w.gitPaths(), func(git string) bool { return inside(strings.ToLower(c.file.Path), strings.ToLower(git)) })
+	c.Git = slices.ContainsFunc(w.git.paths(), func(git string) bool { return inside(strings.ToLower(c.file.Path), strings.ToLower(git)) })
 	old, err := c.file.Read()
 	if err != nil {
 		return c, err

@@ -54,14 +54,19 @@ func (w *Workspace) Start(c Command) (*Job, error) {
 		}
 	}
 	argv := []string{shell, "-c", c.Line}
+	ended := w.git.watch(c.Access)
 	if c.Access != Free {
 		box, err := w.sandbox()
 		if err != nil {
+			ended()
 			return nil, err
 		}
 		argv = append(box(c), argv...)
 	}
-	job, err := start(w.Root, c.Env, argv)
+	job, err := start(w.Root, c.Env, argv, ended)
+	if err != nil {
+		ended()
+	}
 	if err != nil || !c.Background {
 		return job, err
 	}
@@ -82,7 +87,8 @@ func (w *Workspace) Job(id int) (*Job, error) {
 	return w.jobs[id-1], nil
 }
 
-func start(dir string, env, argv []string) (*Job, error) {
+// start runs argv. Once it has ended, what ended returns is added to its output.
+func start(dir string, env, argv []string, ended func() string) (*Job, error) {
 	output, input, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -107,6 +113,9 @@ func start(dir string, env, argv []string) (*Job, error) {
 		select {
 		case <-drained:
 		case <-time.After(time.Second): // a daemon has left the group and kept the pipe
+		}
+		if ended != nil {
+			_, _ = io.WriteString((*sink)(j), ended())
 		}
 	}()
 	return j, nil

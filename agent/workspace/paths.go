@@ -1,14 +1,11 @@
 package workspace
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-
-	"smol/internal/project"
 )
 
 // credentials are the places in a home folder that hold keys, logins or other agents' pasts.
@@ -83,84 +80,4 @@ func (w *Workspace) cachePaths(more []string) []string {
 		_ = os.MkdirAll(w.inHome(goCache)[0], 0o700) // go says so itself if this fails
 	}
 	return w.inHome(slices.Concat(goCache, caches, more))
-}
-
-// gitPaths are the places that decide what git runs: each repository's own
-// folder, its hooks wherever they are, and the files that its config includes.
-// The folder is guarded whole, since a new file in it can redirect the rest.
-func (w *Workspace) gitPaths() []string {
-	own := filepath.Join(w.Root, ".git")
-	paths := append([]string{own}, w.nested()...)
-	if !exists(own) {
-		return paths
-	}
-	paths = append(paths, filepath.Join(own, "hooks"), filepath.Join(own, "config"))
-	hooks, _ := os.ReadDir(filepath.Join(own, "hooks")) // there may be none
-	for _, hook := range hooks {
-		if hook.Type() == os.ModeSymlink {
-			paths = append(paths, filepath.Join(own, "hooks", hook.Name()))
-		}
-	}
-	for _, path := range w.configured() {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(w.Root, path)
-		}
-		paths = append(paths, path)
-	}
-	for i := range paths {
-		paths[i] = resolve(paths[i])
-	}
-	return slices.DeleteFunc(paths, func(path string) bool {
-		return path == w.Root || !inside(path, w.Root) || path != own && inside(path, own)
-	})
-}
-
-// configured is askGit, asked again only when the repository's config has changed.
-func (w *Workspace) configured() []string {
-	w.git.Lock()
-	defer w.git.Unlock()
-	config, _ := os.ReadFile(filepath.Join(w.Root, ".git", "config")) // a worktree has none
-	if w.git.paths == nil || w.git.config != string(config) {
-		w.git.config, w.git.paths = string(config), w.askGit()
-	}
-	return w.git.paths
-}
-
-// askGit returns git's hooks folder and its config files.
-func (w *Workspace) askGit() (paths []string) {
-	out, _ := project.Git(context.Background(), w.env, w.Root, "config", "--list", "--includes", "--show-origin", "-z")
-	fields := strings.Split(string(out), "\x00")
-	for i := 0; i+1 < len(fields); i += 2 {
-		origin, fromFile := strings.CutPrefix(fields[i], "file:")
-		switch key, value, _ := strings.Cut(fields[i+1], "\n"); {
-		case key == "core.hookspath":
-			paths = append(paths, strings.TrimSuffix(value, "/_")) // husky keeps the real hooks one level up
-		case fromFile && !slices.Contains(paths, origin):
-			paths = append(paths, origin)
-		}
-	}
-	return paths
-}
-
-// nestedRepositories finds the .git of submodules and clones down to three folders deep.
-func (w *Workspace) nestedRepositories() (found []string) {
-	level := []string{w.Root}
-	for range 3 {
-		var next []string
-		for _, dir := range level {
-			entries, _ := os.ReadDir(dir) // what we cannot list, a command cannot either
-			for _, e := range entries {
-				if e.IsDir() && e.Name() != ".git" && e.Name() != "node_modules" {
-					next = append(next, filepath.Join(dir, e.Name()))
-				}
-			}
-		}
-		for _, dir := range next {
-			if git := filepath.Join(dir, ".git"); exists(git) {
-				found = append(found, git)
-			}
-		}
-		level = next
-	}
-	return found
 }

@@ -50,7 +50,7 @@ func (w *Workspace) findSandbox() (sandbox, error) {
 }
 
 func try(argv []string) error {
-	job, err := start("/", nil, argv)
+	job, err := start("/", nil, argv, nil)
 	if err != nil {
 		return err
 	}
@@ -86,11 +86,19 @@ func (w *Workspace) rules(access Access) (all []rule) {
 	add(readWrite, w.writable()...)
 	if access == Work {
 		add(readWrite, w.Root)
-		for _, path := range w.gitPaths() {
-			if !exists(path) && filepath.Base(path) != ".git" {
+		guarded := w.git.paths()
+		for _, path := range guarded {
+			add(readOnly, path)
+			if filepath.Base(path) == ".git" {
+				continue
+			}
+			if !exists(path) {
 				_ = os.MkdirAll(path, 0o755) // a hooks folder that a command could otherwise make
 			}
-			add(readOnly, path)
+			// A folder with a rule of its own cannot be moved aside, for another to take its place.
+			for dir := filepath.Dir(path); dir != w.Root && !inside(dir, guarded...) && !w.isHidden(dir); dir = filepath.Dir(dir) {
+				add(readWrite, dir)
+			}
 		}
 	} else {
 		add(readOnly, w.Root)

@@ -35,14 +35,9 @@ type Workspace struct {
 	hidden   func() []string
 	readable func() []string
 	writable func() []string
-	nested   func() []string
 	sandbox  func() (sandbox, error)
 	warming  sync.WaitGroup
-	git      struct {
-		sync.Mutex
-		config string
-		paths  []string
-	}
+	git      guard
 
 	mu      sync.Mutex
 	jobs    []*Job
@@ -65,7 +60,7 @@ func Open(env config.Env, policy Policy) (*Workspace, error) {
 	w.readable = sync.OnceValue(func() []string { return w.inHome(slices.Concat(skills, policy.Readable)) })
 	w.hidden = sync.OnceValue(func() []string { return w.hiddenPaths(policy.Hidden) })
 	w.writable = sync.OnceValue(func() []string { return w.cachePaths(policy.Writable) })
-	w.nested = sync.OnceValue(w.nestedRepositories)
+	w.git.env, w.git.root = env, w.Root
 	w.sandbox = sync.OnceValues(w.findSandbox)
 	return w, nil
 }
@@ -73,7 +68,9 @@ func Open(env config.Env, policy Policy) (*Workspace, error) {
 // Warm does in the background what the first command or change would wait for.
 func (w *Workspace) Warm() {
 	w.warming.Go(func() {
-		w.configured()
+		if w.Project {
+			w.git.paths()
+		}
 		_ = w.Sandbox() // the first command hears of it
 	})
 }

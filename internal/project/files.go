@@ -167,7 +167,7 @@ func (l *lister) folder(dir string) folder {
 		return f
 	}
 	if fs.ValidPath(dir) && filepath.IsLocal(dir) && l.folder(Parent(dir)).open && !l.exclude.match(dir, true) {
-		info, err := lstat(l.abs(dir))
+		info, err := Lstat(l.abs(dir))
 		f = folder{open: err == nil && info.Type == fs.ModeDir, included: l.included(dir, true)}
 	}
 	l.folders[dir] = f
@@ -183,7 +183,7 @@ func (l *lister) statAll(paths []string) []File {
 		wg.Go(func() {
 			for i := start; i < min(start+share, len(paths)); i++ {
 				// Any other failure shows, with its reason, when the file is read.
-				if f, err := lstat(l.abs(paths[i])); !errors.Is(err, fs.ErrNotExist) {
+				if f, err := Lstat(l.abs(paths[i])); !errors.Is(err, fs.ErrNotExist) {
 					f.Path = paths[i]
 					files[i] = f
 				}
@@ -195,7 +195,7 @@ func (l *lister) statAll(paths []string) []File {
 }
 
 func (l *lister) isRepository(dir string) bool {
-	_, err := lstat(l.abs(dir) + "/.git")
+	_, err := Lstat(l.abs(dir) + "/.git")
 	return err == nil
 }
 

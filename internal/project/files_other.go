@@ -7,7 +7,8 @@ import (
 	"os"
 )
 
-func lstat(name string) (File, error) {
+// Lstat describes a file without following a link.
+func Lstat(name string) (File, error) {
 	info, err := os.Lstat(name)
 	if err != nil {
 		return File{}, err

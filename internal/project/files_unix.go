@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// lstat goes past package os, which does not expose the time of a file's last change.
-func lstat(name string) (File, error) {
+// Lstat describes a file without following a link. It goes past package os, which does not expose the time of a file's last change.
+func Lstat(name string) (File, error) {
 	var st unix.Stat_t
 	if err := unix.Lstat(name, &st); err != nil {
 		return File{}, err

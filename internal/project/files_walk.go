@@ -62,7 +62,7 @@ func (l *lister) walk(ctx context.Context, dir string, rules ignoreRules, paths 
 // readIgnore, like git, takes no rules from a link or from a file that cannot be read.
 func (l *lister) readIgnore(dir, name string) ignoreRules {
 	file := l.abs(join(dir, name))
-	if f, err := lstat(file); err != nil || f.Type != 0 {
+	if f, err := Lstat(file); err != nil || f.Type != 0 {
 		return nil
 	}
 	data, _ := os.ReadFile(file)
