@@ -96,7 +96,7 @@ func (c *connection) adopt(remote mcp.Tool) Tool {
 	schema, _ := json.Marshal(remote.InputSchema) // it came from JSON
 	_ = json.Unmarshal(schema, &tool.Schema)
 	delete(tool.Schema, "$schema")
-	tool.Schema["required"] = append([]string{}, remote.InputSchema.Required...) // fantasy's Gemini wire sees no other type
+	tool.Schema["required"] = append([]string{}, remote.InputSchema.Required...) // fantasy's Anthropic wire sees no other type
 	tool.Run = func(ctx context.Context, call *Call) (string, error) {
 		if c.name == "" {
 			return call.thread.callSmol(ctx, c, remote.Name, call)
@@ -145,10 +145,9 @@ func (c *connection) call(ctx context.Context, tool string, call *Call) (string,
 }
 
 func imageOf(content mcp.Content) (history.Block, bool) {
-	image, ok := content.(mcp.ImageContent)
-	block := history.Block{Type: history.BlockImage, MimeType: image.MIMEType}
-	block.Data, _ = base64.StdEncoding.DecodeString(image.Data)
-	return block, ok && isImage(block.Data)
+	image, _ := content.(mcp.ImageContent)
+	data, _ := base64.StdEncoding.DecodeString(image.Data)
+	return asImage(data)
 }
 
 func textOf(content mcp.Content) string {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-
-	"smol/agent/history"
 )
 
 // A feed passes events to any number of fronts, and remembers them for those
@@ -128,44 +126,4 @@ func (f *feed) close() {
 	f.closed = true
 	f.mu.Unlock()
 	f.emit()
-}
-
-// replay turns a saved branch into the events that made it.
-func replay(branch history.Branch) (events []Event) {
-	for i, e := range branch {
-		switch m := e.Message; {
-		case e.Type == history.TypeCompaction:
-			events = append(events, Event{Type: Compacted, Text: e.Summary})
-		case e.Type == history.TypeNote && e.Display:
-			events = append(events, Event{Type: Output, Text: e.Content.Text()})
-		case e.Is(history.User):
-			events = append(events, Event{Type: User, Text: m.Shown()})
-		case e.Is(history.Shell):
-			use := shellUse(e.ID, m.Command)
-			events = append(events, Event{Type: ToolStart, Tool: &use}, use.ended(shellResult(*m)))
-		case e.Is(history.Assistant):
-			for _, b := range m.Content {
-				if b.Thinking != "" {
-					events = append(events, Event{Type: Reasoning, Text: b.Thinking})
-				} else if b.Text != "" {
-					events = append(events, Event{Type: Text, Text: b.Text})
-				}
-			}
-			events = append(events, Event{Type: ReplyEnd})
-			for _, call := range m.Content.Of(history.BlockCall) {
-				use := describe(call)
-				events = append(events, Event{Type: ToolStart, Tool: &use}, use.ended(branch[i+1:].ResultOf(call)))
-			}
-		}
-	}
-	return events
-}
-
-func describe(call history.Block) ToolUse {
-	return ToolUse{ID: call.ID, Name: call.Name, Title: call.Title(), Args: call.Args()}
-}
-
-func (u ToolUse) ended(result history.Message) Event {
-	u.Output, u.Diff, u.Failed, u.Millis = result.Content.Text(), result.Details.Diff, result.IsError, result.Millis
-	return Event{Type: ToolEnd, Tool: &u}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"smol/agent/history"
@@ -14,10 +13,7 @@ import (
 	"smol/internal/text"
 )
 
-const (
-	maxLine  = 2000    // characters of one line that read shows
-	maxImage = 3 << 20 // bytes; providers refuse much more
-)
+const maxLine = 2000 // characters of one line that read shows
 
 var pathParam = Param{Name: "path", Type: "string", Required: true}
 
@@ -64,20 +60,15 @@ func read(ctx context.Context, c *Call) (string, error) {
 			return "", err
 		}
 	}
-	kind, content := http.DetectContentType(data), text.Decode(data)
-	switch {
-	case isImage(data):
-		c.images = []history.Block{{Type: history.BlockImage, Data: data, MimeType: kind}}
+	if image, ok := asImage(data); ok {
+		c.images = []history.Block{image}
 		return "The image follows.", nil
-	case strings.ContainsRune(content, 0):
-		return "", fmt.Errorf("%s is not text, nor an image of up to %d MB (%s, %d bytes)", path, maxImage>>20, kind, len(data))
+	}
+	content := text.Decode(data)
+	if strings.ContainsRune(content, 0) {
+		return "", fmt.Errorf("%s is not text, nor an image of up to %d MB and %d pixels a side (%s, %d bytes)", path, maxImage>>20, maxSide, http.DetectContentType(data), len(data))
 	}
 	return numbered(s.keys.Load().mask(content), max(c.Int("offset"), 1), c.Int("limit"), c.thread.outputLimit()-100)
-}
-
-// isImage reports whether data is an image that every provider takes.
-func isImage(data []byte) bool {
-	return len(data) <= maxImage && slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, http.DetectContentType(data))
 }
 
 // numbered returns count lines from first on, or as many as fit in size bytes.

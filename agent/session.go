@@ -150,7 +150,7 @@ func (s *Session) enter(ctx context.Context, log *history.Log) error {
 
 // redraw gives the fronts the conversation afresh.
 func (s *Session) redraw(ctx context.Context) {
-	s.feed.emit(append([]Event{{Type: Reset}}, replay(s.thread().log.Branch())...)...)
+	s.feed.emit(append([]Event{{Type: Reset}}, replay(s.thread().log)...)...)
 	s.readPlan(ctx)
 }
 

@@ -56,10 +56,11 @@ type Call struct {
 	ID   string
 	Args map[string]any
 
-	thread *thread
-	diff   string
-	images []history.Block
-	usage  history.Usage
+	thread     *thread
+	diff       string
+	transcript string // a subagent's
+	images     []history.Block
+	usage      history.Usage
 }
 
 // String returns an argument as text.
@@ -157,11 +158,14 @@ func (t *thread) call(ctx context.Context, tool Tool, c *Call) history.Message {
 	if err != nil && !errors.Is(err, errReported) {
 		output = strings.TrimSpace(output + "\nError: " + err.Error())
 	}
+	if strings.TrimSpace(output) == "" { // providers refuse a blank text
+		output = "(no output)"
+	}
 	keys := t.s.keys.Load()
 	return history.Message{
 		Role: history.ToolResult, CallID: c.ID, Tool: tool.Name, IsError: err != nil, Usage: c.usage,
-		Content: append(history.Text(cmp.Or(bound(keys.mask(output), t.outputLimit()), "(no output)")), c.images...),
-		Details: history.Details{Diff: bound(keys.mask(c.diff), maxDiff)}, Millis: t.s.env.Now().Sub(began).Milliseconds(),
+		Content: append(history.Text(bound(keys.mask(output), t.outputLimit())), c.images...),
+		Details: history.Details{Diff: bound(keys.mask(c.diff), maxDiff), Transcript: c.transcript}, Millis: t.s.env.Now().Sub(began).Milliseconds(),
 	}
 }
 

@@ -94,7 +94,8 @@ func taskTool(roles []*role) Tool {
 // delegate runs a subagent to its end, in a transcript of its own.
 func (c *Call) delegate(ctx context.Context, r *role) (string, error) {
 	s := c.thread.s
-	sub := &thread{s: s, log: c.thread.log.Child(), task: c.ID, system: s.systemPrompt(ctx, r.Prompt)}
+	sub := &thread{s: s, task: c.ID, system: s.systemPrompt(ctx, r.Prompt)}
+	sub.log, c.transcript = c.thread.log.Child()
 	sub.tools = slices.DeleteFunc(s.toolbox(), func(tool Tool) bool { return !r.may(tool, &Call{}) })
 	sub.cast(ctx, r)
 	defer func() { c.usage = sub.log.Used() }()
@@ -149,6 +150,9 @@ func (t *thread) enforce(ctx context.Context, refactor bool) (err error) {
 	return nil
 }
 
+// failedTask marks the report of a subagent that did not finish.
+const failedTask = "failed-task"
+
 // handOver carries out a command whose role is a subagent. Its report is the answer.
 func (t *thread) handOver(ctx context.Context, q Queued) error {
 	brief := q.expanded
@@ -162,7 +166,9 @@ func (t *thread) handOver(ctx context.Context, q Queued) error {
 	result := t.call(ctx, taskTool([]*role{q.role}), &Call{ID: use.ID, Args: args, thread: t})
 	t.emit(use.ended(result))
 	report := history.Note("The " + q.role.Name + " reports:\n\n" + result.Content.Text())
-	report.Display, report.Usage = true, result.Usage
+	if report.Display, report.Usage, report.Details = true, result.Usage, result.Details; result.IsError {
+		report.CustomType = failedTask
+	}
 	t.emit(Event{Type: Output, Text: report.Content.Text()})
 	if err := t.log.Append(report); err != nil || !result.IsError {
 		return err

@@ -80,6 +80,17 @@ func TestSmolAuto(t *testing.T) {
 	if subs, _ := filepath.Glob(r.opts.Env.Data("agent", "sessions", "*", "*_"+f.State().Session, "*.jsonl")); len(subs) != 5 {
 		t.Errorf("subagents' transcripts: %v", subs)
 	}
+	f.send("/fork here")
+	r.opts.Continue = true
+	resumed, delegated := r.open(), 0
+	for _, e := range resumed.seen {
+		if e.Task != "" && e.Type == agent.ToolEnd {
+			delegated++
+		}
+	}
+	if want := len(coding) + len(documenting) + 3*2; delegated != want {
+		t.Errorf("%d of the subagents' %d calls are replayed:\n%s", delegated, want, resumed.story())
+	}
 }
 
 // The project here is a shell script with a test, which runs in no time.
@@ -123,6 +134,8 @@ func TestTestFirstIsEnforced(t *testing.T) {
 			if report := f.results()[len(c.steps)]; report.Failed != (c.verdict != "") || (failure != "") != report.Failed || !strings.Contains(report.Output, c.verdict) {
 				t.Errorf("the task ended with %q and %q, want %q", failure, report.Output, c.verdict)
 			}
+			r.opts.Continue = true
+			check(t, r.open().results(), append(c.steps, step{want: map[bool]string{true: "!"}[c.verdict != ""] + c.verdict}))
 		})
 	}
 }

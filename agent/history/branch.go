@@ -36,6 +36,11 @@ func (b Branch) Messages() []Message {
 		all = append(all, Message{Role: User, Content: Text("The conversation so far, summarised:\n\n" + summary)})
 	}
 	for i, e := range kept {
+		if e.Type == TypeCompaction { // reasoning is signed together with all that came before it, which is gone
+			for j := range all {
+				all[j] = all[j].WithoutReasoning()
+			}
+		}
 		m, ok := e.Spoken()
 		if !ok || m.Role == ToolResult {
 			continue

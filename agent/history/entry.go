@@ -5,6 +5,7 @@ package history
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 )
@@ -62,6 +63,7 @@ type Entry struct {
 	CustomType string  `json:"customType,omitempty"`
 	Content    Content `json:"content,omitempty"`
 	Display    bool    `json:"display,omitempty"`
+	Details    Details `json:"details,omitzero"`
 
 	Summary      string `json:"summary,omitempty"`
 	FirstKept    string `json:"firstKeptEntryId,omitempty"`
@@ -108,16 +110,26 @@ type Message struct {
 }
 
 // Shown is the message as its reader knows it: a command as typed, not as expanded.
-func (m *Message) Shown() string {
+func (m Message) Shown() string {
 	if m.Typed != "" {
 		return m.Typed
 	}
 	return m.Content.Text()
 }
 
+// Reasons reports whether the message holds reasoning.
+func (m Message) Reasons() bool { return len(m.Content.Of(BlockThinking)) > 0 }
+
+// WithoutReasoning returns the message without its reasoning.
+func (m Message) WithoutReasoning() Message {
+	m.Content = slices.DeleteFunc(slices.Clone(m.Content), func(b Block) bool { return b.Type == BlockThinking })
+	return m
+}
+
 // Details is what a tool result holds for people and not for the model.
 type Details struct {
-	Diff string `json:"diff,omitempty"`
+	Diff       string `json:"diff,omitempty"`
+	Transcript string `json:"transcript,omitempty"` // a subagent's; see Log.Child
 }
 
 // The types of block.

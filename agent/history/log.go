@@ -193,7 +193,17 @@ func (l *Log) Fork(id *string) (*Log, error) {
 	return fork, fork.Append(copies...)
 }
 
-// Child returns a new session for a subagent, kept in a folder named like this file.
-func (l *Log) Child() *Log {
-	return create(strings.TrimSuffix(l.Path, ".jsonl"), l.Cwd, l.Path, l.now)
+// Child returns a new session for a subagent, kept in a folder named like this file, and the name by which OpenChild finds it.
+func (l *Log) Child() (child *Log, name string) {
+	folder := strings.TrimSuffix(l.Path, ".jsonl")
+	child = create(folder, l.Cwd, l.Path, l.now)
+	return child, filepath.Base(folder) + "/" + filepath.Base(child.Path)
+}
+
+// OpenChild reads the session of a subagent of this session, or of one that it was forked from.
+func (l *Log) OpenChild(name string) (*Log, error) {
+	if !filepath.IsLocal(name) {
+		return nil, fmt.Errorf("%q names no subagent's session", name)
+	}
+	return Open(filepath.Join(filepath.Dir(l.Path), name), l.now)
 }

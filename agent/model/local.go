@@ -138,7 +138,7 @@ func (m *Model) probe(ctx context.Context, path string, body any, limit time.Dur
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Authorization", "Bearer "+m.key)
-	response, err := m.client(nil).Do(request)
+	response, err := m.client(nil, nil).Do(request)
 	if err != nil {
 		return doc
 	}

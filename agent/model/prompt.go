@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"strings"
 
 	"charm.land/fantasy"
@@ -56,34 +57,28 @@ func (m *Model) call(r Request) fantasy.Call {
 func (m *Model) prompt(r Request) fantasy.Prompt {
 	prompt := fantasy.Prompt{fantasy.NewSystemMessage(r.System)}
 	// Neighbours of one role share a message: Gemini wants a turn's results together, and many local models want roles to alternate.
-	add := func(role fantasy.MessageRole, part fantasy.MessagePart) {
-		if prompt[len(prompt)-1].Role != role {
-			prompt = append(prompt, fantasy.Message{Role: role})
-		}
-		last := &prompt[len(prompt)-1]
-		if next, ok := part.(fantasy.TextPart); ok && m.api == "chat" && len(last.Content) == 1 {
-			if first, ok := last.Content[0].(fantasy.TextPart); ok { // not every server takes a list of texts
-				last.Content, part = nil, fantasy.TextPart{Text: first.Text + "\n\n" + next.Text}
+	add := func(role fantasy.MessageRole, parts ...fantasy.MessagePart) {
+		for _, part := range parts {
+			if prompt[len(prompt)-1].Role != role {
+				prompt = append(prompt, fantasy.Message{Role: role})
+			}
+			last := &prompt[len(prompt)-1]
+			i := slices.IndexFunc(last.Content, func(p fantasy.MessagePart) bool { return p.GetType() == fantasy.ContentTypeText })
+			if next, ok := part.(fantasy.TextPart); ok && m.api == "chat" && i >= 0 { // not every server takes a list of texts
+				last.Content[i] = fantasy.TextPart{Text: last.Content[i].(fantasy.TextPart).Text + "\n\n" + next.Text}
+			} else {
+				last.Content = append(last.Content, part)
 			}
 		}
-		last.Content = append(last.Content, part)
 	}
-	var images []history.Block
+	var images []fantasy.MessagePart
+	shown := firstShown(r.Messages)
 	for i, message := range r.Messages {
 		switch message.Role {
 		case history.User:
 			add(fantasy.MessageRoleUser, fantasy.TextPart{Text: message.Content.Text()})
 		case history.Assistant:
-			for _, b := range message.Content {
-				switch {
-				case b.Type == history.BlockText && strings.TrimSpace(b.Text) != "":
-					add(fantasy.MessageRoleAssistant, fantasy.TextPart{Text: b.Text})
-				case b.Type == history.BlockCall:
-					add(fantasy.MessageRoleAssistant, fantasy.ToolCallPart{ToolCallID: m.callID(b.ID), ToolName: b.Name, Input: string(b.Arguments)})
-				case b.Type == history.BlockThinking && m.wrote(message):
-					add(fantasy.MessageRoleAssistant, fantasy.ReasoningPart{Text: b.Thinking, ProviderOptions: unseal(b.Signature)})
-				}
-			}
+			add(fantasy.MessageRoleAssistant, m.said(message)...)
 		case history.ToolResult:
 			var output fantasy.ToolResultOutputContent = fantasy.ToolResultOutputContentText{Text: message.Content.Text()}
 			if message.IsError {
@@ -91,26 +86,59 @@ func (m *Model) prompt(r Request) fantasy.Prompt {
 			}
 			add(fantasy.MessageRoleTool, fantasy.ToolResultPart{ToolCallID: m.callID(message.CallID), Output: output})
 		}
+		for _, image := range message.Content.Of(history.BlockImage) {
+			images = append(images, m.picture(image, i >= shown))
+		}
 		// Not every wire has images in tool results, so they follow the turn's last one.
-		images = append(images, message.Content.Of(history.BlockImage)...)
-		if i+1 < len(r.Messages) && r.Messages[i+1].Role == history.ToolResult {
-			continue
+		if i+1 == len(r.Messages) || r.Messages[i+1].Role != history.ToolResult {
+			add(fantasy.MessageRoleUser, images...)
+			images = nil
 		}
-		for _, image := range images {
-			if m.spec.SupportsImages {
-				add(fantasy.MessageRoleUser, fantasy.FilePart{Data: image.Data, MediaType: image.MimeType})
-			} else {
-				add(fantasy.MessageRoleUser, fantasy.TextPart{Text: "(You cannot see images.)"})
-			}
-		}
-		images = nil
 	}
 	return prompt
 }
 
-// wrote reports whether m wrote a whole message. Only then would it accept the message's signatures.
-func (m *Model) wrote(message history.Message) bool {
-	return message.Provider == m.Provider && message.Model == m.ID && message.Error == ""
+// said is an earlier reply, as m takes it.
+func (m *Model) said(message history.Message) (parts []fantasy.MessagePart) {
+	reasoned := m.rereads(message) && message.Reasons()
+	for _, b := range message.Content {
+		switch {
+		case b.Type == history.BlockText && strings.TrimSpace(b.Text) != "":
+			parts = append(parts, fantasy.TextPart{Text: b.Text})
+		case b.Type == history.BlockThinking && m.rereads(message):
+			parts = append(parts, fantasy.ReasoningPart{Text: b.Thinking, ProviderOptions: unseal(b.Signature)})
+		case b.Type == history.BlockCall:
+			if part, needed := m.standIn(); needed && !reasoned {
+				parts, reasoned = append(parts, part), true
+			}
+			parts = append(parts, fantasy.ToolCallPart{ToolCallID: m.callID(b.ID), ToolName: b.Name, Input: string(b.Arguments)})
+		}
+	}
+	return parts
+}
+
+// firstShown is the first message whose images are sent. Anthropic refuses large ones
+// once there are more than 20, and Gemini a request of more than 20 MB.
+func firstShown(messages []history.Message) int {
+	count, size := 0, 0
+	for i, message := range slices.Backward(messages) {
+		for _, image := range message.Content.Of(history.BlockImage) {
+			if count, size = count+1, size+len(image.Data); count > 20 || size > 12<<20 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
+
+func (m *Model) picture(image history.Block, recent bool) fantasy.MessagePart {
+	switch {
+	case !m.spec.SupportsImages, m.api == "gemini" && image.MimeType == "image/gif":
+		return fantasy.TextPart{Text: "(You cannot see this image.)"}
+	case !recent:
+		return fantasy.TextPart{Text: "(An earlier image is left out.)"}
+	}
+	return fantasy.FilePart{Data: image.Data, MediaType: image.MimeType}
 }
 
 // callID replaces another provider's id if it is one that Anthropic or OpenAI would refuse.

@@ -86,8 +86,10 @@ func (r *Registry) connect(p Provider) (func(id string) *Model, error) {
 			Provider: p.ID, ID: id, spec: catwalk.Model{CanReason: true, SupportsImages: true}, http: r.env.HTTP,
 			api: cmp.Or(p.API, "chat"), url: strings.TrimRight(cmp.Or(p.URL, page.APIEndpoint), "/"), key: key.Value,
 		}
-		if i := slices.IndexFunc(page.Models, func(spec catwalk.Model) bool { return spec.ID == id }); i >= 0 {
-			m.spec = page.Models[i]
+		for _, spec := range page.Models { // Claude's names also work without their date
+			if spec.ID == id || m.spec.ID == "" && strings.HasPrefix(spec.ID, id+"-202") {
+				m.spec = spec
+			}
 		}
 		if strings.Count(m.url, "/") == 2 && (m.api == "chat" || m.api == "responses") {
 			m.url += "/v1" // a bare host

@@ -40,6 +40,13 @@ func (m *Model) Ask(ctx context.Context, r Request, listen Listener) (history.Me
 		if err == nil {
 			return reply, nil
 		}
+		if attempt < attempts && disowned(err) && slices.ContainsFunc(r.Messages, history.Message.Reasons) {
+			r.Messages = slices.Clone(r.Messages)
+			for i, message := range r.Messages {
+				r.Messages[i] = message.WithoutReasoning()
+			}
+			continue
+		}
 		wait, again := patience(err, attempt, backoff)
 		err = m.explain(err)
 		if again && ctx.Err() == nil {
@@ -72,8 +79,9 @@ func patience(err error, attempt int, backoff time.Duration) (time.Duration, boo
 		return 0, false
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return backoff, attempt < 2 // nothing listens there
-	case !answered:
-		return backoff, network && attempt < 4 || errors.Is(err, errStalled) || errors.Is(err, io.ErrUnexpectedEOF)
+	case !answered: // the Responses wire reports a failure inside a stream by its code alone
+		return backoff, network && attempt < 4 || errors.Is(err, errStalled) || errors.Is(err, io.ErrUnexpectedEOF) ||
+			says(err, "rate_limit_exceeded", "server_error", "overloaded")
 	}
 	for name, value := range failure.ResponseHeaders {
 		if seconds, err := strconv.ParseFloat(value, 64); err == nil && strings.EqualFold(name, "Retry-After") {
@@ -84,12 +92,22 @@ func patience(err error, attempt int, backoff time.Duration) (time.Duration, boo
 }
 
 func overflowed(err error) bool {
-	failure, ok := errors.AsType[*fantasy.ProviderError](err)
-	if !ok || failure.StatusCode == http.StatusTooManyRequests {
+	failure, answered := errors.AsType[*fantasy.ProviderError](err)
+	if answered && failure.StatusCode == http.StatusTooManyRequests {
 		return false
 	}
-	return failure.IsContextTooLarge() || slices.ContainsFunc([]string{"context size", "context length", "context window", "prompt is too long"},
-		func(phrase string) bool { return strings.Contains(strings.ToLower(failure.Message), phrase) })
+	return answered && failure.IsContextTooLarge() || says(err, "context size", "context length", "context window", "prompt is too long", "request_too_large")
+}
+
+// disowned reports that a provider refuses earlier reasoning: that may be bound to another
+// account, or to a tool list that has changed since, or the server may take none back.
+func disowned(err error) bool {
+	failure, answered := errors.AsType[*fantasy.ProviderError](err)
+	return answered && failure.StatusCode == http.StatusBadRequest && says(err, "signature", "encrypted content", "encrypted_content", "reasoning_content")
+}
+
+func says(err error, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(strings.ToLower(err.Error()), phrase) })
 }
 
 // explain words an error for the user, without the key that some servers echo.

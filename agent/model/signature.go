@@ -4,12 +4,11 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 
 	"charm.land/fantasy"
 	"charm.land/fantasy/providers/google"
-	"charm.land/fantasy/providers/openai"
-	"github.com/tidwall/gjson"
 
 	"smol/agent/history"
 )
@@ -39,38 +38,21 @@ func unseal(signature string) fantasy.ProviderOptions {
 	return options
 }
 
-// restoreReasoning returns a rewriter that puts encrypted reasoning back into a
-// Responses request, before the call that it led to: fantasy leaves it out. It
-// returns nil if there is nothing to put back.
-func (m *Model) restoreReasoning(messages []history.Message) func([]byte) []byte {
-	if m.api != "responses" {
-		return nil
+// rereads reports whether m takes back a message's reasoning: only if it wrote the whole message.
+// Groq and Cerebras refuse even their own.
+func (m *Model) rereads(message history.Message) bool {
+	return message.Provider == m.Provider && message.Model == m.ID && message.Error == "" && m.Provider != "groq" && m.Provider != "cerebras"
+}
+
+// standIn is what goes before a call that has no reasoning of m's own, for the models that refuse such a call.
+func (m *Model) standIn() (part fantasy.ReasoningPart, needed bool) {
+	switch id := strings.ToLower(m.ID); {
+	case m.api == "gemini": // Google documents this value for a history that comes from elsewhere
+		part.ProviderOptions = fantasy.ProviderOptions{google.Name: &google.ReasoningMetadata{Signature: "skip_thought_signature_validator"}}
+		return part, strings.HasPrefix(id, "gemini-") && !strings.HasPrefix(id, "gemini-2")
+	case m.api == "chat" && slices.Contains([]string{"deepseek", "moonshot", "opencode-zen"}, m.Provider):
+		part.Text = " " // Kimi takes an empty text for none
+		return part, m.spec.CanReason && (strings.Contains(id, "deepseek") || strings.Contains(id, "kimi"))
 	}
-	before := map[string][]string{}
-	for _, message := range messages {
-		calls := message.Content.Of(history.BlockCall)
-		if len(calls) == 0 || !m.wrote(message) {
-			continue
-		}
-		for _, b := range message.Content.Of(history.BlockThinking) {
-			if r, ok := unseal(b.Signature)[openai.Name].(*openai.ResponsesReasoningMetadata); ok && r.EncryptedContent != nil {
-				item, _ := json.Marshal(map[string]any{"type": "reasoning", "encrypted_content": r.EncryptedContent, "summary": []any{}})
-				before[m.callID(calls[0].ID)] = append(before[m.callID(calls[0].ID)], string(item))
-			}
-		}
-	}
-	if len(before) == 0 {
-		return nil
-	}
-	return func(body []byte) []byte {
-		input := gjson.GetBytes(body, "input")
-		var items []string
-		for _, item := range input.Array() {
-			if item.Get("type").Str == "function_call" {
-				items = append(items, before[item.Get("call_id").Str]...)
-			}
-			items = append(items, item.Raw)
-		}
-		return []byte(string(body[:input.Index]) + "[" + strings.Join(items, ",") + "]" + string(body[input.Index+len(input.Raw):]))
-	}
+	return part, false
 }

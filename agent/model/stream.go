@@ -1,12 +1,13 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"slices"
+	"net/http"
 	"strings"
 	"time"
 
@@ -32,8 +33,15 @@ func (m *Model) stream(ctx context.Context, r Request, listen Listener) (history
 	silence := time.AfterFunc(stall, func() { cancel(errStalled) })
 	defer silence.Stop()
 
-	reply := draft{Message: history.Message{Role: history.Assistant, Provider: m.Provider, Model: m.ID}, open: map[string]*growing{}}
-	parts, err := m.open(ctx, r)
+	reply := draft{Message: history.Message{Role: history.Assistant, Provider: m.Provider, Model: m.ID}, open: map[string]*growing{}, ids: map[string]bool{}}
+	for _, message := range r.Messages {
+		reply.ids[message.CallID] = true
+	}
+	var heard *bytes.Buffer
+	if m.api == "gemini" {
+		heard = new(bytes.Buffer)
+	}
+	parts, err := m.open(ctx, r, m.client(func(body []byte) []byte { return m.mend(r, body) }, heard))
 	if err == nil {
 		for part := range parts {
 			silence.Reset(stall)
@@ -47,18 +55,17 @@ func (m *Model) stream(ctx context.Context, r Request, listen Listener) (history
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	if m.api == "gemini" { // it counts cached tokens as input too, and thoughts apart from output
-		reply.Usage.Input = max(0, reply.Usage.Input-reply.Usage.CacheRead)
-		reply.Usage.Output += reply.thoughts
+	if heard != nil {
+		reply.Usage = geminiUsage(heard.Bytes())
 	}
 	m.bill(&reply.Usage)
 	return reply.finish(), err
 }
 
-func (m *Model) open(ctx context.Context, r Request) (fantasy.StreamResponse, error) {
+func (m *Model) open(ctx context.Context, r Request, client *http.Client) (fantasy.StreamResponse, error) {
 	w := wires[m.api]
 	// Given no key, an SDK looks for one of its own.
-	provider, err := w.open(m.url, cmp.Or(m.key, "none"), m.client(m.restoreReasoning(r.Messages)))
+	provider, err := w.open(m.url, cmp.Or(m.key, "none"), client)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +83,9 @@ func (m *Model) open(ctx context.Context, r Request) (fantasy.StreamResponse, er
 // A draft is a reply that is still arriving.
 type draft struct {
 	history.Message
-	blocks   []*growing
-	open     map[string]*growing
-	thoughts int
+	blocks []*growing
+	open   map[string]*growing
+	ids    map[string]bool // of the conversation's calls
 }
 
 type growing struct {
@@ -114,7 +121,6 @@ func (d *draft) add(part fantasy.StreamPart, listen Listener) {
 	case fantasy.StreamPartTypeFinish:
 		u := part.Usage
 		d.Usage = history.Usage{Input: int(u.InputTokens), Output: int(u.OutputTokens), CacheRead: int(u.CacheReadTokens), CacheWrite: int(u.CacheCreationTokens)}
-		d.thoughts = int(u.ReasoningTokens)
 		d.StopReason = cmp.Or(stopReasons[part.FinishReason], history.Stop)
 	}
 }
@@ -134,10 +140,11 @@ func (b *growing) grow(delta string, tell func(string)) {
 }
 
 func (d *draft) addCall(id, name, arguments string) {
-	// Some local servers give every call the same id, or none.
-	if id == "" || slices.ContainsFunc(d.blocks, func(b *growing) bool { return b.ID == id }) {
+	// Some local servers give every call the same id, or none. Anthropic refuses a conversation that has one twice.
+	if id == "" || d.ids[id] {
 		id = "call_" + rand.Text()
 	}
+	d.ids[id] = true
 	call := history.Block{Type: history.BlockCall, ID: id, Name: name, Arguments: json.RawMessage("{}")}
 	if strings.HasPrefix(arguments, "{") && json.Valid([]byte(arguments)) {
 		call.Arguments = json.RawMessage(arguments)

@@ -18,8 +18,8 @@ import (
 var plainHeaders = []string{"Accept", "Content-Type", "Anthropic-Version", "Anthropic-Beta"}
 
 // client returns an HTTP client that reaches m's server alone, with m's key
-// alone. If amend is set, it rewrites each request's body.
-func (m *Model) client(amend func([]byte) []byte) *http.Client {
+// alone. If set, amend rewrites each request's body, and heard gets a copy of each response's.
+func (m *Model) client(amend func([]byte) []byte, heard *bytes.Buffer) *http.Client {
 	return &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
 		own, err := url.Parse(m.url)
 		if err != nil || own.Host != request.URL.Host || own.Scheme != request.URL.Scheme {
@@ -40,7 +40,14 @@ func (m *Model) client(amend func([]byte) []byte) *http.Client {
 			body = amend(body)
 			request.Body, request.ContentLength, request.GetBody = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
 		}
-		return cmp.Or(m.http.Transport, http.DefaultTransport).RoundTrip(request)
+		response, err := cmp.Or(m.http.Transport, http.DefaultTransport).RoundTrip(request)
+		if err == nil && heard != nil {
+			response.Body = struct {
+				io.Reader
+				io.Closer
+			}{io.TeeReader(response.Body, heard), response.Body}
+		}
+		return response, err
 	})}
 }
 

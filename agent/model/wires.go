@@ -2,6 +2,7 @@ package model
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ var wires = map[string]wire{
 		},
 		func(m *Model, r Request) fantasy.ProviderOptionsData {
 			var o anthropic.ProviderOptions
-			if budget := min(budgets[r.Thinking], r.MaxOutput*3/4); r.Thinking != "off" && len(m.spec.ReasoningLevels) > 0 {
+			if budget := min(budgets[r.Thinking], r.MaxOutput*3/4); r.Thinking != "off" && adaptive(m) {
 				o.Effort = new(anthropic.Effort(r.Thinking))
 			} else if budget >= 1024 { // the least that the API takes
 				o.Thinking = &anthropic.ThinkingProviderOption{BudgetTokens: int64(budget)}
@@ -93,6 +94,15 @@ var wires = map[string]wire{
 			return &o
 		},
 	},
+}
+
+// adaptive reports whether a model on Anthropic's wire takes a level and no budget. Claude does from 4.6
+// on, whatever the catalogue says: that lists levels for Opus 4.5, and lacks the latest models.
+func adaptive(m *Model) bool {
+	if !strings.Contains(m.ID, "claude-") {
+		return len(m.spec.ReasoningLevels) > 0
+	}
+	return !regexp.MustCompile(`claude-(3|[a-z]+-4([-.][015])?(-\d{8}|$))`).MatchString(m.ID)
 }
 
 // effort is the level in OpenAI's terms. Only some models can be told not to think; the others are told nothing.
