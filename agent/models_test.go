@@ -92,6 +92,7 @@ func TestThinkingAndCost(t *testing.T) {
 		f.must("Hello.")
 		contains(t, string(r.last().Body), want)
 	}
+	f.send("/model gemini/gemini-3-pro-preview")
 	f.refuses("/thinking xhigh", "use off, low, high")
 	contains(t, r.open().State().Model, "claude-haiku-4-5")
 }
