@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -149,18 +150,49 @@ func (a *Archive) lock() *flock.Flock {
 
 var errDamaged = errors.New("not a whole archive")
 
-// explain words an error that means damage. It is deferred by every exported method.
+func sqliteCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return sqlite3.SQLITE_OK
+}
+
+func unwritable(err error) bool {
+	return slices.Contains([]int{sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY}, sqliteCode(err))
+}
+
+// explain words SQLite's errors for people. It is deferred by every exported method.
 func (a *Archive) explain(err *error) {
-	failure, ok := errors.AsType[*sqlite.Error](*err)
-	if errors.Is(*err, errDamaged) || ok && (failure.Code()&0xff == sqlite3.SQLITE_CORRUPT || failure.Code() == sqlite3.SQLITE_NOTADB) {
+	switch code := sqliteCode(*err); {
+	case errors.Is(*err, errDamaged) || code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB:
 		*err = fmt.Errorf("%s is damaged (%s) and was left as it is, since it may hold sessions that their hosts no longer have. "+
 			"Restore it from a backup, or move it away to start a new archive", a.Path(), (*err).Error())
+	case unwritable(*err):
+		*err = fmt.Errorf("%s cannot be written (%s); nothing in it was lost. Check that its disk has room and that its folder is writable", a.Path(), (*err).Error())
 	}
+}
+
+// openFrozen reads the archive on a full or read-only disk, where SQLite cannot make the files
+// through which readers and writers meet. That is sound only if the main file holds everything.
+func (a *Archive) openFrozen(ctx context.Context, cause error) (*sql.DB, error) {
+	if log, err := os.Stat(a.Path() + "-wal"); err == nil && log.Size() > 0 {
+		return nil, cause
+	}
+	db, err := sql.Open("sqlite", transcript.DatabaseURI(a.Path(), "mode=ro&immutable=1"))
+	if err == nil && a.prepare(ctx, db) != nil {
+		return nil, errors.Join(cause, db.Close())
+	}
+	return db, err
 }
 
 // view runs read on one unchanging state of the archive.
 func (a *Archive) view(ctx context.Context, read func(*sql.Tx, *catalog) error) error {
 	db, err := a.open(ctx)
+	if unwritable(err) {
+		if db, err = a.openFrozen(ctx, err); err == nil {
+			defer func() { _ = db.Close() }()
+		}
+	}
 	if err != nil {
 		return err
 	}
