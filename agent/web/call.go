@@ -20,6 +20,7 @@ type request struct {
 	Path    string
 	Text    string // what was typed, searched for or edited, or a resource's URI
 	Version string // of the file that Text was edited from
+	Form    form   // likewise
 
 	Delivery agent.Delivery
 	Approval string

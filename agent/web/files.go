@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -27,8 +28,16 @@ const byteOrderMark = "\uFEFF"
 type document struct {
 	Path     string `json:"path"` // from the workspace's root, with slashes
 	Text     string `json:"text"`
+	Form     form   `json:"form"`
 	Version  string `json:"version"`            // empty if the file is gone
 	Conflict bool   `json:"conflict,omitempty"` // nothing was saved; to overwrite, save again with this Version
+}
+
+// A form is what the editor's text leaves out. The page sends it back with each
+// save, since the file on disk may no longer be the one that the text came from.
+type form struct {
+	Mark    string `json:"mark"`    // the byte-order mark, if any
+	LineEnd string `json:"lineEnd"` // what an LF stands for
 }
 
 func (s *Server) tree(ctx context.Context, r request) (any, error) {
@@ -62,8 +71,9 @@ func (s *Server) readFile(_ context.Context, session *agent.Session, r request) 
 	case !utf8.Valid(data):
 		return nil, fmt.Errorf("%s is not UTF-8, so saving it would damage it", name)
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), byteOrderMark), lineEnd(data), "\n")
-	return document{Path: name, Text: text, Version: version(data)}, nil
+	text := strings.TrimPrefix(string(data), byteOrderMark)
+	f := form{Mark: string(data[:len(data)-len(text)]), LineEnd: lineEnd(data)}
+	return document{Path: name, Text: strings.ReplaceAll(text, f.LineEnd, "\n"), Form: f, Version: version(data)}, nil
 }
 
 func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request) (any, error) {
@@ -74,11 +84,7 @@ func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request
 	result := document{Path: name}
 	err = safefile.New(s.opts.Env.Data(), s.opts.Env.Now).Edit(ctx, file, func(data []byte) ([]byte, error) {
 		if result.Conflict = version(data) != r.Version; !result.Conflict {
-			text := strings.ReplaceAll(r.Text, "\n", lineEnd(data))
-			if bytes.HasPrefix(data, []byte(byteOrderMark)) {
-				text = byteOrderMark + text
-			}
-			data = append([]byte{}, text...)
+			data = []byte(r.Form.Mark + strings.ReplaceAll(r.Text, "\n", cmp.Or(r.Form.LineEnd, "\n")))
 		}
 		result.Version = version(data)
 		return data, nil

@@ -11,6 +11,7 @@ import (
 type document struct {
 	Path, Text, Version string
 	Conflict            bool
+	Form                any
 }
 
 func (c *client) read(path string) (file document) {
@@ -19,9 +20,9 @@ func (c *client) read(path string) (file document) {
 	return file
 }
 
-func (c *client) save(path, text, version string) (file document) {
+func (c *client) save(opened document, text, version string) (file document) {
 	c.Helper()
-	c.must(c.call("save", args{"path": path, "text": text, "version": version}, &file))
+	c.must(c.call("save", args{"path": opened.Path, "form": opened.Form, "text": text, "version": version}, &file))
 	return file
 }
 
@@ -42,7 +43,7 @@ func TestASaveChangesOnlyWhatWasEdited(t *testing.T) {
 		if file.Text != test.inEditor || file.Path != "run.sh" {
 			t.Errorf("%q opened as %+v", test.onDisk, file)
 		}
-		c.save("run.sh", strings.Replace(file.Text, "two", "2", 1), file.Version)
+		c.save(file, strings.Replace(file.Text, "two", "2", 1), file.Version)
 		c.holds("shop/run.sh", strings.Replace(test.onDisk, "two", "2", 1))
 		if info, err := os.Stat(c.path("shop/run.sh")); err != nil || info.Mode().Perm() != 0o750 && runtime.GOOS != "windows" {
 			t.Errorf("the mode was not kept: %v, %v", info, err)
@@ -50,20 +51,29 @@ func TestASaveChangesOnlyWhatWasEdited(t *testing.T) {
 	}
 }
 
+func TestASecondSaveDoesNotDoubleTheCRsOfAFileThatWasMixed(t *testing.T) {
+	c := newClient(t)
+	c.write("shop/mixed.txt", "one\r\nstray\n")
+	file := c.read("mixed.txt")
+	saved := c.save(file, "one\r\n", file.Version)
+	c.save(file, "two\r\n", saved.Version)
+	c.holds("shop/mixed.txt", "two\r\n")
+}
+
 func TestASaveOverAChangeNeedsThatChangesVersion(t *testing.T) {
 	c := newClient(t)
 	file := c.read("README.md")
 	c.write("shop/README.md", "theirs")
-	refused := c.save("README.md", "mine", file.Version)
+	refused := c.save(file, "mine", file.Version)
 	c.holds("shop/README.md", "theirs")
-	saved := c.save("README.md", "mine", refused.Version)
+	saved := c.save(file, "mine", refused.Version)
 	c.holds("shop/README.md", "mine")
 	c.must(os.Remove(c.path("shop/README.md")))
-	gone := c.save("README.md", "again", saved.Version)
+	gone := c.save(file, "again", saved.Version)
 	if _, err := os.Stat(c.path("shop/README.md")); err == nil || !refused.Conflict || saved.Conflict || !gone.Conflict {
 		t.Errorf("changed: %+v, overwritten: %+v, deleted: %+v, %v", refused, saved, gone, err)
 	}
-	c.save("README.md", "again", gone.Version)
+	c.save(file, "again", gone.Version)
 	c.holds("shop/README.md", "again")
 }
 

@@ -56,7 +56,7 @@ func TestEditSaveAndConflict(t *testing.T) {
 	w.see("button[title=Mode]", "")
 	w.click("Save", "Overwrite")
 	w.gone(".unsaved")
-	w.holds("shop/notes/list.txt", "one\ntwo\nmine")
+	w.holds("shop/notes/list.txt", "one\r\ntwo\r\nmine")
 
 	w.append("notes/list.txt", "!")
 	w.write("shop/notes/list.txt", "read again\n")

@@ -9,6 +9,8 @@ interface Document {
   path: string;
   text: string;
   version: string;
+  /** The line ends and byte-order mark, which only the server reads. */
+  form: unknown;
   conflict?: boolean;
 }
 
@@ -79,7 +81,7 @@ export function save(buffer: Buffer): void {
 
 async function write(buffer: Buffer, version: string): Promise<void> {
   const text = buffer.edited ?? buffer.text;
-  const saved = await request<Document>("save", { path: buffer.path, text, version }).catch(complain);
+  const saved = await request<Document>("save", { path: buffer.path, form: buffer.form, text, version }).catch(complain);
   if (!saved) return;
   if (!saved.conflict) return update(buffer, (now) => ({ text, version: saved.version, edited: now.edited ?? now.text }));
   const title = `${buffer.path} ${saved.version ? "changed" : "was deleted"} on disk`;

@@ -70,6 +70,8 @@ function ToolCall({ tool, running, subagent }: Called): VNode {
   );
   // The title is cut, and does not hold every argument.
   const args = tool.name === "bash" && tool.args?.command ? String(tool.args.command) : JSON.stringify(tool.args, null, 2);
+  const last = subagent?.rows.at(-1)?.item.value;
+  const repeated = last?.kind === "text" && last.text.trim() === tool.output?.trim();
   return (
     <Fold kind="tool" summary={summary} open={tool.byUser || (!!tool.diff && added + removed <= 40) || (subagent && running)}>
       {() => (
@@ -82,7 +84,7 @@ function ToolCall({ tool, running, subagent }: Called): VNode {
               ))}
             </div>
           ) : null}
-          {tool.diff ? <Diff diff={tool.diff} /> : !running && <pre>{tool.output || "No output."}</pre>}
+          {tool.diff ? <Diff diff={tool.diff} /> : !running && !repeated && <pre>{tool.output || "No output."}</pre>}
         </>
       )}
     </Fold>
