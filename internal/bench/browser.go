@@ -22,9 +22,10 @@ import (
 // of the first frame in which a prompt can be sent and a selector finds something.
 const stopwatch = `
 	sessionStorage.sidebar = %q;
-	const check = () => document.querySelector("[title=Mode]") && document.querySelector(%q)
-		? setTimeout(() => window.usable = performance.now()) : requestAnimationFrame(check);
-	check();`
+	window.usable = new Promise(resolve => new MutationObserver(() => {
+		if (document.querySelector("[title=Mode]") && document.querySelector(%q))
+			requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+	}).observe(document, {childList: true, subtree: true}));`
 
 // A view is a page to load, and what shows once it is usable.
 type view struct {
@@ -99,7 +100,8 @@ func (v view) load(window context.Context, program, home string) (took time.Dura
 	if _, err := chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, script); err != nil {
 		return 0, 0, err
 	}
-	if err := chromedp.Do(tab, chromedp.EmulateViewport(1440, 900), chromedp.Navigate(link)); err != nil {
+	// The pause lets Chromium finish opening the window, which is not the page's time.
+	if err := chromedp.Do(tab, chromedp.EmulateViewport(1440, 900), chromedp.Sleep(time.Second), chromedp.Navigate(link)); err != nil {
 		return 0, 0, err
 	}
 	ms, err := chromium.Until[float64](tab, "() => window.usable")
