@@ -73,6 +73,9 @@ func (s *Session) resumeCommand(ctx context.Context, args string) (Reply, error)
 			Detail: strings.TrimSpace(info.Time.In(s.env.Now().Location()).Format("2006-01-02 15:04") + " " + history.Brief(info.Snippet)),
 		})
 	}
+	if len(sessions) == 0 {
+		ask.Text = "None found."
+	}
 	return Reply{Ask: ask}, err
 }
 

@@ -50,6 +50,9 @@ func Serve(ctx context.Context, s *agent.Session, in io.Reader, out io.Writer) e
 	var streaming sync.WaitGroup
 	defer streaming.Wait()
 	events := s.Watch(context.WithoutCancel(ctx))
+	for _, event := range <-events { // the conversation so far comes before any response
+		send(event)
+	}
 	streaming.Go(func() {
 		for batch := range events {
 			for _, event := range batch {
@@ -100,6 +103,9 @@ func respond(ctx context.Context, s *agent.Session, line []byte) response {
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&r)
+	if err == nil && decoder.InputOffset() < int64(len(line)) {
+		err = errors.New("a line holds one request and no more; none of it was carried out")
+	}
 	if err == nil {
 		data, err = handle(ctx, s, r)
 	}

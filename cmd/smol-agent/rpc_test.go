@@ -100,9 +100,10 @@ func TestAnRPCClientPromptsSteersApprovesForksAndResumes(t *testing.T) {
 	}
 
 	// A bad line costs one error. At the end of input the work finishes, and nobody is left to approve.
-	fmt.Fprint(c.in, "{oops\n\n{\"type\":\"prompt\",\"text\":\"Install again.\"}\r\n")
+	fmt.Fprint(c.in, "{oops\n{\"type\":\"state\"} {\"type\":\"abort\"}\n\n{\"type\":\"prompt\",\"text\":\"Install again.\"}\r\n")
 	c.in.Close()
 	d.holds(c.next("response").Get("error").Str, "invalid character")
+	d.holds(c.next("response").Get("error").Str, "one request")
 	if done := c.next("done"); done.Get("error").Exists() || c.wait() != nil {
 		t.Errorf("it ended with %s", done.Raw)
 	}
