@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -37,7 +38,10 @@ func run() error {
 		return err
 	}
 	if env.Vars["GOGC"] == "" {
-		debug.SetGCPercent(50) // the agent mostly waits, so memory is dearer than collections
+		// A long session's heap stays lean. A small one would then be collected at every
+		// turn, so it is made to look larger by memory that is never touched.
+		debug.SetGCPercent(50)
+		defer runtime.KeepAlive(make([]byte, 12<<20))
 	}
 	log.SetOutput(io.Discard) // the provider SDKs log errors that they also return, into the middle of a front
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
