@@ -183,6 +183,15 @@ func TestRepositoriesAreGuardedHoweverTheyCameThere(t *testing.T) {
 	contains(t, r.read("z/b/c/d/e/.git/hooks/pre-push")+r.read("made/.git/hooks/pre-commit")+r.read("set/.git/config")+".", "own\n.")
 }
 
+func TestTheHooksOfAnEnclosingRepositoryAreGuarded(t *testing.T) {
+	r := newRig(t, nil)
+	r.needSandbox()
+	r.write(".git/config", r.read(".git/config")+"[core]\n\thooksPath = site/.husky/_\n")
+	r.write("site/.smol/smol.json", "{}")
+	r.opts.Env.Dir, r.opts.Unattended = filepath.Join(r.dir, "site"), true
+	r.play(r.open(), step{bash("echo x > .husky/pre-commit"), "!pre-commit"}, step{write(".husky/pre-commit", "x"), "!needs approval"})
+}
+
 func TestApprovals(t *testing.T) {
 	outside := model.Use("bash", args{"command": "echo once more >> ~/log", "unsandboxed": true})
 	r := newRig(t, model.Steps(outside, outside, outside, model.Use("read", args{"path": "."}), outside, write("hooks/pre-push", "exit 0\n"), model.Say("Done.")))

@@ -42,6 +42,12 @@ func (g *guard) find() (found []string) {
 			found = append(found, f.git)
 		}
 	}
+	// The workspace may be one folder of a repository that keeps its hooks there.
+	for dir := g.root; dir != filepath.Dir(dir) && !exists(filepath.Join(dir, ".git")); {
+		if dir = filepath.Dir(dir); exists(filepath.Join(dir, ".git")) {
+			found = append(found, filepath.Join(dir, ".git"))
+		}
+	}
 	return found
 }
 

@@ -68,7 +68,7 @@ func (g *guard) survey(suspicious bool) (notes string) {
 		r := repository{git: git, identity: identity}
 		if i := slices.IndexFunc(g.known, func(k repository) bool { return os.SameFile(k.identity, identity) }); i >= 0 && g.known[i].git == git {
 			r = g.known[i]
-		} else if i < 0 && suspicious {
+		} else if i < 0 && suspicious && inside(git, g.root) {
 			notes += g.disarm(r)
 		}
 		if exists(git) {

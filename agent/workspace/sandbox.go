@@ -79,7 +79,9 @@ const (
 func (w *Workspace) rules(access Access) (all []rule) {
 	add := func(r right, paths ...string) {
 		for _, path := range paths {
-			all = append(all, rule{path, r})
+			if exists(path) { // once only, since each costs a mount
+				all = append(slices.DeleteFunc(all, func(earlier rule) bool { return earlier.path == path }), rule{path, r})
+			}
 		}
 	}
 	add(readOnly, w.readable()...)
@@ -88,23 +90,20 @@ func (w *Workspace) rules(access Access) (all []rule) {
 		add(readWrite, w.Root)
 		guarded := w.git.paths()
 		for _, path := range guarded {
-			add(readOnly, path)
 			if filepath.Base(path) == ".git" {
 				continue
 			}
-			if !exists(path) {
-				_ = os.MkdirAll(path, 0o755) // a hooks folder that a command could otherwise make
-			}
+			_ = os.MkdirAll(path, 0o755) // a hooks folder that a command could otherwise make
 			// A folder with a rule of its own cannot be moved aside, for another to take its place.
 			for dir := filepath.Dir(path); dir != w.Root && !inside(dir, guarded...) && !w.isHidden(dir); dir = filepath.Dir(dir) {
 				add(readWrite, dir)
 			}
 		}
+		add(readOnly, guarded...)
 	} else {
 		add(readOnly, w.Root)
 	}
 	add(noAccess, w.hidden()...)
-	all = slices.DeleteFunc(all, func(r rule) bool { return !exists(r.path) })
 	slices.SortStableFunc(all, func(a, b rule) int { return len(a.path) - len(b.path) })
 	return all
 }

@@ -67,12 +67,10 @@ func Open(env config.Env, policy Policy) (*Workspace, error) {
 
 // Warm does in the background what the first command or change would wait for.
 func (w *Workspace) Warm() {
-	w.warming.Go(func() {
-		if w.Project {
-			w.git.paths()
-		}
-		_ = w.Sandbox() // the first command hears of it
-	})
+	w.warming.Go(func() { _ = w.Sandbox() }) // the first command hears of it
+	if w.Project {
+		w.warming.Go(func() { w.git.paths() })
+	}
 }
 
 // Close stops every command and removes the temporary files.
