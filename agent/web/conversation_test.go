@@ -155,7 +155,7 @@ func TestMarkupStaysTextAndFetchesNothing(t *testing.T) {
 		"<iframe src=%[1]q></iframe>\n\nThe end.", other.URL)
 	w := newWindow(t, model.Steps(model.Use("write", args{"path": name, "content": "<b>bold</b>"}), asking("echo \u202Etxt"), model.Say(answer))).open()
 	w.say("<h1>Shout</h1>")
-	w.see(".approval", "echo <U+202E>txt")
+	w.see(".approval", `echo \u202etxt`)
 	w.click("Deny")
 	w.see(".log", "The end.")
 	w.see(".sidebar", "<h1>Shout</h1>")
