@@ -70,6 +70,16 @@ func TestAHistoryFitsTheNextModel(t *testing.T) {
 	}
 }
 
+func TestMistralsRolesAlternate(t *testing.T) {
+	r := newRig(t, model.Steps(thoughtfulRead))
+	r.opts.Model = "Devstral-Small.gguf"
+	r.configure(args{"agent": args{"steps": 1}})
+	f := r.open()
+	f.do("Look.")
+	f.do("Go on.")
+	contains(t, r.sent("messages.#.role"), `["system","user","assistant","tool","assistant","user"]`)
+}
+
 func TestReasoningThatWouldBeRefusedIsLeftOut(t *testing.T) {
 	r := providersRig(t, model.Steps(thoughtfulRead, model.Say("Done.")))
 	f := r.open()
@@ -163,6 +173,7 @@ func TestNothingInAResultSpoilsLaterRequests(t *testing.T) {
 	r.write("torn.png", picture(1, 1)[:12])
 	steps := []step{
 		{bash("echo ' '"), "(no output)"},
+		{task("scout", " "), "!prompt is empty"},
 		{model.Use("read", args{"path": "page.png"}), "!8000 pixels"},
 		{model.Use("read", args{"path": "torn.png"}), "!nor an image"},
 	}

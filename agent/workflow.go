@@ -85,6 +85,8 @@ func taskTool(roles []*role) Tool {
 			r := findRole(roles, c.String("role"))
 			if r == nil {
 				return "", fmt.Errorf("the roles are %s", strings.Join(names, ", "))
+			} else if strings.TrimSpace(c.String("prompt")) == "" {
+				return "", errors.New("the prompt is empty; a subagent knows only what you tell it")
 			}
 			return c.delegate(ctx, r)
 		},

@@ -59,6 +59,9 @@ func (m *Model) prompt(r Request) fantasy.Prompt {
 	// Neighbours of one role share a message: Gemini wants a turn's results together, and many local models want roles to alternate.
 	add := func(role fantasy.MessageRole, parts ...fantasy.MessagePart) {
 		for _, part := range parts {
+			if role == fantasy.MessageRoleUser && prompt[len(prompt)-1].Role == fantasy.MessageRoleTool && m.byMistral() {
+				prompt = append(prompt, fantasy.Message{Role: fantasy.MessageRoleAssistant, Content: []fantasy.MessagePart{fantasy.TextPart{Text: "Noted."}}})
+			}
 			if prompt[len(prompt)-1].Role != role {
 				prompt = append(prompt, fantasy.Message{Role: role})
 			}
@@ -96,6 +99,12 @@ func (m *Model) prompt(r Request) fantasy.Prompt {
 		}
 	}
 	return prompt
+}
+
+// byMistral knows Devstral, Mixtral and their kin, whose templates refuse a user's turn straight after a result.
+func (m *Model) byMistral() bool {
+	id := strings.ToLower(m.ID)
+	return strings.Contains(id, "stral") || strings.Contains(id, "mixtral")
 }
 
 // said is an earlier reply, as m takes it.
