@@ -48,8 +48,9 @@ type bookmark struct {
 }
 
 var (
-	errIgnored = errors.New("forgotten or excluded")
-	errEmptied = errors.New("the transcript was emptied")
+	errIgnored  = errors.New("forgotten or excluded")
+	errCutShort = errors.New("the transcript is only the beginning of what was archived")
+	errReplaced = errors.New("the transcript has lost messages and gained others")
 )
 
 // A builder turns what is new in one transcript into batches. Nothing passes it unredacted.
@@ -64,6 +65,8 @@ type builder struct {
 	batch
 	open      []byte // the chunk being filled
 	openFirst int
+	anew      bool // the transcript is read from its beginning
+	metEnd    bool // it has a message from the moment when the archive's copy ends
 }
 
 // build reads the job's transcript and sends its batches to the job.
@@ -85,11 +88,36 @@ func (r *run) build(ctx context.Context, j *job, l *lexicon) (err error) {
 	if err := j.source.Read(ctx, &b.cursor, b); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	if b.Pieces == 0 && j.old != nil && j.old.Pieces > 0 {
-		return errEmptied
+	if err := cmp.Or(context.Cause(ctx), b.loss()); err != nil {
+		return err
 	}
 	b.finish()
 	return context.Cause(ctx)
+}
+
+// sameMoment is how far, in milliseconds, a message's time may move when a host rewrites its transcript.
+const sameMoment = 2000
+
+// loss says why this read must not replace the archive's copy. A transcript that spans the same time
+// as before was edited, and the archive follows. One that lacks its beginning or its end was damaged,
+// restored from a backup, or removed while its host was still writing.
+func (b *builder) loss() error {
+	old := b.old
+	switch {
+	case old == nil || old.Pieces == 0 || old.state == hidden || !b.anew:
+		return nil
+	case b.Pieces == 0:
+		return errCutShort
+	case !b.source.OnlyGrows():
+		return nil
+	case b.Started > old.Started+sameMoment:
+		return errReplaced
+	case b.Pieces < old.Pieces && b.Updated < old.Updated && b.Started == old.Started:
+		return errCutShort
+	case !b.metEnd:
+		return errReplaced
+	}
+	return nil
 }
 
 // resume goes on from the bookmark, with the chunk that it lies in open again.
@@ -103,6 +131,7 @@ func (b *builder) resume() error {
 		return err
 	}
 	b.cursor, b.tally, b.from = mark.Cursor, mark.Tally, mark.Tally.Pieces+1
+	b.anew = false
 	if b.Pieces == 0 {
 		return nil
 	}
@@ -117,7 +146,9 @@ func (b *builder) resume() error {
 	return nil
 }
 
-func (b *builder) Restart() { b.tally, b.from, b.open, b.openFirst = tally{}, 1, b.open[:0], 1 }
+func (b *builder) Restart() {
+	b.tally, b.from, b.open, b.openFirst, b.anew = tally{}, 1, b.open[:0], 1, true
+}
 
 func (b *builder) Settle(cursor transcript.Cursor) {
 	cursor.Title = b.title(cursor.Title)
@@ -135,6 +166,7 @@ func (b *builder) Add(m transcript.Message) {
 		b.Started = m.Time
 	}
 	b.Started, b.Updated = min(b.Started, m.Time), max(b.Updated, m.Time)
+	b.metEnd = b.metEnd || b.old != nil && max(m.Time-b.old.Updated, b.old.Updated-m.Time) <= sameMoment
 	if m.Kind == transcript.Prompt && b.Opening == "" {
 		b.Opening = b.title(rest)
 	} else if m.Kind == transcript.Summary {
@@ -194,7 +226,7 @@ func (b *builder) clean(s string) string {
 
 func (b *builder) title(s string) string {
 	head, _ := text.Split(b.clean(s), 4*maxTitle)
-	return strings.Clone(text.Clip(text.OneLine(head), maxTitle))
+	return strings.Clone(text.Clip(text.OneLine(text.Printable(head)), maxTitle))
 }
 
 func (b *builder) pack() {

@@ -88,9 +88,9 @@ type catalog struct {
 	byNumber         map[int64]*thread
 	sessions         []*session // the latest first
 	owner            map[int64]*session
-	deleted          map[int64]bool // hidden threads that did not merely move
-	moved            []*thread      // gone, but wholly present under another name
-	last             int64          // the highest thread number
+	deleted          map[int64]int64 // since when, for every copy of a transcript that the user deleted
+	moved            []*thread       // gone, but wholly present under another name
+	last             int64           // the highest thread number
 	pieces           int
 }
 
@@ -103,77 +103,88 @@ func (c *catalog) update(tx *sql.Tx) (*catalog, error) {
 	var since int64
 	if c != nil && c.version == next.version {
 		return c, nil
-	} else if c != nil && c.removed == next.removed {
+	} else if c != nil && c.removed == next.removed && c.version < next.version {
 		next.bySource, since = maps.Clone(c.bySource), c.version
 	}
 	var row thread
 	err := transcript.EachRow(tx, `SELECT * FROM threads WHERE version > ?`, []any{since}, row.columns(), func() {
 		next.bySource[row.source] = new(row)
 	})
-	next.group()
+	next.group(&shelf{tx: tx})
 	return next, err
 }
 
-type sessionKey struct{ host, id string }
+// A threadKey is what the copies of one transcript share. A subagent's id is unique only within its session.
+type threadKey struct{ host, id, parent string }
 
 // group joins threads into sessions.
-func (c *catalog) group() {
-	c.byNumber, c.owner, c.deleted = map[int64]*thread{}, map[int64]*session{}, map[int64]bool{}
-	threads := slices.SortedFunc(maps.Values(c.bySource), func(a, b *thread) int { return cmp.Compare(a.number, b.number) })
-	best := map[sessionKey]*thread{}
-	for _, t := range threads {
-		c.byNumber[t.number], c.last = t, t.number
-		if key := (sessionKey{t.host, t.id}); t.Pieces > 0 && (best[key] == nil || t.betterCopy(best[key])) {
-			best[key] = t
-		}
-	}
-	byRoot := map[*thread]*session{}
-	for _, t := range threads {
-		if t.Pieces == 0 {
+func (c *catalog) group(pieces *shelf) {
+	c.byNumber, c.owner, c.deleted = map[int64]*thread{}, map[int64]*session{}, map[int64]int64{}
+	var keys []threadKey
+	byKey, byID := map[threadKey]copies{}, map[threadKey]threadKey{}
+	for _, t := range slices.SortedFunc(maps.Values(c.bySource), func(a, b *thread) int { return cmp.Compare(a.number, b.number) }) {
+		if c.byNumber[t.number], c.last = t, t.number; t.Pieces == 0 {
 			continue
 		}
-		twin := best[sessionKey{t.host, t.id}]
-		c.deleted[t.number] = twin.state == hidden
-		if t.state != live && twin.state == live && twin.Pieces >= t.Pieces && twin.Lineage == t.Lineage && twin.parent == t.parent {
-			c.moved = append(c.moved, t)
+		key := threadKey{t.host, t.id, t.parent}
+		if byKey[key] == nil {
+			keys = append(keys, key)
 		}
-		root := twin
-		const maxDepth = 16 // also ends a cycle
-		for depth := 0; depth < maxDepth && best[sessionKey{t.host, root.parent}] != nil; depth++ {
-			root = best[sessionKey{t.host, root.parent}]
+		byKey[key], byID[threadKey{host: t.host, id: t.id}] = append(byKey[key], t), key
+	}
+	byRoot := map[threadKey]*session{}
+	for _, key := range keys {
+		root := rootOf(key, byID)
+		if byRoot[root] == nil {
+			byRoot[root] = &session{}
+			c.sessions = append(c.sessions, byRoot[root])
 		}
-		s := byRoot[root]
-		if s == nil {
-			s = newSession(root)
-			byRoot[root], c.sessions = s, append(c.sessions, s)
-		}
-		c.owner[t.number] = s
-		c.pieces += t.Pieces
-		if t != root && !c.deleted[t.number] && t.leftover == twin.leftover {
-			s.threads = append(s.threads, t)
-			s.pieces += t.Pieces
-		}
+		c.join(byRoot[root], byKey[key], key == root, pieces)
 	}
 	slices.SortFunc(c.sessions, func(a, b *session) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID)) })
 }
 
-// betterCopy reports whether t rather than other should stand for the transcript that both are copies of.
-func (t *thread) betterCopy(other *thread) bool {
-	switch {
-	case t.leftover != other.leftover:
-		return other.leftover
-	case t.state != other.state:
-		return t.state < other.state
+// rootOf follows a subagent's parents up to its session. Threads whose parents form a cycle stand alone.
+func rootOf(key threadKey, byID map[threadKey]threadKey) threadKey {
+	const maxDepth = 16
+	for root, depth := key, 0; depth < maxDepth; depth++ {
+		parent, known := byID[threadKey{host: root.host, id: root.parent}]
+		if !known {
+			return root
+		}
+		root = parent
 	}
-	return t.Pieces > other.Pieces
+	return key
 }
 
-func newSession(main *thread) *session {
-	return &session{
-		Session: Session{
-			ID: main.id, Host: main.host, Project: main.project, Title: cmp.Or(main.title, main.Opening),
-			Time: time.UnixMilli(main.Updated), Archived: main.state == kept,
-		},
-		threads: []*thread{main}, started: main.Started, pieces: main.Pieces, hidden: main.state == hidden,
+// join adds the copies of one transcript to a session: its own if main is set, and else a subagent's.
+func (c *catalog) join(s *session, all copies, main bool, pieces *shelf) {
+	all.sort()
+	distinct, moved := all.sift(pieces)
+	c.moved = append(c.moved, moved...)
+	state := all[0].state
+	for _, t := range all {
+		if c.owner[t.number] = s; state == hidden {
+			c.deleted[t.number] = all[0].hiddenAt
+		}
+		c.pieces += t.Pieces
+	}
+	switch first := distinct[0]; {
+	case main:
+		s.threads, s.hidden = slices.Insert(s.threads, 0, first), state == hidden
+		s.Session = Session{
+			ID: first.id, Host: first.host, Project: first.project, Title: cmp.Or(first.title, first.Opening),
+			Time: time.UnixMilli(first.Updated), Archived: state == kept,
+		}
+		s.threads, s.started = append(s.threads, distinct[1:]...), first.Started
+	case state == hidden:
+		return
+	default:
+		s.threads = append(s.threads, distinct...)
+	}
+	for _, t := range distinct {
+		if s.pieces += t.Pieces; main {
+			s.started = min(s.started, t.Started)
+		}
 	}
 }

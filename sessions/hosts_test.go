@@ -73,6 +73,13 @@ func TestOlderAndRelatedFormats(t *testing.T) {
 		response(object{"type": "function_call", "name": "shell", "call_id": "1", "arguments": `{"command":["make","all"]}`}),
 		response(object{"type": "function_call_output", "call_id": "1", "output": `{"output":"broke","metadata":{"exit_code":2}}`}),
 		line(object{"type": "event_msg", "payload": object{"type": "agent_message", "message": "told"}}), message("assistant", "told"))
+	bare := func(blocks ...string) string {
+		var content []object
+		for _, text := range blocks {
+			content = append(content, object{"text": text})
+		}
+		return line(object{"type": "message", "role": "user", "content": content})
+	}
 	h.write(fmt.Sprintf(".gemini/tmp/%x/chats/session-1.json", sha256.Sum256([]byte("/w"))), `{"sessionId": "gemini", "messages": [
 		{"type": "user", "content": "ask"},
 		{"type": "gemini", "content": "", "toolCalls": [{"name": "shell", "args": {"command": "make all"}, "status": "error",
@@ -92,6 +99,13 @@ func TestOlderAndRelatedFormats(t *testing.T) {
 			t.Errorf("%+v:\n%s", hit, got)
 		}
 	}
+	h.write(".codex/sessions/2025/08/20/rollout-b.jsonl", line(object{"id": "first", "timestamp": epoch}), line(object{"record_type": "state"}),
+		bare("# AGENTS.md instructions for /w", "<environment_context>\nCurrent working directory: /w\nApproval policy: never\n</environment_context>"),
+		bare("<image name=[Image #1]>", "", "</image>", "picture"), line(object{"type": "event_msg", "payload": object{"type": "user_message", "message": "picture"}}),
+		bare("<skill>\nbody\n</skill>"))
+	if hits := h.hits(Query{Text: "picture"}); len(hits) != 1 || hits[0].Project != "/w" || h.story("first") != "user: picture\n" {
+		t.Errorf("%+v:\n%s", hits, h.story("first"))
+	}
 	h.finds("broke", "codex", "gemini", "pi", "smol", "smolt")
 	h.write(".smol/agent/sessions/--w--/2027_smol/2028_sub.jsonl", line(object{"type": "session", "id": "sub", "parentSession": "x"}),
 		entry(object{"role": "user", "content": "delegated"}), entry(object{"role": "assistant", "content": []object{{"type": "toolCall", "id": "1", "name": "memory"}}}),
@@ -110,6 +124,8 @@ func TestStoresAreFollowedWhereTheyMove(t *testing.T) {
 		{"opencode", opencodeDB, ".local/share/opencode/opencode-dev.db", "", "", ""},
 		{"pi", ".pi/agent", "p", "PI_CODING_AGENT_DIR", "~/p", ""},
 		{"pi", ".pi/agent/sessions/--home-dev-shop--", "p", "PI_CODING_AGENT_SESSION_DIR", "~/p", ""},
+		{"pi", ".pi/agent", "p", "SMOLT_CODING_AGENT_DIR", "~/p", ""},
+		{"pi", ".pi/agent/sessions/--home-dev-shop--", "p", "SMOLT_CODING_AGENT_SESSION_DIR", "~/p", ""},
 		{"codex", ".codex", "sync/codex", "", "", `{"sessions": {"roots": [{"path": "~/sync/codex", "host": "codex"}]}}`},
 	} {
 		h := newHome(t)

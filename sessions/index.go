@@ -66,7 +66,7 @@ func (a *Archive) index(ctx context.Context, progress func(done, total int), the
 	}
 	defer s.close()
 	if then == nil && s.idle(a.env.Now()) {
-		return Report{Total: s.total, Problems: s.problems}, nil
+		return Report{Total: len(s.listed), Problems: s.problems}, nil
 	}
 	lock := a.lock()
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
@@ -87,11 +87,17 @@ func (a *Archive) index(ctx context.Context, progress func(done, total int), the
 		}
 		defer r.close()
 	}
-	err = r.takeIn(ctx, progress)
+	if err = r.takeIn(ctx, progress); err == nil && r.setAside { // Those transcripts are now new ones.
+		if r.survey, err = a.survey(ctx); err != nil {
+			return Report{}, err
+		}
+		defer r.close()
+		err = r.takeIn(ctx, progress)
+	}
 	if err == nil {
 		err = r.tidy(ctx, then)
 	}
-	return Report{Read: r.read, Total: r.total, Problems: r.problems}, err
+	return Report{Read: r.read, Total: len(r.listed), Problems: r.problems}, err
 }
 
 // A run is one round of indexing, under the lock.
@@ -104,6 +110,7 @@ type run struct {
 	keys      []string // exact secrets, whatever their shape
 	done      <-chan struct{}
 	read      int
+	setAside  bool
 }
 
 func (r *run) reload(ctx context.Context) error {
@@ -111,7 +118,7 @@ func (r *run) reload(ctx context.Context) error {
 }
 
 func (r *run) ignores(t *thread) bool {
-	return r.excludes(t.host, t.project) || r.forgotten[digest(t.host, t.id)] || r.forgotten[digest(t.host, t.parent)]
+	return r.excludes(t.host, t.project) || r.forgotten[t.source] || r.forgotten[digest(t.host, t.id)] || r.forgotten[digest(t.host, t.parent)]
 }
 
 // takeIn reads transcripts side by side and writes them in order, each wholly or not at all.
@@ -205,6 +212,9 @@ func (r *run) write(ctx context.Context, j *job, number int64) {
 			r.save(*b.thread)
 			r.exec(`INSERT OR REPLACE INTO reads VALUES (?, ?, ?)`, number, b.bookmark, b.skipped)
 			r.read++
+			if old := j.old; old != nil && old.state == hidden && (b.thread.Pieces < old.Pieces || b.thread.Started != old.Started) {
+				r.exec(`UPDATE clock SET unscrubbed = 1`) // What the user deleted has not come back.
+			}
 		}
 	}
 	if r.err != nil || j.err == nil {
@@ -225,7 +235,13 @@ func (r *run) passOver(j *job, number int64) {
 	switch {
 	case errors.Is(j.err, errDamaged):
 		r.err = j.err
-	case errors.Is(j.err, errEmptied), unwanted && j.old != nil && j.old.Pieces > 0:
+	case errors.Is(j.err, errReplaced):
+		aside := *j.old
+		aside.source, aside.state, aside.asking = digest(aside.source, fmt.Sprint(aside.version)), kept, ""
+		r.save(aside)
+		r.exec(`UPDATE clock SET removed = version`) // Catalogs know it by its old name.
+		r.setAside = true
+	case errors.Is(j.err, errCutShort), unwanted && j.old != nil && j.old.Pieces > 0:
 		same := *j.old
 		same.stamp, same.state = j.source.Stamp, live
 		r.save(same)
@@ -248,6 +264,9 @@ func (r *run) tidy(ctx context.Context, then func(*run) error) error {
 	}
 	for _, t := range r.current.due(r.archive.env.Now()) {
 		r.erase(t, r.rules)
+		if t.state == live { // A subagent's file or an older store's copy must not bring the session back.
+			r.exec(`INSERT OR IGNORE INTO forgotten VALUES (?)`, t.source)
+		}
 	}
 	if then != nil {
 		r.err = cmp.Or(r.err, then(r))

@@ -82,6 +82,15 @@ type Excerpt struct {
 type Subagent struct {
 	First int    `json:"first_message_id"`
 	Task  string `json:"task"`
+	Copy  bool   `json:"copy,omitempty"` // no subagent's, but a copy of the session's own that has other messages
+}
+
+// Label says what kind of conversation it is.
+func (s Subagent) Label() string {
+	if s.Copy {
+		return "Another copy"
+	}
+	return "Subagent"
 }
 
 // excerpt reads the messages that choose picks from the thread that a message id, or else the session id, means.
@@ -100,7 +109,7 @@ func (a *Archive) excerpt(ctx context.Context, id string, message int, choose fu
 		t := s.threads[place]
 		e.Session, e.First, e.Last = s.Session, s.messageID(t, 1), s.messageID(t, t.Pieces)
 		for _, sub := range s.threads[1:] {
-			e.Subagents = append(e.Subagents, Subagent{s.messageID(sub, 1), sub.Opening})
+			e.Subagents = append(e.Subagents, Subagent{s.messageID(sub, 1), sub.Opening, sub.id == s.ID})
 		}
 		e.Messages, err = choose(v, s, t)
 		return err

@@ -26,11 +26,11 @@ type survey struct {
 	places  []place
 	rules   string // a digest of the exclusions, under which a thread was ignored
 
-	total    int
 	jobs     []*job    // transcripts to read, the oldest first
 	changed  []thread  // threads whose transcript has gone
 	stale    []*thread // stamps of ignored transcripts that have gone
 	problems []string
+	listed   map[string]bool // two stores may overlap
 }
 
 // A job is a transcript that is new or has changed.
@@ -51,7 +51,7 @@ func (a *Archive) survey(ctx context.Context) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{settings: settings, rules: "/" + digest(settings.excluded...)}
+	s := &survey{settings: settings, rules: "/" + digest(settings.excluded...), listed: map[string]bool{}}
 	// The catalog comes first: one that was newer than the lists would hold threads that they lack.
 	if err := a.view(ctx, func(_ *sql.Tx, c *catalog) error { s.catalog = c; return nil }); err != nil {
 		return nil, err
@@ -81,12 +81,17 @@ func (s *survey) close() {
 // compare makes jobs of a store's changed transcripts, and returns the threads whose transcript is there.
 func (s *survey) compare(p place, sources []transcript.Source) (present map[*thread]bool) {
 	store, present := digest(p.Path), make(map[*thread]bool, len(sources))
-	s.total += len(sources)
 	for _, source := range sources {
 		name := digest(source.Name)
 		old := s.catalog.bySource[name]
 		if old != nil {
 			present[old] = true
+		}
+		if s.listed[name] {
+			continue
+		}
+		s.listed[name] = true
+		if old != nil {
 			if old.state == live && old.stamp == source.Stamp || old.state == ignored && old.stamp == source.Stamp+s.rules {
 				continue
 			}
@@ -126,7 +131,8 @@ func (s *survey) judgeAbsent(p place, present map[*thread]bool, now time.Time) {
 // due returns the threads of the sessions that have been hidden for long enough to be purged.
 func (c *catalog) due(now time.Time) (due []*thread) {
 	overdue := func(t *thread) bool {
-		return t.state == hidden && c.deleted[t.number] && now.Sub(time.UnixMilli(t.hiddenAt)) >= PurgeAfter
+		since, deleted := c.deleted[t.number]
+		return deleted && now.Sub(time.UnixMilli(since)) >= PurgeAfter
 	}
 	for number, s := range c.owner {
 		if t := c.byNumber[number]; overdue(t) || overdue(s.threads[0]) {

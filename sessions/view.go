@@ -52,7 +52,7 @@ func (a *Archive) consult(ctx context.Context, read func(*view) error) (gaps Gap
 			return gaps, err
 		}
 		s.close()
-		gaps = Gaps{len(s.jobs), s.total, s.problems}
+		gaps = Gaps{len(s.jobs), len(s.listed), s.problems}
 	case <-ctx.Done():
 		return gaps, ctx.Err()
 	}

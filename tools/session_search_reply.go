@@ -91,7 +91,7 @@ func (r recall) wordExcerpt(e sessions.Excerpt, focus int) string {
 	if focus == 0 {
 		const listed = 8
 		for _, sub := range e.Subagents[:min(len(e.Subagents), listed)] {
-			fmt.Fprintf(&reply, "Subagent from #%d: %s\n", sub.First, text.Clip(sub.Task, 80))
+			fmt.Fprintf(&reply, "%s from #%d: %s\n", sub.Label(), sub.First, text.Clip(sub.Task, 80))
 		}
 		if len(e.Subagents) > listed {
 			fmt.Fprintf(&reply, "More subagents follow, up to #%d.\n", e.Subagents[len(e.Subagents)-1].First)

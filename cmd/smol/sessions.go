@@ -9,6 +9,7 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/project"
+	"smol/internal/text"
 	"smol/sessions"
 	"smol/sessions/transcript"
 )
@@ -60,6 +61,12 @@ func (r *sessionsRun) catchUp() (sessions.Report, error) {
 	return r.archive.Index(r.Context(), report)
 }
 
+func (r *sessionsRun) warn(problems []string) {
+	for _, problem := range problems {
+		r.PrintErrln("Not indexed:", text.Printable(problem))
+	}
+}
+
 // print writes data as JSON if that was asked for, and else what word makes of it.
 func (r *sessionsRun) print(data any, word func(out *strings.Builder)) error {
 	if r.json {
@@ -102,13 +109,12 @@ func (r *sessionsRun) finding(cmd *cobra.Command, limit int) *cobra.Command {
 		} else if q.OnlyProject {
 			return err
 		}
-		if _, err := r.catchUp(); err != nil {
-			return err
-		}
+		_, _ = r.catchUp() // Search meets any error again, and still answers on a full disk.
 		result, err := r.archive.Search(r.Context(), q)
 		if err != nil {
 			return err
 		}
+		r.warn(result.Gaps.Problems)
 		if len(result.Hits) == 0 {
 			r.PrintErrln("No sessions found.")
 		} else if result.Loose {
@@ -126,16 +132,18 @@ func (r *sessionsRun) showCommand() *cobra.Command {
 		Example: `  smol sessions show 464749cf | less
   smol sessions show 464749cf --around 42`,
 		RunE: r.with(func(args []string) error {
-			_, err := r.catchUp()
+			_, _ = r.catchUp() // As for a search.
 			var excerpt sessions.Excerpt
-			if err == nil && around > 0 {
+			var err error
+			if around > 0 {
 				excerpt, err = r.archive.Around(r.Context(), args[0], around, max(window, 0))
-			} else if err == nil {
+			} else {
 				excerpt, err = r.archive.Whole(r.Context(), args[0])
 			}
 			if err != nil {
 				return err
 			}
+			r.warn(excerpt.Gaps.Problems)
 			return r.print(excerpt, func(out *strings.Builder) { r.wordTranscript(out, excerpt) })
 		}),
 	}

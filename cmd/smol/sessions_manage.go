@@ -21,9 +21,7 @@ func (r *sessionsRun) indexCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, problem := range report.Problems {
-				r.PrintErrln("Not indexed:", text.Printable(problem))
-			}
+			r.warn(report.Problems)
 			return r.print(report, func(out *strings.Builder) {
 				fmt.Fprintf(out, "Read %d of %s.\n", report.Read, text.Count(report.Total, "transcript"))
 			})

@@ -11,7 +11,7 @@ import (
 )
 
 func (r *sessionsRun) sessionHead(s sessions.Session) string {
-	facts := strings.Join([]string{s.ID, s.Host, text.OneLine(r.env.Tilde(s.Project)), s.Time.Format("2006-01-02 15:04")}, " · ")
+	facts := strings.Join([]string{s.ID, s.Host, text.OneLine(text.Printable(r.env.Tilde(s.Project))), s.Time.Format("2006-01-02 15:04")}, " · ")
 	return r.paint(bold, text.Clip(s.Title, 100)) + "\n   " + r.paint(dim, facts)
 }
 
@@ -45,7 +45,7 @@ func resumeCommand(s sessions.Session) string {
 		return "smol sessions show -- " + shellWord(s.ID)
 	}
 	command := host.Resume + " " + shellWord(s.ID)
-	if s.Project != "" {
+	if s.Project != "" && s.Project == text.Printable(s.Project) {
 		return "cd " + shellWord(s.Project) + " && " + command
 	}
 	return command
@@ -60,13 +60,13 @@ func shellWord(word string) string {
 
 func (r *sessionsRun) wordTranscript(out *strings.Builder, e sessions.Excerpt) {
 	fmt.Fprintf(out, "%s\n   %s\n", r.sessionHead(e.Session), r.paint(green, resumeCommand(e.Session)))
-	subagents := map[int]bool{}
+	subagents := map[int]string{}
 	for _, sub := range e.Subagents {
-		subagents[sub.First] = true
+		subagents[sub.First] = sub.Label()
 	}
 	for i, m := range e.Messages {
-		if subagents[m.ID] {
-			fmt.Fprintf(out, "\n%s\n", r.paint(yellow, "Subagent"))
+		if label := subagents[m.ID]; label != "" {
+			fmt.Fprintf(out, "\n%s\n", r.paint(yellow, label))
 		}
 		if !m.Continued || i == 0 {
 			look := map[transcript.Kind]style{transcript.Prompt: yellow, transcript.Answer: bold}[m.Kind]

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -173,27 +174,36 @@ func (r *reader) codexResponse(item gjson.Result) {
 		}
 		r.result(id, output, failed)
 	case "message":
-		if !r.Items {
-			r.codexMessage(item.Get("role").Str, textOf(item.Get("content")))
+		if role := item.Get("role").Str; !r.Items && role == "user" {
+			r.codexPrompt(item.Get("content"))
+		} else if !r.Items && role == "assistant" {
+			r.sayOnce(Answer, textOf(item.Get("content")))
 		}
 	case "reasoning":
 		if !r.Items {
 			r.say(Reasoning, textOf(item.Get("summary"))+"\n"+textOf(item.Get("content")))
 		}
-	case "agent_message", "additional_tools", "ghost_snapshot", "compaction":
+	case "agent_message", "additional_tools", "ghost_snapshot", "compaction", "context_compaction",
+		"tool_search_call", "tool_search_output", "image_generation_call":
 	default:
 		r.unknown(kind)
 	}
 }
 
-func (r *reader) codexMessage(role, text string) {
-	switch {
-	case role == "assistant":
-		r.sayOnce(Answer, text)
-	case role != "user" || strings.HasPrefix(text, "# AGENTS.md instructions"):
-	case strings.HasPrefix(text, "<environment_context>"):
-		keepFirst(&r.Project, between(text, "cwd"))
-	default:
-		r.sayOnce(Prompt, text)
+// codexAdditions begin the blocks that Codex adds to what the user typed.
+var codexAdditions = []string{"# AGENTS.md instructions", "<skill>", "<subagents>", "<recommended_plugins>", "<image>", "<image name=", "</image>"}
+
+func (r *reader) codexPrompt(content gjson.Result) {
+	var typed []string
+	for _, block := range content.Array() {
+		switch text := textOf(block); {
+		case strings.HasPrefix(text, "<environment_context>"):
+			_, folder, _ := strings.Cut(text, "Current working directory: ") // The first versions have no <cwd>.
+			folder, _, _ = strings.Cut(folder, "\n")
+			keepFirst(&r.Project, cmp.Or(between(text, "cwd"), folder))
+		case text != "" && !slices.ContainsFunc(codexAdditions, func(start string) bool { return strings.HasPrefix(text, start) }):
+			typed = append(typed, text)
+		}
 	}
+	r.sayOnce(Prompt, strings.Join(typed, "\n"))
 }

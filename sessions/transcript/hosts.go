@@ -29,7 +29,7 @@ var Hosts = []*Host{
 	{Name: "codex", Resume: "codex resume", folder: ".codex", variable: "CODEX_HOME", stores: codexStores},
 	{Name: "gemini", Resume: "gemini --resume", Expires: true, folder: ".gemini", variable: "GEMINI_CLI_HOME", within: ".gemini", stores: one(listGemini)},
 	{Name: "pi", Resume: "pi --session", folder: ".pi/agent", variable: "PI_CODING_AGENT_DIR", stores: piStores("PI_CODING_AGENT_SESSION_DIR")},
-	{Name: "smolt", Resume: "smolt --session", folder: ".smolt/agent", bareTools: true, stores: piStores("")},
+	{Name: "smolt", Resume: "smolt --session", folder: ".smolt/agent", variable: "SMOLT_CODING_AGENT_DIR", bareTools: true, stores: piStores("SMOLT_CODING_AGENT_SESSION_DIR")},
 	{Name: "smol", Resume: "smol-agent --session", folder: ".smol/agent", variable: "SMOL_HOME", within: "agent", bareTools: true, stores: piStores("")},
 }
 
@@ -65,7 +65,7 @@ func (h *Host) Folder(home string, vars map[string]string, expand func(string) s
 // Stores returns the stores in the host's folder, whether or not they exist.
 func (h *Host) Stores(folder string, vars map[string]string, expand func(string) string) []*Store {
 	paths := map[string]string{"OPENCODE_DB": vars["OPENCODE_DB"]} // relative to the host's folder
-	for _, name := range []string{"PI_CODING_AGENT_SESSION_DIR", "CODEX_SQLITE_HOME"} {
+	for _, name := range []string{"PI_CODING_AGENT_SESSION_DIR", "SMOLT_CODING_AGENT_SESSION_DIR", "CODEX_SQLITE_HOME"} {
 		if vars[name] != "" {
 			paths[name] = expand(vars[name])
 		}

@@ -49,6 +49,10 @@ type Source struct {
 	read     func(*reader) error
 }
 
+// OnlyGrows reports whether the host only ever appends to the transcript. In the other stores, undoing
+// a turn takes its messages out.
+func (s Source) OnlyGrows() bool { return hasSuffix(s.Name, []string{".jsonl", ".jsonl.zst"}) }
+
 // A Cursor is what one read hands to the next, so that it can go on where this one stopped.
 type Cursor struct {
 	ID      string `json:"id,omitempty"`      // the host's own
