@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -30,6 +31,7 @@ type app struct {
 	transcript
 	scrollback
 	editor   editor
+	earlier  []agent.SessionInfo // those whose prompts are not in the editor's history yet
 	menu     menu
 	picker   *picker
 	approval *approval
@@ -37,18 +39,20 @@ type app struct {
 
 	sent      chan struct{} // closed when the session has taken the latest input
 	sending   int
+	resizes   int
 	busySince time.Time
 	lastKey   time.Time
 	ticking   bool
 	leaving   bool // Ctrl+C was the last key, and had nothing to clear or stop
 	quitting  bool
+	suspended bool
 }
 
 type (
 	settledMsg struct{}
 	tickMsg    struct{}
 	quitMsg    struct{}
-	resizedMsg struct{ width int }
+	resizedMsg struct{ count int }
 	replyMsg   struct {
 		agent.Reply
 		err   error
@@ -59,7 +63,7 @@ type (
 const (
 	tickTime   = 100 * time.Millisecond
 	settleTime = 300 * time.Millisecond // for a terminal that answers no query
-	resizeTime = 150 * time.Millisecond // a window that is being dragged has stopped
+	resizeTime = 300 * time.Millisecond // a drag has stopped; tmux tells of one every 250 ms
 )
 
 func newApp(ctx context.Context, env agent.Env, profile colorprofile.Profile, prompt string) *app {
@@ -102,21 +106,30 @@ func (a *app) handle(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		return a.resize(msg.Width, msg.Height)
 	case resizedMsg:
-		if msg.width == a.width {
-			a.repaint()
+		if msg.count == a.resizes {
+			a.dragged = false
+			return a.repaint()
 		}
+	case tea.ResumeMsg:
+		a.suspended = false
 	case tea.FocusMsg:
 		return tea.RequestBackgroundColor
 	case tea.BackgroundColorMsg:
 		if a.dark != msg.IsDark() {
 			a.dark = msg.IsDark()
-			a.retheme()
+			return a.retheme()
 		}
-	case tea.CursorPositionMsg, settledMsg:
+	case tea.CursorPositionMsg:
+		return tea.Batch(a.begin(), a.reprint(msg.Y))
+	case settledMsg:
 		return a.begin()
 	case []agent.Event:
+		theme := a.state.Theme
 		for _, e := range msg {
 			a.event(e)
+		}
+		if a.state.Theme != theme {
+			return tea.Batch(a.listen, a.retheme())
 		}
 		return a.listen
 	case replyMsg:
@@ -158,11 +171,8 @@ func (a *app) event(e agent.Event) {
 		if a.state = *e.State; a.state.Busy && !old.Busy {
 			a.busySince = a.now()
 		}
-		if a.state.Theme != old.Theme {
-			a.retheme()
-		}
 	case agent.Reset:
-		a.transcript, a.wipe, a.printed = transcript{now: a.now}, a.printed > 0, 0
+		a.transcript, a.wipe, a.printed, a.recent = transcript{now: a.now}, a.wipe || a.printed > 0, 0, nil
 		a.add(block{kind: agent.Reset, text: a.env.Tilde(a.state.Workspace)})
 	default:
 		if e.Type == agent.User && e.Task == "" {
@@ -174,12 +184,14 @@ func (a *app) event(e agent.Event) {
 
 func (a *app) resize(width, height int) tea.Cmd {
 	old := a.width
-	a.width, a.height = width, height
+	a.width, a.height = cmp.Or(width, 80), cmp.Or(height, 24) // a serial line or a bare pseudo-terminal tells no size
 	a.restyle()
-	if old == 0 || old == width {
+	if old == 0 || old == a.width {
 		return nil
 	}
-	return after(resizeTime, resizedMsg{width})
+	a.resizes++
+	a.dragged, a.outdated = true, false
+	return after(resizeTime, resizedMsg{a.resizes})
 }
 
 // restyle follows a change of the size or the theme.
@@ -192,9 +204,9 @@ func (a *app) restyle() {
 	}
 }
 
-func (a *app) retheme() {
+func (a *app) retheme() tea.Cmd {
 	a.restyle()
-	a.repaint()
+	return a.repaint()
 }
 
 func (a *app) warnOfTheme() {

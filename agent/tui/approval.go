@@ -85,17 +85,17 @@ func (l *look) subject(a *agent.Approval) (lines []string) {
 }
 
 func (q *approval) draw(l *look) (lines []string, cursor *tea.Cursor) {
-	lines = append(l.note(l.warning.Bold(true), "", "Allow "+q.Tool+"?"), l.note(l.muted, "", q.Reason)...)
+	lines = l.note(l.warning.Bold(true), "", "Allow "+q.Tool+"?")
 	if q.above {
 		size := text.Count(strings.Count(strings.TrimSpace(q.Command+hunks(q.Diff)), "\n")+1, "line")
-		lines = append(lines, l.note(l.warning, "↑ ", "It is printed above in full ("+size+"); scroll up to read it.")...)
+		lines = append(lines, l.note(l.warning, "↑ ", "It is printed above in full ("+size+").")...)
 	} else {
-		lines = slices.Concat(lines, []string{""}, l.subject(&q.Approval))
+		lines = slices.Concat(lines, l.note(l.muted, "", q.Reason), []string{""}, l.subject(&q.Approval), []string{""})
 	}
-	lines = slices.Concat(lines, []string{""}, q.list.draw(l, len(q.choices)))
+	lines = append(lines, q.list.draw(l, len(q.choices))...)
 	last := len(lines) - 1
 	if lines[last], cursor = q.reason.draw(l, lines[last]+" ", last); q.selected != no {
-		cursor = nil
+		cursor = tea.NewCursor(0, last-no+max(0, q.selected))
 	}
 	return lines, cursor
 }

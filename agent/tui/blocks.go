@@ -11,15 +11,14 @@ import (
 	"smol/internal/text"
 )
 
-// latest draws blocks from the end until it has enough lines, and says which is the first among them.
-func (l *look) latest(blocks []block, enough int, expanded bool) (lines []string, first int) {
-	var drawn [][]string
-	for first = len(blocks); first > 0 && enough > 0; first-- {
-		drawn = append(drawn, l.spaced(blocks, first-1, expanded))
+// latest draws the last blocks, as many as it takes to have enough lines.
+func (l *look) latest(blocks []block, enough int, expanded bool) (drawn [][]string) {
+	for i := len(blocks) - 1; i >= 0 && enough > 0; i-- {
+		drawn = append(drawn, l.spaced(blocks, i, expanded))
 		enough -= len(drawn[len(drawn)-1])
 	}
 	slices.Reverse(drawn)
-	return slices.Concat(drawn...), first
+	return drawn
 }
 
 // spaced draws a block below an empty line, unless it goes on with a run of calls or notes.
@@ -52,7 +51,7 @@ func (l *look) block(b block, expanded bool) []string {
 	case agent.ToolEnd:
 		return l.finished(b.call, expanded)
 	case agent.Asking:
-		return l.subject(b.asked)
+		return append(l.subject(b.asked), l.note(l.muted, "", b.asked.Reason)...)
 	case agent.Compacted:
 		lines := l.note(l.accent, "≡ ", "The conversation so far was summarised.")
 		if expanded {

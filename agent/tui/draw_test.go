@@ -33,11 +33,36 @@ func TestMarkdown(t *testing.T) {
 		"```sh\necho a very long line is never broken\n": "╭─ sh\necho a very long line is never broken",
 		"a\r\n\r\n```\r\nb\r\n```\r\n":                   "a\n\n╭─ \nb\n╰─",
 		"| a | 値 |\n|---|---|\n| 1 | 2 |":                " a │ 値\n───┼────\n 1 │ 2",
+		"Edit __init__.py, __Now__":                      "Edit __init__.py, Now",
 		"[1]: https://example.com":                       "[1]: https://example.com",
 		"See [the guide](https://a.example).":            "See the guide\nhttps://a.example.",
 	} {
 		if got := ansi.Strip(strings.Join(lookAt(30).markdown(source), "\n")); got != want {
 			t.Errorf("%q is drawn as\n%s\nwant\n%s", source, got, want)
+		}
+	}
+}
+
+func TestJoinedEmojiFitByEitherMeasure(t *testing.T) {
+	const family, sign = "👨‍👩‍👧 ", "⚠️ "
+	for _, source := range []string{strings.Repeat(family, 9), strings.Repeat(sign, 12), strings.Repeat(sign, 12) + strings.Repeat(family, 9)} {
+		for _, line := range lookAt(30).markdown(source) {
+			if ansi.StringWidth(line) > 30 || ansi.StringWidthWc(line) > 30 {
+				t.Errorf("%q is wider than 30 columns", line)
+			}
+		}
+	}
+}
+
+func TestTheRowsThatANarrowerWindowAddsToTheFrame(t *testing.T) {
+	for term, want := range map[string]int{"tmux-256color": 4, "xterm-256color": 4, "xterm": 0, "linux": 0} {
+		a := &app{env: agent.Env{Vars: map[string]string{"TERM": term}}}
+		a.now, a.width = time.Now, 10
+		rule := strings.Repeat("─", 25)
+		a.frame = rows{[]string{"", "⚠️ 12345678", "a漢字漢字漢", rule, "❯ a long draft", rule}, 25}
+		a.cursor.X, a.cursor.Y = 14, 4
+		if got := a.spill(); got != want {
+			t.Errorf("in %s the frame spills %d rows, want %d", term, got, want)
 		}
 	}
 }
@@ -112,7 +137,7 @@ func TestADiscardedReplyIsNotDrawnAgain(t *testing.T) {
 	} {
 		conversation.record(e)
 	}
-	lines, _ := lookAt(60).latest(conversation.blocks, 100, true)
+	lines := slices.Concat(lookAt(60).latest(conversation.blocks, 100, true)...)
 	if got, want := ansi.Strip(strings.Join(lines, "\n")), "\n· The reply broke off, and starts again.\n\nRight."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

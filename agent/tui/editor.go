@@ -64,11 +64,11 @@ func (e *editor) draw(busy bool) ([]string, *tea.Cursor) {
 	return lines, e.Cursor()
 }
 
+func (e *editor) atTop() bool { return e.Line() == 0 && e.LineInfo().RowOffset == 0 }
+
 func (e *editor) update(msg tea.Msg) {
 	row := e.LineInfo()
 	switch key := keyOf(msg); {
-	case key == "up" && e.Line() == 0 && row.RowOffset == 0:
-		e.recall(e.back + 1)
 	case key == "down" && e.Line() == e.LineCount()-1 && row.RowOffset == row.Height-1:
 		e.recall(e.back - 1)
 	case key == "enter": // after a backslash

@@ -18,7 +18,7 @@ import (
 // View draws the frame. It leaves a row of the screen free, through which the scrollback is printed.
 func (a *app) View() tea.View {
 	view := tea.View{ReportFocus: true, WindowTitle: "smol · " + text.Clip(plain(cmp.Or(a.state.Title, filepath.Base(a.state.Workspace))), 40)}
-	if a.width == 0 || a.quitting && a.allPrinted() {
+	if a.width == 0 || a.suspended || a.quitting && a.allPrinted() {
 		return view
 	}
 	if a.pager != nil {
@@ -26,18 +26,25 @@ func (a *app) View() tea.View {
 		return view
 	}
 	panel, cursor := a.panel()
-	work := a.work()
-	lines := slices.Concat(tail(work, a.height-len(panel)-2), panel)
-	lines = tail(lines, max(1, a.height-1))
-	if cursor != nil && cursor.Y+len(lines) >= len(panel) {
-		cursor.Y += len(lines) - len(panel)
-		view.Cursor = cursor
+	work := []string{""}
+	if a.dragged { // with nothing above the cursor, nothing can spill
+		cursor.X, cursor.Y = 0, -1
+	} else {
+		work = a.work()
 	}
-	a.frameHeight, view.Content = len(lines), strings.Join(lines, "\n")
+	lines := slices.Concat(tail(work, a.height-len(panel)-2), panel)
+	cursor.Y = max(0, cursor.Y+len(lines)-len(panel))
+	if over := len(lines) - max(1, a.height-1); over > 0 { // cut the top, but never the cursor's line
+		top := min(over, cursor.Y)
+		lines, cursor.Y = lines[top:len(lines)-over+top], cursor.Y-top
+	}
+	a.frame, a.cursor = rows{lines, a.width}, cursor.Position
+	// A print leaves the cursor above the frame until the content changes, so each print changes it unseen.
+	view.Content, view.Cursor = strings.Repeat(ansi.ResetStyle, a.prints%8)+strings.Join(lines, "\n"), cursor
 	return view
 }
 
-// panel is the editor or a dialog, between rules, above the status line.
+// panel is the editor or a dialog, between rules, above the status line. It always has a cursor, from which spill counts.
 func (a *app) panel() (lines []string, cursor *tea.Cursor) {
 	edge, below := a.border, a.status()
 	switch {
@@ -58,9 +65,7 @@ func (a *app) panel() (lines []string, cursor *tea.Cursor) {
 			below = []string{a.warning.Render("Press Ctrl+C again to quit.")}
 		}
 	}
-	if cursor != nil {
-		cursor.Y++
-	}
+	cursor.Y++
 	rule := []string{edge.Render(strings.Repeat("─", a.width))}
 	return slices.Concat(rule, lines, rule, below), cursor
 }

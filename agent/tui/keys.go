@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"runtime"
+
 	tea "charm.land/bubbletea/v2"
 
 	"smol/agent"
@@ -11,7 +13,7 @@ const hotkeys = `| Key | What it does |
 | Enter | Send; while the agent works, steer it |
 | Alt+Enter | Send when the agent has finished |
 | Shift+Enter, Ctrl+J | New line; so does a backslash before Enter |
-| Up, Down | Earlier prompts |
+| Up, Down | Earlier prompts, also of earlier sessions |
 | / @ ! | Commands, project files, a shell command |
 | Tab | Complete |
 | Esc | Interrupt, or close what is open |
@@ -38,11 +40,14 @@ func (a *app) input(msg tea.Msg) tea.Cmd {
 	a.lastKey, a.leaving = a.now(), false
 	switch {
 	case a.quitting:
-	case key == "ctrl+z":
+	case key == "ctrl+z" && runtime.GOOS != "windows":
+		a.suspended, a.pager, a.recent, a.frame = true, nil, nil, rows{} // what the shell writes is not ours to erase
 		return tea.Suspend
 	case a.pager != nil:
 		if !a.pager.press(key, &a.look) {
-			a.pager = nil
+			if a.pager = nil; a.outdated {
+				return after(resizeTime, resizedMsg{a.resizes}) // once the screen is back
+			}
 		}
 	case key == "ctrl+o":
 		a.pager = newPager(a.blocks)
@@ -84,6 +89,9 @@ func (a *app) edit(msg tea.Msg) tea.Cmd {
 		return a.send("/mode ro")
 	case key == "shift+tab":
 		return a.send("/mode edit")
+	case key == "up" && a.editor.atTop():
+		a.reachBack()
+		a.editor.recall(a.editor.back + 1)
 	default:
 		a.editor.update(msg)
 	}

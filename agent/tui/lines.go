@@ -17,18 +17,33 @@ func clean(s string) string { return strings.ReplaceAll(text.Printable(s), "\t",
 // plain is clean, in one line.
 func plain(s string) string { return text.OneLine(text.Printable(s)) }
 
+// wider is the measure by which s takes more columns. Terminals differ on
+// joined emoji, and a line must fit by both or Bubble Tea loses count of the rows.
+func wider(s string) ansi.Method {
+	if ansi.StringWidthWc(s) > ansi.StringWidth(s) {
+		return ansi.WcWidth
+	}
+	return ansi.GraphemeWidth
+}
+
+func columns(s string) int { return max(ansi.StringWidthWc(s), ansi.StringWidth(s)) }
+
 // wrap breaks text between words, and fold at the last column. In both, each line carries its own styles.
 func wrap(s string, width int) []string {
-	return foldAll(strings.Split(lipgloss.Wrap(s, max(2, width), ""), "\n"), width)
+	return foldAll(styledLines(wider(s).Wrap(s, max(2, width), "")), width)
 }
 
 func fold(line string, width int) []string {
-	if width = max(2, width); len(line) <= width || ansi.StringWidth(line) <= width {
+	if width = max(2, width); len(line) <= width || columns(line) <= width {
 		return []string{line}
 	}
+	return styledLines(ansi.HardwrapWc(ansi.Hardwrap(line, width, true), width, true))
+}
+
+func styledLines(s string) []string {
 	var out strings.Builder
 	styled := lipgloss.NewWrapWriter(&out)
-	_, _ = styled.Write([]byte(ansi.Hardwrap(line, width, true))) // a Builder takes everything
+	_, _ = styled.Write([]byte(s)) // a Builder takes everything
 	_ = styled.Close()
 	return strings.Split(out.String(), "\n")
 }

@@ -38,8 +38,8 @@ func (p *pager) press(key string, l *look) bool {
 func (p *pager) draw(l *look) []string {
 	rows := l.height - 1
 	for len(p.lines) < p.up+rows && len(p.unread) > 0 {
-		lines, first := l.latest(p.unread, p.up+rows-len(p.lines), true)
-		p.unread, p.lines = p.unread[:first], append(foldAll(lines, l.width), p.lines...)
+		drawn := l.latest(p.unread, p.up+rows-len(p.lines), true)
+		p.unread, p.lines = p.unread[:len(p.unread)-len(drawn)], append(foldAll(slices.Concat(drawn...), l.width), p.lines...)
 	}
 	p.up = max(0, min(p.up, len(p.lines)-rows))
 	screen := make([]string, rows, rows+1)

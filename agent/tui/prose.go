@@ -14,11 +14,12 @@ import (
 )
 
 // Glamour drops what looks like HTML, as in Vec<T>, and decodes entities, of
-// which &#27; is an escape. So it sees private characters for those < and &.
+// which &#27; is an escape; and Markdown makes a bold init.py of __init__.py.
+// So it sees private characters for those <, & and _.
 var (
-	htmlStart = regexp.MustCompile(`<[A-Za-z/!?]|&#|&[A-Za-z]`)
-	hideHTML  = strings.NewReplacer("<", "\U0010fffc", "&", "\U0010fffd").Replace
-	showHTML  = strings.NewReplacer("\U0010fffc", "<", "\U0010fffd", "&").Replace
+	mistaken = regexp.MustCompile(`<[A-Za-z/!?]|&#|&[A-Za-z]|__[a-z]\w*__`)
+	disguise = strings.NewReplacer("<", "\U0010fffc", "&", "\U0010fffd", "_", "\U0010fffb").Replace
+	reveal   = strings.NewReplacer("\U0010fffc", "<", "\U0010fffd", "&", "\U0010fffb", "_").Replace
 
 	hyperlink = regexp.MustCompile("\x1b]8;[^\a]*\a")
 	tableRule = regexp.MustCompile(`(?m)^[ >|:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$`)
@@ -53,18 +54,18 @@ func (l *look) styled(source string, width int) (out string) {
 	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(l.proseStyle()), glamour.WithWordWrap(width),
 		glamour.WithPreservedNewLines(), glamour.WithInlineTableLinks(true), glamour.WithChromaFormatter("terminal16m"))
 	if err == nil {
-		out, err = renderer.Render(htmlStart.ReplaceAllStringFunc(source, hideHTML))
+		out, err = renderer.Render(mistaken.ReplaceAllStringFunc(source, disguise))
 	}
 	if err != nil || strings.TrimSpace(ansi.Strip(out)) == "" {
 		return source
 	}
-	return showHTML(hyperlink.ReplaceAllString(out, ""))
+	return reveal(hyperlink.ReplaceAllString(out, ""))
 }
 
 // hang wraps a line under its own start, past any bullet or bar.
 func (l *look) hang(line, bare string) []string {
 	start, _ := text.Split(lineStart.FindString(bare), l.width/2)
-	if ansi.StringWidth(bare) < l.width {
+	if columns(bare) < l.width {
 		return []string{line}
 	}
 	n := text.Len(start)

@@ -206,19 +206,57 @@ func TestTerminalResizes(t *testing.T) {
 	d := newDesk(t, model.Steps(model.Say(sentence)))
 	w := d.open(d.agent("hello"), 200, color.Black)
 	w.see(sentence, idle)
-	if err := w.Resize(60, 30); err != nil {
-		t.Fatal(err)
-	}
+	w.resize(60, 30)
 	_, err := w.Wait(func(screen string) bool {
 		return strings.Contains(strings.Join(strings.Fields(screen), ""), sentence) && strings.Count(screen, idle) == 1 && strings.Contains(screen, "$0.00")
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := w.Resize(200, 30); err != nil {
+	w.resize(200, 30)
+	w.see(sentence, strings.Repeat("─", 200)+"\n❯ "+idle)
+	if history := w.History(); strings.Count(history, "❯ hello") != 1 || strings.Count(history, idle) != 1 {
+		t.Errorf("something is there twice:\n%s", history)
+	}
+}
+
+func TestTerminalKeepsTheQuestionAndTheEditorOnALowScreen(t *testing.T) {
+	d := newDesk(t, model.Steps(asks("echo one\necho two"), model.Say("Ran it.")))
+	w := d.terminal()
+	w.resize(60, 8)
+	w.see("$0.00") // the status line has been drawn for the new size
+	w.press("go"+enter, "Allow bash?", "printed above in full (2 lines)", "3 No")
+	w.press("1", "Ran it.", idle)
+	d.holds(w.History(), "│ echo two", "outside the sandbox")
+	w.resize(30, 4)
+	w.press("typed", "❯ typed")
+}
+
+func TestTerminalReturnsTheCursorToTheEditorAfterAPrint(t *testing.T) {
+	w := newDesk(t, byPrompt(nil)).terminal()
+	w.press("/hotkeys"+enter, "Suspend", idle)
+	if _, err := w.Wait(func(screen string) bool {
+		x, y := w.Cursor()
+		return x == 2 && strings.Contains(strings.Split(screen, "\n")[y], idle)
+	}); err != nil {
 		t.Fatal(err)
 	}
-	w.see(sentence, strings.Repeat("─", 200)+"\n❯ "+idle)
+}
+
+func TestTerminalRecallsThePromptsOfEarlierSessions(t *testing.T) {
+	d := newDesk(t, byPrompt(nil))
+	d.run(d.agent("-p", "the oldest"), 0)
+	w := d.terminal()
+	w.press("twice"+enter, "heard twice", idle)
+	w.press("!echo $((6*7))"+enter, "│ 42", idle)
+	w.quit()
+
+	w = d.terminal()
+	w.press("twice"+enter, "heard twice", idle)
+	w.press("a draft"+up, "─\n❯ twice")
+	w.press(up, "❯ !echo $((6*7))")
+	w.press(up, "❯ the oldest")
+	w.press(up+down+down+down, "❯ a draft")
 }
 
 func TestTerminalColours(t *testing.T) {

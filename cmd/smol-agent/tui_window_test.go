@@ -22,6 +22,7 @@ const (
 	enter  = "\r"
 	escape = "\x1b[27u" // a bare escape would join the next key if the program is slow to read
 	up     = "\x1b[A"
+	down   = "\x1b[B"
 	ctrlC  = "\x03"
 	ctrlD  = "\x04"
 	ctrlO  = "\x0f"
@@ -77,6 +78,13 @@ func (w window) see(wants ...string) {
 	})
 	if err != nil {
 		w.Fatalf("waiting for %q: %v", wants, err)
+	}
+}
+
+func (w window) resize(width, height int) {
+	w.Helper()
+	if err := w.Resize(width, height); err != nil {
+		w.Fatal(err)
 	}
 }
 
