@@ -53,9 +53,8 @@ func TestTheManualsCommandsWork(t *testing.T) {
 		t.Run(strings.TrimSpace(command), func(t *testing.T) {
 			t.Parallel()
 			home, dir := exampleHome(t)
-			cmd := smolCommand(t, home, dir)
-			cmd.Path, _ = exec.LookPath("sh")
-			cmd.Args, cmd.Env = []string{"sh", "-c", line}, append(cmd.Env, service.Env()...)
+			cmd := shell(t, home, dir, line)
+			cmd.Env = append(cmd.Env, service.Env()...)
 			if out, err := cmd.CombinedOutput(); err != nil || len(out) == 0 {
 				t.Errorf("%v: %s", err, out)
 			}

@@ -11,6 +11,9 @@ import (
 	"smol/internal/text"
 )
 
+// maxIgnore is the size of the largest ignore file, in bytes.
+const maxIgnore = 8 << 20
+
 // usuallyIgnored stands in for the ignore rules that a folder without a repository rarely has.
 // A .gitignore can take any of them back with "!".
 var usuallyIgnored = []string{
@@ -59,14 +62,14 @@ func (l *lister) walk(ctx context.Context, dir string, rules ignoreRules, paths 
 	return paths, nil
 }
 
-// readIgnore, like git, takes no rules from a link or from a file that cannot be read.
+// readIgnore, like git, takes no rules from a link, or from a file that is huge or cannot be read.
 func (l *lister) readIgnore(dir, name string) ignoreRules {
 	file := l.abs(join(dir, name))
 	if f, err := Lstat(file); err != nil || f.Type != 0 {
 		return nil
 	}
-	data, _ := os.ReadFile(file)
-	return parseIgnore(strings.TrimSuffix(join(dir, "."), "."), strings.Split(text.Decode(data), "\n"))
+	content, _ := text.ReadFile(file, maxIgnore)
+	return parseIgnore(strings.TrimSuffix(join(dir, "."), "."), strings.Split(content, "\n"))
 }
 
 // ignoreRules are gitignore patterns, weakest first.

@@ -92,7 +92,7 @@ func (s site) plan(steps []part) (Plan, error) {
 		changes[i].steps = append(changes[i].steps, p)
 	}
 	stored, err := s.receiptPath().Read()
-	if err != nil {
+	if err := errors.Join(err, s.checkRecords()); err != nil {
 		return Plan{}, err
 	}
 	plan, made := Plan{setup: s.Setup}, decodeReceipt(stored)

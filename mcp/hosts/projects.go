@@ -51,7 +51,7 @@ func (s site) listing() part {
 			if len(all) == 0 {
 				return nil, nil
 			}
-			return readable(projectList{1, all}), nil
+			return readable(projectList{recordVersion, all}), nil
 		}
 	}
 	return part{

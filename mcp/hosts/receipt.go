@@ -3,11 +3,14 @@ package hosts
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"smol/internal/safefile"
 )
@@ -16,6 +19,20 @@ import (
 // make. Uninstall removes those once they are empty, and leaves an empty one
 // that was the user's. Without a receipt they all stay, which does no harm.
 type receipt map[string]bool
+
+// recordVersion is the format of the receipt and of the list of projects.
+const recordVersion = 1
+
+// checkRecords refuses to go on where a later smol has kept the records, since saving them would drop what it knew.
+func (s Setup) checkRecords() error {
+	for _, file := range []safefile.File{s.receiptPath(), s.projectsPath()} {
+		data, _ := file.Read() // whoever needs the file reports that it is unreadable
+		if version := gjson.GetBytes(data, "version").Int(); version > recordVersion {
+			return fmt.Errorf("%s has format %d, from a newer smol; upgrade this one", file.Path, version)
+		}
+	}
+	return nil
+}
 
 // receiptFile is the stored form of a receipt.
 type receiptFile struct {
@@ -39,7 +56,7 @@ func (r receipt) encode() []byte {
 	if len(r) == 0 {
 		return nil
 	}
-	return readable(receiptFile{1, slices.Sorted(maps.Keys(r))})
+	return readable(receiptFile{recordVersion, slices.Sorted(maps.Keys(r))})
 }
 
 func containerKey(file safefile.File, path []string) string {
