@@ -14,7 +14,7 @@ func (a *app) reachBack() {
 		a.earlier, _ = a.session.Sessions(a.ctx, "") // only a search can fail
 	}
 	e := &a.editor
-	for e.back == len(e.history) && len(a.earlier) > 0 {
+	for e.back == len(e.history) && e.back < maxHistory && len(a.earlier) > 0 {
 		log, err := history.Open(a.earlier[0].Path, a.now)
 		if a.earlier = a.earlier[1:]; err != nil {
 			continue // /resume says what is wrong with it
