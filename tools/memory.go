@@ -75,9 +75,10 @@ func (t *Tools) callMemory(ctx context.Context, a memoryArgs) (string, error) {
 	case len(ops) > 0:
 	case a.Action == "read", a.Action == "" && !single:
 		return t.readMemory(ctx, m, a)
-	case a.Action == "":
-		return "", errors.New("action is needed: add, replace or remove; nothing was changed")
+	case a.Action == "" && a.OldText != "":
+		return "", errors.New("old_text needs an action, replace or remove; nothing was changed")
 	default:
+		a.Action = cmp.Or(a.Action, "add")
 		ops = []memory.Operation{a.Operation}
 	}
 	f, outcomes, err := m.Apply(ctx, cmp.Or(a.Target, memory.Project), ops, t.checkText)
