@@ -109,13 +109,15 @@ func TestSecretsAreNeverStored(t *testing.T) {
 	const body = "a8Kq2Zx9Lm4Tv7Rb1Nc6Wd3Hy5Jf0Gs8PuEe"
 	key := "ghp_" + body
 	h.env.Vars["ACME_API_KEY"] = "plain-looking-value-71"
-	h.write(claude("s"), user("use "+key), line(object{"type": "custom-title", "customTitle": "rotate " + key}), line(object{"type": key}))
+	h.write(".smol/.env", "export ACME_API_KEY='another-looking-value'\r\n")
+	h.write(".smol/agent/auth.json", `{"acme": "third-looking-value"}`)
+	h.write(claude("s"), user("use another-looking-value, third-looking-value or "+key), line(object{"type": "custom-title", "customTitle": "rotate " + key}), line(object{"type": key}))
 	h.finds("rotate", "s")
 	h.append(claude("s"), shell("env", strings.Repeat("x", maxPiece-20)+" "+key+"\nghp_\x1b[1m"+body+" plain-looking-value-71"))
 	if h.finds(body); h.holds(body[:12]) || h.holds(body[20:]) || h.holds("looking") {
 		t.Errorf("a secret is stored:\n%s", h.story("s"))
 	}
-	files, _ := filepath.Glob(filepath.Join(h.dir[:len(h.dir)-2]+"*", ".smol", "*"))
+	files, _ := filepath.Glob(filepath.Join(h.dir[:len(h.dir)-2]+"*", ".smol", "sessions*"))
 	for _, file := range files {
 		if info, _ := os.Stat(file); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 			t.Errorf("%s has mode %v", file, info.Mode())
@@ -152,6 +154,17 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestForgetTakesNeitherRootNorHomeForAProject(t *testing.T) {
+	h := newHome(t)
+	h.write(claude("s"), in(filepath.ToSlash(h.path("shop")), user("quokka")))
+	for _, folder := range []string{"/", h.dir + "/"} {
+		if _, err := h.Forget(t.Context(), Selection{Project: folder}, false); err == nil {
+			t.Errorf("%s passes", folder)
+		}
+	}
+	h.finds("quokka", "s")
 }
 
 func TestExclusions(t *testing.T) {

@@ -67,6 +67,7 @@ type builder struct {
 	openFirst int
 	anew      bool // the transcript is read from its beginning
 	metEnd    bool // it has a message from the moment when the archive's copy ends
+	untilEnd  int  // its pieces up to that moment
 }
 
 // build reads the job's transcript and sends its batches to the job.
@@ -109,6 +110,9 @@ func (b *builder) loss() error {
 	case b.Pieces == 0:
 		return errCutShort
 	case !b.source.OnlyGrows():
+		if b.metEnd && b.untilEnd < old.Pieces { // opencode has cleared away long output, and left its preview.
+			return errReplaced
+		}
 		return nil
 	case b.Started > old.Started+sameMoment:
 		return errReplaced
@@ -176,6 +180,9 @@ func (b *builder) Add(m transcript.Message) {
 		cut := pieceEnd(rest)
 		m.Text, rest = rest[:cut], rest[cut:]
 		b.addPiece(piece{m, continued})
+	}
+	if b.old != nil && m.Time <= b.old.Updated {
+		b.untilEnd = b.Pieces
 	}
 }
 

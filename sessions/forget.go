@@ -3,6 +3,8 @@ package sessions
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"time"
 )
 
@@ -19,6 +21,9 @@ func (a *Archive) Forget(ctx context.Context, which Selection, dryRun bool) (for
 	defer a.explain(&err)
 	if which == (Selection{}) {
 		return nil, errors.New("name a session, a project or a date; nothing was forgotten")
+	}
+	if dir := filepath.Clean(which.Project); which.Project != "" && (dir == filepath.Dir(dir) || dir == filepath.Clean(a.env.Home)) {
+		return nil, fmt.Errorf("%s is no project but holds them all; nothing was forgotten. Name one project's folder, or a date", dir)
 	}
 	_, err = a.index(ctx, nil, func(r *run) error {
 		candidates := r.current.sessions

@@ -169,3 +169,23 @@ func TestOpencodeUpdatesPartsInPlace(t *testing.T) {
 	h.change(opencodeDB, `UPDATE part SET time_updated = 3, data = replace(data, 'Fill the', 'Quokka') WHERE data LIKE '%Fill the%'`)
 	h.finds("quokka", id)
 }
+
+func TestOpencodeClearsAwayLongOutputAndUndoesTurns(t *testing.T) {
+	h := newHome(t)
+	h.recorded("opencode")
+	const id, saved = "ses_d2ad2a345ffe4kVQZQAeJZY3Tv", ".local/share/opencode/tool-output/tool_1"
+	turn := func(name string, minute int, part string) {
+		h.change(opencodeDB, `INSERT INTO message VALUES (?1, ?2, 1798880000000 + ?3 * 60000, 1, '{"role":"assistant"}'); INSERT INTO part VALUES (?1, ?1, ?2, 1, 1, ?4)`,
+			name, id, minute, part)
+	}
+	h.write(saved, strings.Repeat("log ", maxPiece)+"quokka")
+	turn("long", 1, `{"type":"tool","tool":"bash","state":{"status":"completed","output":"cut","metadata":{"outputPath":"/x/tool_1"}}}`)
+	turn("kept", 2, `{"type":"text","text":"numbat"}`)
+	turn("undone", 3, `{"type":"text","text":"wombat"}`)
+	h.finds("wombat", id)
+	h.change(opencodeDB, `DELETE FROM part WHERE id = 'undone'; DELETE FROM message WHERE id = 'undone'`)
+	h.finds("wombat")
+	h.remove(saved)
+	h.change(opencodeDB, `UPDATE part SET time_updated = 2 WHERE id = 'long'`) // as pruning does
+	h.finds("quokka", id)
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -78,7 +79,12 @@ func (r *sessionsRun) forgetCommand() *cobra.Command {
   smol sessions forget --project ~/clients/acme
   smol sessions forget --before 2026-01-01 --dry-run`,
 		RunE: r.with(func(args []string) (err error) {
-			which := sessions.Selection{Session: strings.Join(args, "")}
+			which := sessions.Selection{Session: strings.TrimSpace(strings.Join(args, ""))}
+			// An unset shell variable must not widen what is erased.
+			if len(args) > 0 && which.Session == "" || r.Flags().Changed("project") && folder == "" ||
+				r.Flags().Changed("before") && strings.TrimSpace(before) == "" {
+				return errors.New("an id, --project or --before is empty; nothing was forgotten. Give it a value or leave it out")
+			}
 			if folder != "" {
 				which.Project = r.env.Expand(folder)
 			}
