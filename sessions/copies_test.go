@@ -13,12 +13,12 @@ func days(from int, words ...string) (records string) {
 	return records
 }
 
-// tells checks a session's prompts, in order.
-func (h *home) tells(id, want string) {
+// tells checks the prompts of session s, in order.
+func (h *home) tells(want string) {
 	h.t.Helper()
 	h.hits(Query{})
-	if got := strings.Join(strings.Fields(strings.ReplaceAll(h.story(id), "user:", "")), " "); got != want {
-		h.t.Errorf("%s tells %q, want %q", id, got, want)
+	if got := strings.Join(strings.Fields(strings.ReplaceAll(h.story("s"), "user:", "")), " "); got != want {
+		h.t.Errorf("it tells %q, want %q", got, want)
 	}
 }
 
@@ -45,10 +45,10 @@ func TestATranscriptThatLosesMessagesTakesNoneFromTheArchive(t *testing.T) {
 					h.remove(claude("s"))
 				}
 			}
-			h.tells("s", c.want)
+			h.tells(c.want)
 			h.answers(Query{Text: "four", Until: epoch.Add(-30 * day)}, "s")
 			h.now = epoch.Add(2 * PurgeAfter)
-			h.tells("s", c.want)
+			h.tells(c.want)
 		})
 	}
 }
@@ -107,11 +107,11 @@ func TestCopiesOfASession(t *testing.T) {
 			h.write(".smol/config.json", `{"sessions": {"roots": ["~/laptop"]}}`)
 			h.write(claude("s"), c.local)
 			h.write("laptop/"+claude("s"), c.synced)
-			h.tells("s", c.want)
+			h.tells(c.want)
 			h.remove(claude("s"))
-			h.tells("s", c.want)
+			h.tells(c.want)
 			h.remove("laptop")
-			h.tells("s", c.want)
+			h.tells(c.want)
 		})
 	}
 }
