@@ -50,7 +50,7 @@ type question struct {
 
 // approve asks the user, unless the mode is bypass or they have allowed this subject for the session.
 func (t *thread) approve(ctx context.Context, subject string, a Approval) error {
-	s := t.s
+	s, asked := t.s, t.s.env.Now()
 	a.ID, a.Command, a.Diff = rand.Text()[:8], visible(a.Command), visible(strings.ReplaceAll(a.Diff, "\r\n", "\n"))
 	q := &question{a, a.Scope + " " + subject, make(chan error, 1)}
 	s.mu.Lock()
@@ -66,6 +66,7 @@ func (t *thread) approve(ctx context.Context, subject string, a Approval) error 
 		return fmt.Errorf("refused: this needs approval, and nobody is there to give it. %s The user can run the agent interactively, or with --mode bypass", a.Reason)
 	}
 	defer context.AfterFunc(ctx, func() { _ = s.Answer(a.ID, Deny, "") })() // it may have been answered meanwhile
+	defer discount(ctx, asked)
 	return cmp.Or(<-q.answer, ctx.Err())
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"smol/agent"
 	"smol/fixtures/model"
@@ -213,6 +214,24 @@ func TestApprovals(t *testing.T) {
 	contains(t, f.story(), "the user said no: not yet")
 	if got := strings.Count(r.read("~/log"), "\n"); got != 3 || r.read("hooks/pre-push") != "" || len(f.State().Approvals) > 0 {
 		t.Errorf("the command ran %d times; state %+v", got, f.State())
+	}
+}
+
+func TestACallsTimeLeavesOutTheWaitForApproval(t *testing.T) {
+	outside := model.Use("bash", args{"command": "echo ran", "unsandboxed": true})
+	r := newRig(t, model.Steps(outside, model.Say("Done.")))
+	var minutes atomic.Int64
+	start := time.Now()
+	r.opts.Env.Now = func() time.Time { return start.Add(time.Duration(minutes.Load()) * time.Minute) }
+	f := r.open()
+	f.send("Go.")
+	a := f.until(agent.Asking).Approval
+	minutes.Add(5)
+	if err := f.Answer(a.ID, agent.Once, ""); err != nil {
+		t.Fatal(err)
+	}
+	if call := f.until(agent.ToolEnd).Tool; call.Failed || call.Millis != 0 {
+		t.Errorf("the clock moved only during the wait, yet the call is %+v", call)
 	}
 }
 

@@ -150,7 +150,7 @@ func (t *thread) pick(call history.Block, cutOff bool) Tool {
 
 // call runs a tool, and words the outcome for the model: bounded, and without our keys.
 func (t *thread) call(ctx context.Context, tool Tool, c *Call) history.Message {
-	began := t.s.env.Now()
+	ctx, timer := startStopwatch(ctx, t.s.env.Now)
 	output, err := t.run(ctx, tool, c)
 	if err != nil && ctx.Err() != nil {
 		err = ErrInterrupted
@@ -165,7 +165,7 @@ func (t *thread) call(ctx context.Context, tool Tool, c *Call) history.Message {
 	return history.Message{
 		Role: history.ToolResult, CallID: c.ID, Tool: tool.Name, IsError: err != nil, Usage: c.usage,
 		Content: append(history.Text(bound(keys.mask(output), t.outputLimit())), c.images...),
-		Details: history.Details{Diff: bound(keys.mask(c.diff), maxDiff), Transcript: c.transcript}, Millis: t.s.env.Now().Sub(began).Milliseconds(),
+		Details: history.Details{Diff: bound(keys.mask(c.diff), maxDiff), Transcript: c.transcript}, Millis: timer.worked().Milliseconds(),
 	}
 }
 
