@@ -64,8 +64,7 @@ func (r *Registry) Secrets(more ...string) (names, values []string) {
 	for _, p := range r.Providers {
 		names = append(names, p.KeyName)
 	}
-	files := r.env
-	files.Vars = map[string]string{"SMOL_HOME": r.env.Data()}
+	files := r.env.FilesOnly()
 	for _, name := range names {
 		if name != "" {
 			own, _ := files.UserKey(name) // a line that does not parse gives no key to hide

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"smol/internal/config"
+	"smol/internal/text"
 	"smol/tools"
 )
 
@@ -61,7 +62,7 @@ func describeTool(tool tools.Tool) string {
 }
 
 func exampleCommand(tool tools.Tool) string {
-	return fmt.Sprintf("smol call %s '%s'", tool.Name, strings.ReplaceAll(tool.Example, "'", `'\''`))
+	return "smol call " + tool.Name + " " + text.ShellWord(tool.Example)
 }
 
 func describeParam(p tools.Param) string {

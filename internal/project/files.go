@@ -7,12 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"smol/internal/config"
+	"smol/internal/parallel"
 )
 
 // MaxFiles is the most files that Files lists.
@@ -177,20 +176,13 @@ func (l *lister) folder(dir string) folder {
 // statAll leaves a zero File for each path that does not exist.
 func (l *lister) statAll(paths []string) []File {
 	files := make([]File, len(paths))
-	var wg sync.WaitGroup
-	share := max(len(paths)/runtime.GOMAXPROCS(0)+1, 256)
-	for start := 0; start < len(paths); start += share {
-		wg.Go(func() {
-			for i := start; i < min(start+share, len(paths)); i++ {
-				// Any other failure shows, with its reason, when the file is read.
-				if f, err := Lstat(l.abs(paths[i])); !errors.Is(err, fs.ErrNotExist) {
-					f.Path = paths[i]
-					files[i] = f
-				}
-			}
-		})
-	}
-	wg.Wait()
+	parallel.Each(len(paths), 256, func(i int) {
+		// Any other failure shows, with its reason, when the file is read.
+		if f, err := Lstat(l.abs(paths[i])); !errors.Is(err, fs.ErrNotExist) {
+			f.Path = paths[i]
+			files[i] = f
+		}
+	})
 	return files
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"smol/internal/safefile"
+	"smol/internal/text"
 )
 
 // hookSeconds is how long a host waits for a hook before it goes on without.
@@ -78,15 +79,7 @@ func (s site) hookCommand(system string) string {
 	if system == "windows" && s.Name != "claude" { // Claude Code runs hooks in Git Bash, the others in PowerShell
 		return "& '" + strings.ReplaceAll(program, "'", "''") + "'" + args + "; exit 0"
 	}
-	return shellWord(program) + args + " || true"
-}
-
-// shellWord quotes a path for a POSIX shell, if it needs that.
-func shellWord(path string) string {
-	if strings.Trim(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:") == "" {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return text.ShellWord(program) + args + " || true"
 }
 
 // findHook returns the indexes of our plain hook's group among an event's, and of the hook in that group.

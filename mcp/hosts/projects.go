@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"smol/internal/safefile"
+	"smol/internal/text"
 )
 
 // A projectInstall is what the user asked for in one project. What it needs
@@ -88,5 +89,5 @@ func (s site) arguments() string {
 	if s.Root == "" {
 		return s.Name
 	}
-	return s.Name + " --project " + shellWord(filepath.ToSlash(s.Root))
+	return s.Name + " --project " + text.ShellWord(filepath.ToSlash(s.Root))
 }

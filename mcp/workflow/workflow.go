@@ -3,13 +3,14 @@
 package workflow
 
 import (
-	"bytes"
 	"embed"
 	"fmt"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"smol/internal/text"
 )
 
 //go:embed roles commands
@@ -82,15 +83,14 @@ func (r Role) Withheld() []string {
 // read decodes an embedded file's front matter into v and returns its body.
 func read(name string, v any) string {
 	data, err := files.ReadFile(name + ".md")
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // git may check out with CRLF
-	front, body, _ := bytes.Cut(data, []byte("\n---\n"))
+	front, body, _ := strings.Cut(text.LF(string(data)), "\n---\n") // git may check out with CRLF
 	if err == nil {
-		err = yaml.Unmarshal(front, v)
+		err = yaml.Unmarshal([]byte(front), v)
 	}
 	if err != nil {
 		panic(fmt.Sprintf("embedded %s: %v", name, err))
 	}
-	return strings.TrimSpace(string(body))
+	return strings.TrimSpace(body)
 }
 
 // Cast says which roles a host already knows. A command's text carries the rest.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"smol/internal/config"
+	"smol/internal/parallel"
 	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/memory/internal/page"
@@ -88,7 +89,7 @@ func (ps Plans) List() ([]Plan, error) {
 	ps.dir, release = ps.dir.Hold()
 	defer release()
 	list := make([]Plan, len(names))
-	page.Each(len(names), func(i int) {
+	parallel.Each(len(names), 8, func(i int) {
 		var err error
 		if list[i], err = ps.load(names[i]); err != nil {
 			list[i].Problem = err.Error()

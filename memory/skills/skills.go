@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"smol/internal/config"
+	"smol/internal/parallel"
 	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/memory/internal/page"
@@ -115,7 +116,7 @@ func (s Skills) List(scope string) ([]Skill, error) {
 			errs = append(errs, err)
 			entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return seen[e.Name()] })
 			loaded, found := make([]Skill, len(entries)), make([]bool, len(entries))
-			page.Each(len(entries), func(i int) { loaded[i], found[i] = s.load(scope, folder, entries[i].Name()) })
+			parallel.Each(len(entries), 8, func(i int) { loaded[i], found[i] = s.load(scope, folder, entries[i].Name()) })
 			for i, sk := range loaded {
 				if found[i] {
 					list, seen[sk.Name] = append(list, sk), true
