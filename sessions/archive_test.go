@@ -128,6 +128,16 @@ func TestSecretsAreNeverStored(t *testing.T) {
 	}
 }
 
+func TestKeysInARelocatedFolderAreNeverStored(t *testing.T) {
+	h := newHome(t)
+	h.env.Vars["SMOL_HOME"] = "~/notes"
+	h.write("notes/.env", "ACME_API_KEY=plain-looking-value-71\n")
+	h.write(claude("s"), user("use plain-looking-value-71"))
+	if h.finds("use", "s"); h.holds("looking") {
+		t.Error("a secret is stored")
+	}
+}
+
 func TestForgetLeavesNoTrace(t *testing.T) {
 	for name, which := range map[string]Selection{"session": {Session: "zebu"}, "project": {Project: "/w/acmecorp"}, "before": {Before: epoch.Add(-day)}} {
 		t.Run(name, func(t *testing.T) {

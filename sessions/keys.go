@@ -14,8 +14,7 @@ import (
 // says, since the server that indexes may be one from which its host hides the user's variables.
 func (a *Archive) keys() (values []string) {
 	const maxFile = 1 << 20
-	files := a.env
-	files.Vars = nil
+	files := a.env.FilesOnly()
 	own, _ := text.ReadFile(a.env.Data(".env"), maxFile) // Whatever needs a key reports a .env that it cannot read.
 	for _, name := range regexp.MustCompile(`\w+_API_KEY`).FindAllString(own, -1) {
 		key, _ := files.UserKey(name)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"smol/internal/text"
@@ -42,20 +41,13 @@ func (r *sessionsRun) wordHits(out *strings.Builder, hits []sessions.Hit, search
 func resumeCommand(s sessions.Session) string {
 	host, err := transcript.FindHost(s.Host)
 	if err != nil || s.Archived || strings.HasPrefix(s.ID, "-") {
-		return "smol sessions show -- " + shellWord(s.ID)
+		return "smol sessions show -- " + text.ShellWord(s.ID)
 	}
-	command := host.Resume + " " + shellWord(s.ID)
+	command := host.Resume + " " + text.ShellWord(s.ID)
 	if s.Project != "" && s.Project == text.Printable(s.Project) {
-		return "cd " + shellWord(s.Project) + " && " + command
+		return "cd " + text.ShellWord(s.Project) + " && " + command
 	}
 	return command
-}
-
-func shellWord(word string) string {
-	if plain, _ := regexp.MatchString(`^[\w./:@+-]+$`, word); plain {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func (r *sessionsRun) wordTranscript(out *strings.Builder, e sessions.Excerpt) {
