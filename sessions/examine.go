@@ -46,6 +46,7 @@ func (s *search) run(ctx context.Context) (found []finding, err error) {
 		}
 		found = append(found, best...)
 	}
+	s.creditSource(found)
 	slices.SortStableFunc(found, func(a, b finding) int {
 		switch s.Sort {
 		case "newest":

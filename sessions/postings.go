@@ -17,6 +17,12 @@ const (
 	samplePieces = 20_000
 	// partShare is what a part of an identifier counts beside a word.
 	partShare = 0.5
+	// rarityPower flattens the weights within a piece: a question's rarest word is often just the asker's own.
+	rarityPower = 0.8
+
+	chatterPrior = 5    // a word in fewer pieces than this is taken to be much like the query's others
+	chatterFloor = 0.1  // a word that was only ever said still counts
+	chatterPower = 0.75 // how closely a weight follows the word's share of commands and edits
 )
 
 // match writes a term for FTS5. A word holds only letters and digits, so quotes are all it needs.
@@ -93,6 +99,7 @@ func (s *search) readIndex() (lists [][]rowID, err error) {
 		}
 		s.weigh(i, counts[i], lists[i])
 	}
+	s.discountChatter(lists)
 	return s.addSpelling(lists)
 }
 
@@ -127,9 +134,34 @@ func (s *search) weigh(i, rows int, list []rowID) {
 	if i < len(s.terms) && s.terms[i].part {
 		share = partShare
 	}
-	s.weights[i] = share * idf(s.pieces, rows)
+	s.weights[i] = share * math.Pow(idf(s.pieces, rows), rarityPower)
 	if rows > 0 { // A word that is nowhere tells no session from another.
 		s.sessionWeights[i] = share * idf(len(s.owner), threads)
+	}
+}
+
+// discountChatter lowers the words that occur in talk but seldom in commands and edits, such as "sure"
+// or "properly". They can be as rare as the names of things, yet say nothing of what the work was.
+func (s *search) discountChatter(lists [][]rowID) {
+	var done, all [maxTerms]float64
+	var allDone, total float64
+	for i, list := range lists {
+		for _, id := range list {
+			switch fieldOf(id.kind()) {
+			case calls, edits:
+				done[i]++
+				all[i]++
+			case prose:
+				all[i]++
+			}
+		}
+		allDone, total = allDone+done[i], total+all[i]
+	}
+	for i := range lists {
+		share := (done[i] + chatterPrior*allDone/max(total, 1)) / (all[i] + chatterPrior)
+		factor := math.Pow(chatterFloor+share, chatterPower)
+		s.weights[i] *= factor
+		s.sessionWeights[i] *= factor
 	}
 }
 
@@ -154,6 +186,7 @@ type candidate struct {
 	promise  [fields]float64 // the score of each field's best lead
 	fullness float64         // a factor, below 1 if the session lacks the words that matter
 	outlook  float64         // a guess at the score once its pieces are read
+	quoted   int64           // the time of the first piece read that holds the query as typed, or 0
 }
 
 // gather walks the terms' rows side by side, and returns the sessions that pass the filters.

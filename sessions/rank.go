@@ -1,8 +1,9 @@
 package sessions
 
 import (
+	"cmp"
+	"math"
 	"math/bits"
-	"slices"
 
 	"smol/sessions/transcript"
 )
@@ -34,9 +35,8 @@ func fieldOf(kind transcript.Kind) field {
 type recipe struct {
 	// From the index, for every session that has a word of the query:
 	cover    float64 // it has the words somewhere
-	frequent float64 // BM25, with the whole session as one document
 	said     float64 // its best piece of prose
-	saidMore float64 // its next few
+	dwelt    float64 // for its length, many of its answers have most of the words
 	asked    float64 // its best prompt
 	titled   float64 // its title or branch
 	together float64 // one piece has nearly all the words
@@ -52,12 +52,12 @@ type recipe struct {
 // not one that saw it scroll by. Someone who pastes text wants the place where it stands.
 var (
 	sentenceRecipe = recipe{
-		cover: 3.5, frequent: 3.5, said: 3.5, saidMore: 4, asked: 2.5, titled: 2.5, passage: 4.5, outputPassage: 0.25,
-		dense:    [fields]float64{prose: 1, calls: 2.5, edits: 3, output: 2},
-		verbatim: [fields]float64{prose: 0.5, calls: 2.5, edits: 2, output: 0.5},
+		cover: 4.5, said: 2, dwelt: 5, asked: 3, titled: 1.5, together: 0.5, passage: 4.5, outputPassage: 0.25,
+		dense:    [fields]float64{prose: 2.5, calls: 3.5, edits: 5, output: 1},
+		verbatim: [fields]float64{prose: 0.5, calls: 3, edits: 2, output: 2.5},
 	}
 	pastedRecipe = recipe{
-		cover: 3.5, frequent: 0.5, asked: 0.5, titled: 0.5, together: 5, passage: 7, outputPassage: 1,
+		cover: 3.5, asked: 0.5, titled: 0.5, together: 5, passage: 7, outputPassage: 1,
 		dense:    [fields]float64{prose: 3, calls: 2, edits: 2, output: 5},
 		verbatim: [fields]float64{prose: 3, calls: 3, edits: 3, output: 3},
 	}
@@ -70,7 +70,7 @@ func (r recipe) blend(other recipe, share float64) recipe {
 		r.dense[f], r.verbatim[f] = mix(r.dense[f], other.dense[f]), mix(r.verbatim[f], other.verbatim[f])
 	}
 	return recipe{
-		mix(r.cover, other.cover), mix(r.frequent, other.frequent), mix(r.said, other.said), mix(r.saidMore, other.saidMore),
+		mix(r.cover, other.cover), mix(r.said, other.said), mix(r.dwelt, other.dwelt),
 		mix(r.asked, other.asked), mix(r.titled, other.titled), mix(r.together, other.together),
 		mix(r.passage, other.passage), mix(r.outputPassage, other.outputPassage), r.dense, r.verbatim,
 	}
@@ -78,12 +78,11 @@ func (r recipe) blend(other recipe, share float64) recipe {
 
 const (
 	hereBonus   = 0.3 // enough to win a close call
-	periodBonus = 2.5 // for a session from the time that the question names
+	periodBonus = 5   // for a session from the time that the question names
 	neighbourly = 0.3 // the share that a word gets for being in the message before or after
 	// enough is the share of a query's weight below which a session is discounted. Without it, much
 	// talk of a "problem" would beat the one log that has the rare word being asked about.
-	enough      = 0.3
-	outputCount = 0.1 // what a word in output counts towards its frequency
+	enough = 0.3
 )
 
 // termWeights holds a weight for each term, and one for a lone word's exact spelling.
@@ -112,39 +111,27 @@ var brevity = [1 << sizeBits]float64{1, 1, 1, 0.83, 0.71, 0.62, 0.55, 0.5}
 
 // rate scores a session, and each of its leads, from the index alone.
 func (s *search) rate(c *candidate) {
-	var counts termWeights
 	var byKind [1 << kindBits]float64
-	var said [5]float64 // the best pieces of prose, the best first
-	var fullest float64
+	var fullest, answers float64
 	for i := range c.leads {
 		l := &c.leads[i]
 		kind := l.id.kind()
-		f, share, count := fieldOf(kind), s.weights.of(l.terms), 1.0
+		f, share := fieldOf(kind), s.weights.of(l.terms)
 		fullest = max(fullest, share)
-		switch f {
-		case prose:
+		if kind == transcript.Answer { // Cubed, so that many answers with one stray word add up to little.
+			score := share * brevity[l.id.size()]
+			answers += score * score * score
+		}
+		if f == prose {
 			share += neighbourly * s.weights.of(c.saidBeside(i)&^l.terms)
-		case output:
-			count = outputCount
 		}
 		l.score = share * brevity[l.id.size()]
 		byKind[kind], c.promise[f] = max(byKind[kind], l.score), max(c.promise[f], l.score)
-		if f == prose && l.score > said[len(said)-1] {
-			at := slices.IndexFunc(said[:], func(score float64) bool { return l.score > score })
-			copy(said[at+1:], said[at:])
-			said[at] = l.score
-		}
-		for terms := l.terms; terms != 0; terms &= terms - 1 {
-			counts[bits.TrailingZeros64(uint64(terms))] += count
-		}
 	}
-	r := &s.recipe
-	c.score = r.cover*s.weights.of(c.terms) + r.said*said[0] + r.saidMore*(said[1]+said[2]+said[3]+said[4])/4 +
-		r.asked*byKind[transcript.Prompt] + r.titled*byKind[transcript.Title] + r.together*fullest*fullest*fullest*fullest
+	r, cover := &s.recipe, s.sessionWeights.of(c.terms)
 	length := float64(c.pieces) * float64(len(s.sessions)) / float64(s.pieces)
-	for i, count := range counts {
-		c.score += r.frequent * s.sessionWeights[i] * saturate(count, 2, length)
-	}
+	c.score = r.cover*cover + r.said*c.promise[prose] + r.dwelt*saturate(answers, 1, length) +
+		r.asked*byKind[transcript.Prompt] + r.titled*byKind[transcript.Title] + r.together*fullest*fullest*fullest*fullest
 	if s.isHere(c.session) {
 		c.score += hereBonus
 	}
@@ -155,7 +142,7 @@ func (s *search) rate(c *candidate) {
 	for f, score := range c.promise {
 		c.outlook += r.dense[f] * score / 2
 	}
-	c.fullness = min(1, s.sessionWeights.of(c.terms)/enough)
+	c.fullness = min(1, cover/enough)
 	c.outlook *= c.fullness
 }
 
@@ -197,6 +184,9 @@ func (s *search) judge(f *finding, mentions []mention, anchor int) {
 		if at := s.verbatim(content); at >= 0 {
 			anchor = at
 			f.merit += r.verbatim[field]
+			if !f.piece.Failed { // A failure that comes again is new, not quoted.
+				f.quoted = min(cmp.Or(f.quoted, f.piece.Time), f.piece.Time)
+			}
 		}
 	}
 	if anchor >= 0 {
@@ -213,4 +203,28 @@ func total(found []finding) float64 {
 		merit, dense[field] = max(merit, f.merit), max(dense[field], f.dense)
 	}
 	return found[0].fullness * (found[0].score + merit + dense[prose] + dense[calls] + dense[edits] + dense[output])
+}
+
+const (
+	latePenalty = 6 // about a third of a good score: such a session cannot be where the sentence came from
+	echoPenalty = 3 // less if it has the sentence too, so that it stays above sessions that lack it
+)
+
+// creditSource marks down the sessions that began after the query already stood, word for word, in
+// another. Sentences travel through plans, logs and summaries, and the asker wants their source.
+// Pasted text and a few bare words recur without being copied, so they are left alone.
+func (s *search) creditSource(found []finding) {
+	first := int64(math.MaxInt64)
+	for _, f := range found {
+		first = min(first, cmp.Or(f.quoted, first))
+	}
+	for i, f := range found {
+		switch {
+		case s.pasted > 0 || f.started <= first:
+		case f.quoted != 0:
+			found[i].total -= echoPenalty
+		default:
+			found[i].total -= latePenalty
+		}
+	}
 }

@@ -189,6 +189,14 @@ func TestRanking(t *testing.T) {
 		"branch":    line(object{"type": "user", "gitBranch": "fix/dark-mode", "message": object{"content": "carry on"}}) + assistant("Done."),
 		"logged":    user("build it") + shell("make", "linking\nwarning: zorblax is unused\ndone"),
 		"chatty":    strings.Repeat(user("we had a problem")+assistant("What problem?"), 5),
+		"coined":    ago(9, user("why is it slow")+assistant("The ledger must be flushed before closing.")),
+		"copied":    user("The ledger must be flushed before closing.") + assistant("Noted."),
+		"crashed":   ago(9, user("go")+result("Bash", "the spool directory has vanished", true)),
+		"recrashed": user("go") + result("Bash", "the spool directory has vanished", true),
+		"named":     ago(2, user("look at the throttle")+strings.Repeat(call("Edit", object{"new_string": "throttle"}), 6)),
+		"wordy":     strings.Repeat(user("honestly"), 3) + assistant("Honestly, yes."),
+		"settled":   ago(2, user("next")+assistant("Tenants are sharded by region.")+assistant("Each region shards its tenants alone.")),
+		"mused":     user("and then") + thinking("Tenants are sharded by region.") + thinking("Each region shards its tenants alone."),
 		"passing":   user("a dark room") + shell("ls", "mode.txt"),
 	} {
 		h.write(claude(id), records)
@@ -205,6 +213,10 @@ func TestRanking(t *testing.T) {
 		"invoice layout":                              "recent",
 		"signing certificate":                         "here",
 		"what was that zorblax problem we had":        "logged",
+		"ledger must be flushed before closing":       "coined",
+		"the spool directory has vanished":            "recrashed",
+		"honestly what about the throttle":            "named",
+		"how do we shard tenants by region":           "settled",
 		"dark mode":                                   "branch",
 	} {
 		if got := ids(h.hits(Query{Text: query, Root: "/w/here"})); len(got) < 2 || got[0] != want {
