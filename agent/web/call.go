@@ -21,6 +21,7 @@ type request struct {
 	Text    string // what was typed, searched for or edited, or a resource's URI
 	Version string // of the file that Text was edited from
 	Form    form   // likewise
+	Kept    bool   // the latest listing of the files will do
 
 	Delivery agent.Delivery
 	Approval string

@@ -23,15 +23,17 @@ func TestAPromptGoesThroughApprovalToAnAnswer(t *testing.T) {
 	start := make(chan struct{})
 	first := asking("echo 42 > answer.txt")
 	first.Text, first.Hold = "Let me see.", start
-	w := newWindow(t, model.Steps(first, asking("rm README.md"), model.Say("It is **42**."))).open()
+	w := newWindow(t, model.Steps(first, asking("true"+strings.Repeat("\n", 60)+"rm README.md"), model.Say("It is **42**."))).open()
 	w.say("What is the answer?")
 	w.see(".log", "Let me see.")
 	w.keys("b", kb.ModifierCtrl, kb.ModifierShift)
 	w.gone(".conversation")
 	close(start)
 	w.see(".approval", "echo 42 > answer.txt") // the panel has stepped aside
+	w.gone(".approval .cut")
 	w.click("Allow once")
 	w.see(".approval", "rm README.md")
+	w.see(".approval .cut", "Scroll to read all")
 	w.click("Why not")
 	w.keys("I need it" + kb.Enter)
 	w.gone(".conversation") // and has come back
@@ -75,17 +77,34 @@ func TestTheWindowOutlivesARestart(t *testing.T) {
 	w.stop()
 	w.see(".toast", "Reconnecting")
 	w.serve("")
-	w.see("h2", "smol needs its link")
-	w.click("Link")
-	w.until(`document.execCommand("insertText", false, "` + w.link + `")`)
-	w.click("shop") // among the recent ones
-	w.click("Remember me")
+	w.see("h2", "smol has a new link")
+	for _, wrong := range [][2]string{{"smol-agent --web", "not the whole link"}, {old, "old or incomplete"}, {"http://127.0.0.1:1/#token=A", "for port 1,"}} {
+		w.paste(wrong[0])
+		w.see(".locked .failure", wrong[1])
+	}
+	w.paste("  " + w.link[:35] + " " + w.link[35:]) // as a narrow terminal breaks it
 	w.see(".log", "Noted.")
 	w.see("#composer", "half a sentence")
 	w.visit(old) // its token must not replace the good one
 	w.until(`!location.hash.includes("token")`)
 	w.say("")
 	w.see(".log .user", "half a sentence")
+}
+
+func TestAPastedLinkOpensItsWorkspaceAndKeepsAFirstDraft(t *testing.T) {
+	w := newWindow(t, nil)
+	w.serve("shop")
+	w.visit(strings.Split(w.link, "#")[0])
+	w.see("h2", "smol needs its link")
+	w.paste(w.link)
+	w.see("h1", "New session")
+	w.click("Message")
+	w.keys("not sent yet")
+	w.stop()
+	w.serve("shop")
+	w.see("h2", "smol has a new link")
+	w.paste(w.link)
+	w.see("#composer", "not sent yet")
 }
 
 func TestSessionsRunSideBySideInSeveralWorkspaces(t *testing.T) {
@@ -171,6 +190,20 @@ func TestMarkupStaysTextAndFetchesNothing(t *testing.T) {
 	}
 }
 
+func TestALinkToAFileOpensItOnlyInsideTheWorkspace(t *testing.T) {
+	w := newWindow(t, model.Steps(model.Say("See [the top](README.md:1),\n[the other](docs/README.md#L1) and [the key](../key.txt).")))
+	w.write("shop/docs/README.md", "# docs\n")
+	w.write("key.txt", "private")
+	w.open().say("Where?")
+	w.see(".log", "the top,\nthe other")
+	w.click("the top")
+	w.see(".cm-content", "# shop")
+	w.click("the other")
+	w.see(".files", "docs/README.md") // by its path, since another tab has its name
+	w.click("the key")
+	w.see(".toast", "outside the workspace")
+}
+
 func TestALongSessionOpensAtItsEndAndScrollsToItsStart(t *testing.T) {
 	w := newWindow(t, model.Steps(model.Say("Noted.")))
 	log := history.NewStore(w.path(".smol/agent/sessions"), w.path("shop"), time.Now).New()
@@ -180,7 +213,12 @@ func TestALongSessionOpensAtItsEndAndScrollsToItsStart(t *testing.T) {
 	w.open().click("Prompt 0.")
 	w.see(".log", "Prompt 449.")
 	w.until(`(e => e.scrollTop > 0 && e.scrollHeight - e.scrollTop - e.clientHeight < 2)(document.querySelector(".log"))`)
-	w.until(`(e => (e.scrollTop = 0, e.querySelectorAll(".user").length === 450))(document.querySelector(".log"))`)
+	// From here on, the user scrolls up in the very frame in which the page goes to the end.
+	w.until(`Element.prototype.scrollTo = function (to) { this.scroll(to); queueMicrotask(() => this.scrollTop = 0) }`)
+	w.click("New session")
+	w.see("h1", "New session")
+	w.click("Prompt 0.")
+	w.until(`document.querySelectorAll(".log .user").length === 450`)
 }
 
 func TestASubagentAndAFailureShow(t *testing.T) {

@@ -15,7 +15,6 @@ import (
 	"unicode/utf8"
 
 	"smol/agent"
-	"smol/internal/project"
 	"smol/internal/safefile"
 )
 
@@ -38,19 +37,6 @@ type document struct {
 type form struct {
 	Mark    string `json:"mark"`    // the byte-order mark, if any
 	LineEnd string `json:"lineEnd"` // what an LF stands for
-}
-
-func (s *Server) tree(ctx context.Context, r request) (any, error) {
-	p, err := s.place(r.Workspace)
-	if err != nil {
-		return nil, err
-	}
-	files, err := project.Files(ctx, s.opts.Env, p.root, project.Filter{})
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = file.Path
-	}
-	return paths, err
 }
 
 func (s *Server) readFile(_ context.Context, session *agent.Session, r request) (any, error) {

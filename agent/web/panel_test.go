@@ -74,7 +74,10 @@ func TestTheTreeByMouseAndKeyboard(t *testing.T) {
 	w.open().click("Files", "src")
 	w.keys(kb.ArrowDown + kb.ArrowDown + "+")
 	w.see("#composer", "src/file001.go ")
-	w.until(`document.activeElement.id === "composer"`)
+	w.focused("#composer")
+	w.write("shop/src/early.go", "package src")
+	w.click("Sessions", "Files")
+	w.see(".tree", "early.go") // the folder is still open, and the kept listing has been replaced
 	w.write("shop/zebra.txt", "stripes")
 	w.click("Read the tree again", "src")
 	w.see(".tree", "zebra.txt")
@@ -85,6 +88,20 @@ func TestTheTreeByMouseAndKeyboard(t *testing.T) {
 	w.until(`(document.querySelector("[aria-label='Put zebra.txt in the message']").focus(), true)`)
 	w.click("Put zebra.txt in the message")
 	w.see("#composer", "src/file001.go zebra.txt ")
+}
+
+func TestTheFocusIsNeverLeftInWhatWasHidden(t *testing.T) {
+	w := newWindow(t, nil).open()
+	w.keys("b", kb.ModifierCtrl, kb.ModifierShift)
+	w.focused(".panel [role=tab]")
+	w.keys(kb.Tab + kb.Tab + kb.Enter) // closes the panel
+	w.focused("#composer")
+	w.do(chromedp.EmulateViewport(400, 900))
+	w.click("Open the sidebar")
+	w.focused(".sidebar [role=tab]")
+	w.keys(kb.Escape)
+	w.gone(".sidebar")
+	w.focused("#composer")
 }
 
 func TestATerminalCommand(t *testing.T) {

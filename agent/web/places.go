@@ -27,6 +27,7 @@ type place struct {
 	root     string
 	opts     agent.Options // for its new sessions
 	terminal *terminal
+	files    listing // the latest; guarded by Server.mu
 }
 
 var errNoPlace = errors.New("this workspace is not open; add it again")
@@ -51,7 +52,10 @@ func (s *Server) add(dir string) (*place, error) {
 	i := slices.IndexFunc(s.places, func(p *place) bool { return p.ID == id })
 	if i < 0 {
 		i, opts.Env.Dir = len(s.places), ws.Root
-		s.places = append(s.places, &place{ID: id, Name: filepath.Base(ws.Root), Path: opts.Env.Tilde(ws.Root), root: ws.Root, opts: opts})
+		s.places = append(s.places, &place{
+			ID: id, Name: filepath.Base(ws.Root), Path: opts.Env.Tilde(ws.Root),
+			root: ws.Root, opts: opts, files: s.list(ws.Root),
+		})
 	}
 	return s.places[i], nil
 }

@@ -53,7 +53,7 @@ func TestATourOfEveryView(t *testing.T) {
 			model.Use("smol_plan", args{"action": "save", "topic": "Exact prices", "content": "# Exact prices\n\n" +
 				"- [x] Reproduce the missing cent in a test\n- [x] Find where prices are rounded\n- [ ] Round each line in `Total`\n- [ ] Show the same sum at checkout\n"}),
 			model.Say("The plan has **four** tasks:\n\n| Task | File |\n|---|---|\n| Round each line | `cart/cart.go` |\n| Show the same sum | `web/checkout.ts` |\n\n" +
-				"## Open questions\n\n1. Should a refund round the same way?\n2. See [the rounding rules](https://docs.example/rounding).\n\n```go\ncents += int(math.Round(item.Price * 100))\n```"),
+				"## Open questions\n\n1. Should a refund round the same way?\n2. See [the rounding rules](https://docs.example/rounding).\n\n```go\n// Round first.\ncents += int(math.Round(item.Price * 100))\n```"),
 		},
 		"The receipt": {
 			{Reasoning: "The total and the lines are rounded apart.", Calls: []model.Call{
@@ -80,6 +80,8 @@ func TestATourOfEveryView(t *testing.T) {
 	w.picture("commands")
 	w.keys(kb.Backspace + "Plan the move to exact prices" + kb.Enter)
 	w.see(".log table", "web/checkout.ts")
+	w.see(".code .syntax-constant", "100")
+	w.see(".code pre", "// Round first.\ncents += int(math.Round(item.Price * 100))")
 	w.see("header .chip", "2/4")
 	w.picture("markdown")
 	w.click("Mode: edit")
@@ -95,6 +97,7 @@ func TestATourOfEveryView(t *testing.T) {
 	w.see(".tool:has(.success)", "go test")
 	w.click("Open cart/cart.go")
 	w.see(".cm-content", "return cents")
+	w.see(".cm-content .syntax-keyword", "return")
 	w.click("Files", "Open every folder", "Message")
 	w.picture("session")
 
@@ -125,6 +128,6 @@ func TestATourOfEveryView(t *testing.T) {
 	w.see(".toast", "Reconnecting")
 	w.picture("offline")
 	w.serve("shop")
-	w.see("h2", "smol needs its link")
+	w.see("h2", "smol has a new link")
 	w.picture("locked")
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"log"
 	"os"
 	"os/exec"
@@ -143,6 +144,17 @@ func (w *window) click(names ...string) {
 func (w *window) keys(keys string, modifiers ...kb.Modifier) {
 	w.Helper()
 	w.check(chromium.Type(w.ctx, keys, modifiers...))
+}
+
+// paste puts text, all at once, in the field that has the focus.
+func (w *window) paste(text string) {
+	w.Helper()
+	w.until(fmt.Sprintf(`document.execCommand("insertText", false, %q)`, text))
+}
+
+func (w *window) focused(selector string) {
+	w.Helper()
+	w.until("document.activeElement.matches(`" + selector + "`)")
 }
 
 func (w *window) say(text string) {

@@ -101,6 +101,7 @@ func (v view) load(window context.Context, program, home string) (took time.Dura
 		return 0, 0, err
 	}
 	// The pause lets Chromium finish opening the window, which is not the page's time.
+	// The server lists the workspace's files meanwhile, as it does while a user opens the link.
 	if err := chromedp.Do(tab, chromedp.EmulateViewport(1440, 900), chromedp.Sleep(time.Second), chromedp.Navigate(link)); err != nil {
 		return 0, 0, err
 	}

@@ -1,8 +1,9 @@
-// The editor's code, loaded when the first file opens. It imports nothing of the page, so its bundle seldom changes.
+// The editor and its parsers, loaded with the first file or block of code. It imports nothing of the page, so its bundle seldom changes.
 import { indentWithTab } from "@codemirror/commands";
-import { HighlightStyle, indentUnit, StreamLanguage, type StreamParser, syntaxHighlighting } from "@codemirror/language";
+import { indentUnit, type Language, StreamLanguage, type StreamParser, syntaxHighlighting } from "@codemirror/language";
 import { c, cpp, csharp, java, kotlin } from "@codemirror/legacy-modes/mode/clike";
 import { css } from "@codemirror/legacy-modes/mode/css";
+import { diff } from "@codemirror/legacy-modes/mode/diff";
 import { go } from "@codemirror/legacy-modes/mode/go";
 import { javascript, json, typescript } from "@codemirror/legacy-modes/mode/javascript";
 import { python } from "@codemirror/legacy-modes/mode/python";
@@ -15,38 +16,60 @@ import { html, xml } from "@codemirror/legacy-modes/mode/xml";
 import { yaml } from "@codemirror/legacy-modes/mode/yaml";
 import { EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
+import { highlightCode, tagHighlighter, tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
 
-const languages: Record<string, StreamParser<unknown>> = {
+/** By the names that end a file or follow a code fence. */
+const parsers: Record<string, StreamParser<unknown>> = {
   "c h": c,
-  "cc cpp hpp": cpp,
-  cs: csharp,
+  "c++ cc cpp hpp": cpp,
+  "c# cs csharp": csharp,
   css,
-  go,
+  "diff patch": diff,
+  "go golang": go,
   "htm html": html,
   java,
-  "cjs js jsx mjs": javascript,
-  "json jsonc": json,
-  "kt kts": kotlin,
-  py: python,
-  rb: ruby,
-  rs: rust,
-  "bash sh zsh": shell,
+  "cjs javascript js jsx mjs": javascript,
+  "json jsonc jsonl": json,
+  "kotlin kt kts": kotlin,
+  "py python": python,
+  "rb ruby": ruby,
+  "rs rust": rust,
+  "bash sh shell zsh": shell,
   swift,
   toml,
-  "ts tsx": typescript,
+  "ts tsx typescript": typescript,
   "svg xml": xml,
   "yaml yml": yaml,
 };
 
-const colours = HighlightStyle.define([
-  { tag: [tags.keyword, tags.tagName], color: "var(--purple)" },
-  { tag: [tags.string, tags.regexp], color: "var(--green)" },
-  { tag: [tags.number, tags.atom, tags.bool, tags.attributeName], color: "var(--amber)" },
-  { tag: [tags.typeName, tags.definition(tags.variableName), tags.standard(tags.variableName)], color: "var(--blue)" },
-  { tag: [tags.comment, tags.meta], color: "var(--muted)" },
+const languages = new Map(
+  Object.entries(parsers).flatMap(([names, parser]) => {
+    const language = StreamLanguage.define(parser);
+    return names.split(" ").map((name) => [name, language] as const);
+  }),
+);
+
+const languageOf = (name: string): Language | undefined => languages.get(name.slice(name.lastIndexOf(".") + 1).toLowerCase());
+
+const colours = tagHighlighter([
+  { tag: [tags.keyword, tags.tagName], class: "syntax-keyword" },
+  { tag: [tags.string, tags.regexp, tags.inserted], class: "syntax-string" },
+  { tag: [tags.number, tags.atom, tags.bool, tags.attributeName], class: "syntax-constant" },
+  { tag: [tags.typeName, tags.definition(tags.variableName), tags.standard(tags.variableName)], class: "syntax-name" },
+  { tag: [tags.comment, tags.meta], class: "syntax-comment" },
+  { tag: tags.deleted, class: "syntax-deleted" },
 ]);
+
+/** Cuts code into pieces, each drawn with its classes. Code in an unknown language gives nothing. */
+export function colour<T>(code: string, name: string, draw: (text: string, classes: string) => T): T[] | undefined {
+  const tree = languageOf(name)?.parser.parse(code);
+  if (!tree) return;
+  const pieces: T[] = [];
+  const put = (text = "\n", classes = ""): unknown => pieces.push(draw(text, classes));
+  highlightCode(code, tree, colours, put, put);
+  return pieces;
+}
 
 export interface Editor {
   show(text: string): void;
@@ -56,8 +79,7 @@ export interface Editor {
 
 export function createEditor(parent: HTMLElement, path: string, initial: string, onEdit: (text: string) => void): Editor {
   let text = initial;
-  const extension = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
-  const language = Object.entries(languages).find(([names]) => names.split(" ").includes(extension))?.[1];
+  const language = languageOf(path);
   const view = new EditorView({
     parent,
     doc: text,
@@ -65,7 +87,7 @@ export function createEditor(parent: HTMLElement, path: string, initial: string,
       basicSetup,
       keymap.of([indentWithTab]),
       syntaxHighlighting(colours),
-      language ? StreamLanguage.define(language) : EditorView.lineWrapping,
+      language ?? EditorView.lineWrapping,
       indentUnit.of(text.match(/^(\t| {4}| {2})(?=\S)/m)?.[0] ?? "  "),
       // A CR that the server left in the text must survive a save, and a pasted one must not get in.
       EditorState.lineSeparator.of("\n"),

@@ -1,7 +1,7 @@
 // Keeps the window's address and the session shown in step: #w=WORKSPACE&s=SESSION.
 import { effect, signal } from "@preact/signals";
 import { offerToken } from "./api";
-import { drawer, picking } from "./layout";
+import { picking, setDrawer } from "./layout";
 import { lasting, show, workspace } from "./session";
 import { recall, remember } from "./storage";
 import { noteRecent, overview } from "./workspaces";
@@ -12,7 +12,8 @@ export const started = signal(false);
 /** Shows a session, as a step that the browser's Back button undoes. */
 export function go(inWorkspace: string, id = ""): void {
   history.pushState(null, "");
-  drawer.value = picking.value = false;
+  picking.value = false;
+  setDrawer(false);
   show(inWorkspace, id);
 }
 
@@ -20,10 +21,24 @@ async function read(): Promise<void> {
   // An installed app starts with no fragment, and goes on where the user left off.
   const fragment = new URLSearchParams(location.hash.slice(1) || recall(localStorage, "address", ""));
   const token = fragment.get("token");
-  if (token) await offerToken(token).catch(() => undefined); // `link` tells why
+  if (token) await offerToken(token);
   picking.value = fragment.has("pick");
   show(fragment.get("w") ?? "", fragment.get("s") ?? "");
   write();
+}
+
+/** Takes the token from a pasted link. The window stays where it was, unless the link names another workspace. */
+export async function unlock(pasted: string): Promise<void> {
+  // A terminal may have broken the link over two lines.
+  const [, port, fragment = "", token] = pasted.replace(/\s/g, "").match(/(?::(\d+)\/?)?#(token=(\w+)[\w&=-]*)/) ?? [];
+  if (!token) throw new Error("That is not the whole link, which has #token= in it");
+  if (port && port !== (location.port || "80"))
+    throw new Error(`That link is for port ${port}, and this window for ${location.host}`);
+  if (!(await offerToken(token))) throw new Error("That link is old or incomplete. Use the one from the latest start");
+  const named = new URLSearchParams(fragment).get("w") ?? workspace.value;
+  if (named && named === workspace.value) return;
+  history.replaceState(null, "", `#${fragment.replace(/^token=\w+&?/, "")}`);
+  await read();
 }
 
 function write(): void {

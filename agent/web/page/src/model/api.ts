@@ -10,6 +10,8 @@ export class Refusal extends Error {}
 // It is read afresh each time, so a link opened in one window unlocks the others.
 const token = (): string => localStorage.getItem("token") ?? "";
 
+export const hadToken = (): boolean => token() !== "";
+
 export async function call<T>(name: string, args: object = {}, bearer = token()): Promise<T> {
   const request = { method: "POST", headers: { Authorization: `Bearer ${bearer}` }, body: JSON.stringify(args) };
   const response = await fetch(`/api/${name}`, request).catch(() => undefined);
@@ -19,12 +21,16 @@ export async function call<T>(name: string, args: object = {}, bearer = token())
   throw new (response.status === 400 ? Refusal : Error)((await response.text()).trim());
 }
 
-/** Keeps a token if the server takes it, so that an old link cannot replace a good one. */
-export async function offerToken(offered: string): Promise<void> {
-  await call("ping", {}, offered).then(
-    () => localStorage.setItem("token", offered),
-    () => call("ping"),
-  );
+/** Keeps a token if the server takes it, so that an old link cannot replace a good one, and tells whether it did. */
+export async function offerToken(offered: string): Promise<boolean> {
+  try {
+    await call("ping", {}, offered);
+    localStorage.setItem("token", offered);
+    return true;
+  } catch {
+    await call("ping").catch(() => undefined); // sets `link` by the token that we have
+    return false;
+  }
 }
 
 export function socket(name: string, query: Record<string, string>): WebSocket {

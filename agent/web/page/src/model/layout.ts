@@ -41,8 +41,34 @@ export function setPanel(change: Partial<typeof panel.value>): void {
   panel.value = { ...panel.value, ...change };
 }
 
+const focusFirst = (...selectors: string[]): void =>
+  selectors
+    .flatMap((selector) => [...document.querySelectorAll<HTMLElement>(selector)])
+    .find((e) => e.checkVisibility())
+    ?.focus();
+
+/** Moves the focus on if the user has just hidden what had it. An approval must not: keys meant for the shell would reach the model. */
+function keepFocus(): void {
+  requestAnimationFrame(() => {
+    const focused = document.activeElement;
+    if (focused !== document.body && focused?.checkVisibility()) return;
+    focusFirst(".cm-content", ".xterm textarea", ".panel [aria-selected=true]", "#composer");
+  });
+}
+
+export function setDrawer(open: boolean): void {
+  drawer.value = open;
+  if (open) requestAnimationFrame(() => focusFirst(".sidebar [role=tab][aria-selected=true]", ".sidebar button:enabled"));
+  else keepFocus();
+}
+
+export function closePanel(): void {
+  setPanel({ open: false, wide: false });
+  keepFocus();
+}
+
 export function openPanel(tab = panel.value.tab): void {
-  drawer.value = false;
+  setDrawer(false);
   if (narrow.value) aside.value = false;
   setPanel({ tab, open: true });
 }
@@ -51,10 +77,11 @@ export function toggleWide(): void {
   const wide = panelSize.value !== "wide";
   aside.value = false;
   setPanel({ wide, open: wide || !narrow.value });
+  keepFocus();
 }
 
 export function revealConversation(): void {
-  drawer.value = false;
+  setDrawer(false);
   if (panelSize.value === "wide") toggleWide();
 }
 

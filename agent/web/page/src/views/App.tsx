@@ -7,8 +7,9 @@ import { complaint, dismiss, question } from "../model/messages";
 import { workspace } from "../model/session";
 import { AskDialog } from "./AskDialog";
 import { Conversation } from "./Conversation";
-import { Dialog, Empty, IconButton } from "./controls";
+import { Dialog, IconButton } from "./controls";
 import { Icon } from "./Icon";
+import { Locked } from "./Locked";
 import { Panel } from "./Panel";
 import { Picker } from "./Picker";
 import { Sidebar } from "./Sidebar";
@@ -31,28 +32,6 @@ export function App(): VNode | null {
       <Question />
       <Toasts />
     </div>
-  );
-}
-
-function Locked(): VNode {
-  const onInput = (text: string): void => {
-    location.hash = text.match(/#(token=.*)/)?.[1] ?? location.hash;
-  };
-  return (
-    <main class="locked">
-      <Empty title="smol needs its link">
-        <p>
-          Each run of <code>smol-agent --web</code> prints a new one. Open it in this browser, or paste it here.
-        </p>
-        <input
-          type="password"
-          aria-label="Link"
-          placeholder={`${location.origin}/#token=…`}
-          autocomplete="off"
-          onInput={(event) => onInput(event.currentTarget.value)}
-        />
-      </Empty>
-    </main>
   );
 }
 
@@ -84,7 +63,9 @@ function Toasts(): VNode {
       {link.value === "down" && (
         <p class="toast">
           <span class="spinner" />
-          <span>The connection to smol-agent is lost. Reconnecting…</span>
+          <span>
+            Reconnecting… If smol has stopped, run <code>smol-agent --web {location.port}</code>
+          </span>
         </p>
       )}
       {text && (

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { complain } from "../model/messages";
 import { request, state } from "../model/session";
 import type { Approval } from "../model/types";
@@ -14,6 +15,17 @@ export function Approvals(): VNode {
 
 function Card({ approval, more }: { approval: Approval; more: number }): VNode {
   const reason = useSignal("");
+  // Scroll bars are often invisible, and what is allowed must not seem to end where its box does.
+  const card = useRef<HTMLElement>(null);
+  const cut = useSignal(false);
+  useLayoutEffect(() => {
+    const boxes = [...(card.current?.querySelectorAll("pre, .diff") ?? [])];
+    const observer = new ResizeObserver(() => {
+      cut.value = boxes.some((box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth);
+    });
+    for (const box of boxes) observer.observe(box);
+    return () => observer.disconnect();
+  }, [cut]);
   const answer = (decision: string): void => {
     request("answer", { approval: approval.id, decision, text: reason.value }).catch(complain);
     document.getElementById("composer")?.focus();
@@ -25,7 +37,7 @@ function Card({ approval, more }: { approval: Approval; more: number }): VNode {
     </button>
   );
   return (
-    <section class="approval" aria-label="Approval">
+    <section class="approval" aria-label="Approval" ref={card}>
       <h2>
         <Icon name="shield" />
         <span class="grow">Allow {approval.tool}?</span>
@@ -35,6 +47,7 @@ function Card({ approval, more }: { approval: Approval; more: number }): VNode {
       {approval.command && <pre>{approval.command}</pre>}
       {approval.diff && <pre>{approval.diff.match(/^\+\+\+ (?:b\/)?(.*)/m)?.[1]}</pre>}
       {approval.diff && <Diff diff={approval.diff} />}
+      {cut.value && <p class="cut">There is more than fits. Scroll to read all of it.</p>}
       <div class="actions">
         {button("Allow once", "once", "primary")}
         {button(`Allow ${approval.scope} for the session`, "session")}

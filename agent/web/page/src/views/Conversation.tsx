@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { go } from "../model/address";
 import { mention, send } from "../model/input";
-import { drawer, openPanel, panelSize, picking } from "../model/layout";
+import { openPanel, panelSize, picking, setDrawer } from "../model/layout";
 import { problem, session, state, transcript, workspace } from "../model/session";
 import { overview } from "../model/workspaces";
 import { Approvals } from "./Approvals";
@@ -35,7 +35,7 @@ function Header(): VNode {
   const plan = state.value?.plan;
   return (
     <header class="bar">
-      <IconButton icon="menu" label="Open the sidebar" class="drawer-button" onClick={() => (drawer.value = true)} />
+      <IconButton icon="menu" label="Open the sidebar" class="drawer-button" onClick={() => setDrawer(true)} />
       <h1 class="grow clip">{state.value && (state.value.title || "New session")}</h1>
       {plan && plan.done < plan.total && (
         <button type="button" class="chip" title={`Plan: ${plan.topic}`} onClick={() => openPanel("What it knows")}>
@@ -82,7 +82,11 @@ function Log(): VNode {
   useLayoutEffect(() => {
     const view = scroller.current;
     if (!view?.firstElementChild) return;
-    const observer = new ResizeObserver(() => pinned.value && view.scrollTo({ top: view.scrollHeight }));
+    const observer = new ResizeObserver(() => {
+      if (!pinned.value) return;
+      view.scrollTo({ top: view.scrollHeight });
+      lastTop.current = view.scrollTop; // the user may scroll up before this move's event comes
+    });
     observer.observe(view);
     observer.observe(view.firstElementChild);
     return () => observer.disconnect();

@@ -21,7 +21,7 @@ export function Editor(): VNode {
           {buffers.value.map((buffer) => (
             <li key={buffer.path} aria-current={buffer === shown}>
               <button type="button" title={buffer.path} onClick={() => choose(buffer.path)}>
-                {buffer.path.split("/").at(-1)}
+                {shortName(buffer)}
                 {dirty(buffer) && <span class="unsaved" role="img" aria-label="Unsaved" />}
               </button>
               <IconButton icon="close" label={`Close ${buffer.path}`} onClick={() => close(buffer)} />
@@ -38,6 +38,12 @@ export function Editor(): VNode {
       ))}
     </>
   );
+}
+
+/** A file's name, or its whole path if another open file has that name. */
+function shortName({ path }: Buffer): string {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return buffers.value.some((other) => other.path !== path && `/${other.path}`.endsWith(`/${name}`)) ? path : name;
 }
 
 function Code({ buffer, shown }: { buffer: Buffer; shown: boolean }): VNode {

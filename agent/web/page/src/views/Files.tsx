@@ -1,6 +1,6 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { call } from "../model/api";
 import { active, openFile } from "../model/buffers";
 import { mention } from "../model/input";
@@ -13,15 +13,23 @@ import { useLoad } from "./useLoad";
 
 const rowHeight = 26;
 
+/** By workspace, and kept while another tab shows. Every folder is open or every one is closed, but for the exceptions. */
+const folded = new Map<string, { all: boolean; except: Set<string> }>();
+
 /** The file tree. Only the rows in view are drawn, so its size does not matter. */
 export function Files(): VNode {
   const reads = useSignal(0);
   const tree = useLoad(() => {
-    reads.value + changes.value;
-    return call<string[]>("tree", { workspace: workspace.value }).then(buildTree);
+    changes.value;
+    return call<string[]>("tree", { workspace: workspace.value, kept: reads.value === 0 }).then(buildTree);
   });
-  // Every folder is open or every one is closed, but for the exceptions.
-  const folds = useSignal({ all: false, except: new Set<string>() });
+  // What the server had kept is drawn first, and then read again.
+  const drawn = !!(tree.value.data || tree.value.error);
+  useEffect(() => {
+    if (drawn) reads.value++;
+  }, [drawn, reads]);
+  const folds = useSignal(folded.get(workspace.value) ?? { all: false, except: new Set<string>() });
+  folded.set(workspace.value, folds.value);
   const isOpen = (node: Node): boolean => folds.value.all !== folds.value.except.has(node.path);
   const rows = useComputed(() => (tree.value.data ? visibleRows(tree.value.data, isOpen) : [])).value;
   const cursor = useSignal(0);

@@ -1,14 +1,14 @@
 // Markdown goes from tokens straight to elements, never through HTML, so nothing in it can become markup.
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h, type VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import { complain } from "../model/messages";
-import { IconButton } from "./controls";
+import { useMemo } from "preact/hooks";
+import { openFile } from "../model/buffers";
+import { CodeBlock } from "./CodeBlock";
 
 export function Markdown({ text }: { text: string }): VNode {
   const blocks = useMemo(() => {
     try {
-      return draw(Lexer.lex(text));
+      return draw(Lexer.lex(text, { gfm: true, breaks: true }));
     } catch {
       return <pre>{text}</pre>; // nested too deeply
     }
@@ -36,7 +36,7 @@ function element(token: MarkedToken): ComponentChildren {
     case "hr":
       return h(token.type, null);
     case "code":
-      return <CodeBlock code={token.text} />;
+      return <CodeBlock code={token.text} language={token.lang?.match(/^[^\s,:{]+/)?.[0]} />;
     case "codespan":
       return <code>{token.text}</code>;
     case "list":
@@ -61,6 +61,15 @@ function element(token: MarkedToken): ComponentChildren {
 }
 
 function link(href: string, label: ComponentChildren): ComponentChildren {
+  // Models cite code as path, path:12 or path#L12. Two slashes or a backslash could name another machine.
+  const path = href.match(/^(?!\/\/)([^:#?\\]+)(?:(?::\d+)+|#.*)?$/)?.[1]?.replaceAll("%20", " ");
+  if (path) {
+    return (
+      <button type="button" class="file" title={`Open ${path}`} onClick={() => openFile(path)}>
+        {label}
+      </button>
+    );
+  }
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return label;
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer">
@@ -81,16 +90,5 @@ function Table({ header, rows }: Tokens.Table): VNode {
       <thead>{row(header)}</thead>
       <tbody>{rows.map(row)}</tbody>
     </table>
-  );
-}
-
-function CodeBlock({ code }: { code: string }): VNode {
-  const [copied, setCopied] = useState("");
-  const copy = (): Promise<void> => navigator.clipboard.writeText(code).then(() => setCopied(code), complain);
-  return (
-    <div class="code">
-      <pre>{code}</pre>
-      <IconButton icon={copied === code ? "check" : "copy"} label="Copy the code" class="on-hover" onClick={copy} />
-    </div>
   );
 }

@@ -1,6 +1,17 @@
 import type { TargetedPointerEvent, VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { drawer, narrow, openPanel, panel, panelSize, setPanel, type Tab, tabs, toggleWide } from "../model/layout";
+import {
+  closePanel,
+  narrow,
+  openPanel,
+  panel,
+  panelSize,
+  setDrawer,
+  setPanel,
+  type Tab,
+  tabs,
+  toggleWide,
+} from "../model/layout";
 import { Browser } from "./Browser";
 import { IconButton, Tabs } from "./controls";
 import { Editor } from "./Editor";
@@ -19,7 +30,7 @@ export function Panel(): VNode {
     <aside class="panel" aria-label="Panel">
       {!wide && <Splitter />}
       <header class="bar">
-        <IconButton icon="menu" label="Open the sidebar" class="drawer-button" onClick={() => (drawer.value = true)} />
+        <IconButton icon="menu" label="Open the sidebar" class="drawer-button" onClick={() => setDrawer(true)} />
         <Tabs label="Panel" tabs={tabs} shown={panel.value.tab} onPick={openPanel} />
         {!narrow.value && (
           <IconButton
@@ -28,7 +39,7 @@ export function Panel(): VNode {
             onClick={toggleWide}
           />
         )}
-        <IconButton icon="close" label="Close the panel" onClick={() => setPanel({ open: false, wide: false })} />
+        <IconButton icon="close" label="Close the panel" onClick={closePanel} />
       </header>
       {[...started].map((tab) => {
         const View = views[tab];

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { go } from "../model/address";
 import { send } from "../model/input";
-import { drawer, picking } from "../model/layout";
+import { picking, setDrawer } from "../model/layout";
 import { complain, confirm } from "../model/messages";
 import { session, workspace } from "../model/session";
 import type { Overview, Workspace } from "../model/types";
@@ -19,8 +19,12 @@ tab.subscribe((shown) => sessionStorage.setItem("sidebar", shown));
 export function Sidebar(): VNode {
   return (
     <>
-      <button type="button" class="scrim" aria-label="Close the sidebar" onClick={() => (drawer.value = false)} />
-      <nav class="sidebar" aria-label="Workspaces, sessions and files">
+      <button type="button" class="scrim" aria-label="Close the sidebar" onClick={() => setDrawer(false)} />
+      <nav
+        class="sidebar"
+        aria-label="Workspaces, sessions and files"
+        onKeyDown={({ key }) => key === "Escape" && setDrawer(false)}
+      >
         <header class="bar">
           <img src="icon.svg" alt="" width={22} height={22} />
           <strong class="grow">smol</strong>
