@@ -2,13 +2,25 @@ package main
 
 import (
 	"context"
+	"os/exec"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"smol/internal/config"
 )
+
+// stdioClient returns a client whose server is argv, run in dir with no variables but vars.
+func stdioClient(dir string, vars []string, argv ...string) *client.Client {
+	start := func(ctx context.Context, program string, _, args []string) (*exec.Cmd, error) {
+		server := exec.CommandContext(ctx, program, args...)
+		server.Dir, server.Env = dir, vars
+		return server, nil
+	}
+	return client.NewClient(transport.NewStdioWithOptions(argv[0], nil, argv[1:], transport.WithCommandFunc(start)))
+}
 
 // greet starts c and makes the handshake. It returns the server's instructions.
 func greet(ctx context.Context, c *client.Client) (string, error) {

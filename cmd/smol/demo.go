@@ -2,17 +2,14 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/client"
-	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/spf13/cobra"
 	"golang.org/x/tools/txtar"
 
@@ -113,12 +110,7 @@ func (d demo) session(use func(c *client.Client, instructions string) error) (er
 	if err != nil {
 		return err
 	}
-	start := func(ctx context.Context, program string, _, args []string) (*exec.Cmd, error) {
-		server := exec.CommandContext(ctx, program, args...)
-		server.Dir, server.Env = filepath.Join(d.home, "shop"), d.environ()
-		return server, nil
-	}
-	c := client.NewClient(transport.NewStdioWithOptions(self, nil, []string{"serve"}, transport.WithCommandFunc(start)))
+	c := stdioClient(filepath.Join(d.home, "shop"), d.environ(), self, "serve")
 	defer func() { err = cmp.Or(err, c.Close()) }()
 	instructions, err := greet(d.cmd.Context(), c)
 	if err != nil {
@@ -130,11 +122,9 @@ func (d demo) session(use func(c *client.Client, instructions string) error) (er
 // environ gives the server the throwaway home, and of the user's own only what a web search needs.
 func (d demo) environ() []string {
 	vars := append(d.env.Environ("PATH", "SYSTEMROOT", "TZ", "HTTPS_PROXY", "https_proxy"), "HOME="+d.home, "USERPROFILE="+d.home)
-	for name, find := range map[string]func(string) (config.Key, error){
-		"BRAVE_API_KEY": d.env.Key, "SMOL_BRAVE_URL": d.env.UserKey, "SEARXNG_URL": d.env.UserKey,
-	} {
-		if key, err := find(name); err == nil {
-			vars = append(vars, name+"="+key.Value)
+	for _, k := range searchKeys {
+		if key, err := k.lookup(d.env, k.name); err == nil {
+			vars = append(vars, k.name+"="+key.Value)
 		}
 	}
 	return vars

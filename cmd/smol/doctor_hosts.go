@@ -4,13 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/mark3labs/mcp-go/client"
-	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"smol/internal/config"
@@ -95,12 +92,7 @@ func (d *doctor) compare(host hosts.Host, theirs config.Env) {
 func probe(ctx context.Context, env config.Env, argv []string) (int, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, probeTime, fmt.Errorf("it did not answer in %v", probeTime))
 	defer cancel()
-	start := func(ctx context.Context, program string, _, args []string) (*exec.Cmd, error) {
-		cmd := exec.CommandContext(ctx, program, args...)
-		cmd.Dir, cmd.Env = env.Dir, env.Environ(slices.Collect(maps.Keys(env.Vars))...)
-		return cmd, nil
-	}
-	c := client.NewClient(transport.NewStdioWithOptions(argv[0], nil, argv[1:], transport.WithCommandFunc(start)))
+	c := stdioClient(env.Dir, env.Environ(slices.Collect(maps.Keys(env.Vars))...), argv...)
 	defer c.Close()
 	if _, err := greet(ctx, c); err != nil {
 		return 0, fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "failed to start command: "))
