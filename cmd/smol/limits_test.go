@@ -26,14 +26,14 @@ func TestHugeInputUnderAMemoryCap(t *testing.T) {
 		{"shop/big.go", "codemap init", "1 huge"},
 		{"shop/.smol/codemap.json", "codemap update", "codemap.json"},
 		{"shop/.smol/codemap.md", "codemap update", "codemap.md"},
-		{"shop/.gitignore", "codemap find Total", "Total"},
+		{"shop/.gitignore", "codemap find Total", "func Total("},
 		{"shop/.smol/smol.json", "doctor", "over the limit"},
 		{".codex/config.toml", "install codex", "config.toml"},
-		{".claude/projects/shop/big.jsonl", "sessions search TestCheckout", "TestCheckout"},
-		{".gemini/tmp/shop/chats/session-big.json", "sessions search TestCheckout", "TestCheckout"},
+		{".claude/projects/shop/big.jsonl", "sessions search TestCheckout", "FAIL: TestCheckout"},
+		{".gemini/tmp/shop/chats/session-big.json", "sessions search TestCheckout", "FAIL: TestCheckout"},
 		{"input", "call memory - < ../input", "over the limit of 8 MiB"},
 		{"input", "serve < ../input", "over the limit of 8 MiB"},
-		{"input", "context --hook claude < ../input", "smol"},
+		{"input", "context --hook claude < ../input", "expected the host's event as JSON"},
 	} {
 		t.Run(c.command, func(t *testing.T) {
 			t.Parallel()
