@@ -11,7 +11,7 @@ linters:
     rules:
       # Only these may look at the real process.
       - linters: [forbidigo]
-        path: ^(cmd/|fixtures/|internal/(bench|release)/|internal/config/env\.go|agent/example/)|_test\.go$
+        path: ^(cmd/|fixtures/|bench/|internal/release/|internal/config/env\.go|agent/example/)|_test\.go$
   settings:
     forbidigo:
       forbid:
@@ -26,28 +26,28 @@ linters:
             - { pkg: smol/mcp, desc: a call runs one way }
             - { pkg: smol/tools, desc: a call runs one way }
         search:
-          files: ["**", "!${base-path}/{search,tools,cmd,internal/bench}/**", "!$test"]
+          files: ["**", "!${base-path}/{search,tools,cmd,bench}/**", "!$test"]
           deny: [{ pkg: smol/search, desc: only tools and commands call a subject package }]
         memory:
-          files: ["**", "!${base-path}/{memory,tools,cmd,internal/bench}/**", "!$test"]
+          files: ["**", "!${base-path}/{memory,tools,cmd,bench}/**", "!$test"]
           deny: [{ pkg: smol/memory, desc: only tools and commands call a subject package }]
         codemap:
-          files: ["**", "!${base-path}/{codemap,tools,cmd,internal/bench}/**", "!$test"]
+          files: ["**", "!${base-path}/{codemap,tools,cmd,bench}/**", "!$test"]
           deny: [{ pkg: smol/codemap, desc: only tools and commands call a subject package }]
         sessions:
-          files: ["**", "!${base-path}/{sessions,tools,cmd,internal/bench}/**", "!$test"]
+          files: ["**", "!${base-path}/{sessions,tools,cmd,bench}/**", "!$test"]
           deny: [{ pkg: smol/sessions, desc: only tools and commands call a subject package }]
         tools:
           files: ["${base-path}/tools/**", "!$test"]
           deny:
             - { pkg: github.com/mark3labs/mcp-go, desc: the protocol belongs to package mcp }
         client:
-          files: ["${base-path}/{agent,internal}/**", "!${base-path}/internal/bench/**", "!${base-path}/agent/example/**", "!$test"]
+          files: ["${base-path}/{agent,internal}/**", "!${base-path}/bench/**", "!${base-path}/agent/example/**", "!$test"]
           deny:
             - { pkg: smol/mcp, desc: the agent meets the server through an MCP client }
             - { pkg: smol/tools, desc: the agent meets the tools through an MCP client }
         server:
-          files: ["**", "!${base-path}/{agent,cmd/smol-agent,fixtures,internal/bench}/**", "!$test"]
+          files: ["**", "!${base-path}/{agent,cmd/smol-agent,fixtures,bench}/**", "!$test"]
           deny:
             - { pkg: smol/agent, desc: the server must start fast }
             - { pkg: charm.land, desc: the server must start fast }

@@ -8,7 +8,7 @@ import (
 )
 
 // The ranking's constants are tuned on commit subjects. Score a change to them
-// with go run ./internal/bench codemap, on repositories that it was not tuned on.
+// with go run ./bench codemap, on repositories that it was not tuned on.
 const (
 	// BM25's k1 and b, for a file's text.
 	bodySaturation = 1.2

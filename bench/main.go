@@ -1,8 +1,8 @@
 // Command bench times smol through the interfaces that users call, beside each
 // peer that it is given or finds. It makes its own data in a scratch folder.
 //
-//	go run ./internal/bench               every suite
-//	go run ./internal/bench SUITE -help   one suite's flags
+//	go run ./bench               every suite
+//	go run ./bench SUITE -help   one suite's flags
 package main
 
 import (
