@@ -25,6 +25,11 @@ type Key struct {
 // folder upward, then in smol's own .env. Files are read on every call, so a
 // key added while the server runs works at once.
 func (e Env) Key(name string) (Key, error) {
+	return e.lookup(name, append(e.ProjectKeyFiles(), e.Data(".env")))
+}
+
+// ProjectKeyFiles returns the places of .env files from the working folder upward.
+func (e Env) ProjectKeyFiles() []string {
 	var files []string
 	for dir := e.Dir; dir != ""; dir = filepath.Dir(dir) {
 		files = append(files, filepath.Join(dir, ".env"))
@@ -32,7 +37,20 @@ func (e Env) Key(name string) (Key, error) {
 			break
 		}
 	}
-	return e.lookup(name, append(files, e.Data(".env")))
+	return files
+}
+
+// ReadKeys returns the values that a .env file gives to the wanted names. A file
+// or line that cannot be read gives none; Key reports it to whoever needs that key.
+func ReadKeys(file string, wanted func(name string) bool) map[string]string {
+	content, _ := text.ReadFile(file, maxFile)
+	values := map[string]string{}
+	for _, line := range strings.Split(text.LF(content), "\n") {
+		if name, written := splitAssignment(line); wanted(name) {
+			values[name], _ = parseValue(name, written)
+		}
+	}
+	return values
 }
 
 // UserKey is Key without the .env files that a cloned repository could bring.
@@ -74,19 +92,28 @@ func readKey(file, name string) (string, error) {
 		return "", err
 	}
 	number, written := lastAssignment(content, name)
+	value, err := parseValue(name, written)
+	if err != nil {
+		return "", fmt.Errorf("%s line %d %w", file, number, err)
+	}
+	return value, nil
+}
+
+// parseValue reads the right-hand side of an assignment. Its errors continue a sentence about the line.
+func parseValue(name, written string) (string, error) {
 	if written == "" || written[0] == '#' {
 		return "", nil
 	}
 	if written[0] != '\'' {
 		if strings.HasPrefix(strings.TrimPrefix(written, `"`), "${") {
-			return "", fmt.Errorf("%s line %d sets %s from another variable; write the value itself", file, number, name)
+			return "", fmt.Errorf("sets %s from another variable; write the value itself", name)
 		}
 		// Left alone, godotenv would silently turn pa$SWORD into pa.
 		written = strings.NewReplacer(`\$`, `\$`, `$`, `\$`).Replace(written)
 	}
 	values, err := godotenv.Unmarshal("KEY=" + written + "\n")
 	if err != nil {
-		return "", fmt.Errorf("%s line %d does not parse; write it as %s=value", file, number, name)
+		return "", fmt.Errorf("does not parse; write it as %s=value", name)
 	}
 	return strings.TrimSpace(values["KEY"]), nil
 }
@@ -94,10 +121,18 @@ func readKey(file, name string) (string, error) {
 // lastAssignment returns the number and the right-hand side of the last line that sets name.
 func lastAssignment(content, name string) (number int, value string) {
 	for i, line := range strings.Split(text.LF(content), "\n") {
-		left, right, found := strings.Cut(line, "=")
-		if found && strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(left), "export")) == name {
-			number, value = i+1, strings.TrimSpace(right)
+		if left, right := splitAssignment(line); left == name {
+			number, value = i+1, right
 		}
 	}
 	return number, value
+}
+
+// splitAssignment returns the two sides of a line, or nothing if it sets nothing.
+func splitAssignment(line string) (name, written string) {
+	left, right, found := strings.Cut(line, "=")
+	if !found {
+		return "", ""
+	}
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(left), "export")), strings.TrimSpace(right)
 }

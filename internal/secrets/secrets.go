@@ -15,19 +15,15 @@ import (
 // Mark stands where a secret was.
 const Mark = "[redacted]"
 
-// minKnown is the shortest exact value that is looked for. Shorter ones, such
-// as the "ollama" that local servers take for a key, are ordinary words.
-const minKnown = 8
+// Version numbers the rules. It rises whenever they find more, so that text
+// which was kept under older rules is redacted again.
+const Version = 1
 
 // Redact replaces each secret in text, and each of the known values, with
 // Mark. The names, quotes and escapes around a secret stay, so JSON remains
 // valid. Text without secrets is returned without being copied.
 func Redact(text string, known ...string) string {
-	for _, value := range known {
-		if isKnown(value) {
-			text = strings.ReplaceAll(text, value, Mark)
-		}
-	}
+	text = Redactor(known).Mask(text)
 	found := next(text, 0)
 	if found.none() {
 		return text
@@ -50,7 +46,7 @@ func Redact(text string, known ...string) string {
 func Check(text string, known ...string) error {
 	found := next(text, 0)
 	for _, value := range known {
-		if at := strings.Index(text, value); at >= 0 && isKnown(value) {
+		if at := strings.Index(text, value); at >= 0 && IsKey(value) {
 			found = secret{"one of your API keys", at, at + len(value)}
 		}
 	}
@@ -63,7 +59,5 @@ func Check(text string, known ...string) error {
 	}
 	return nil
 }
-
-func isKnown(value string) bool { return len(value) >= minKnown && !placeholder(value) }
 
 func lineOf(text string, at int) int { return 1 + strings.Count(text[:at], "\n") }
