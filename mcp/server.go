@@ -109,6 +109,10 @@ func describe(tool tools.Tool) mcp.Tool {
 		OpenWorldHint:   &tool.OpenWorld,
 	}
 	// Without this, Claude Code hides the tool until the model searches for it.
-	described.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
+	meta := map[string]any{"anthropic/alwaysLoad": true}
+	if tool.ReadActions != nil {
+		meta["smol/reads"] = tool.ReadActions
+	}
+	described.Meta = mcp.NewMetaFromMap(meta)
 	return described
 }

@@ -42,6 +42,9 @@ func (t *Tools) memory() Tool {
 			offsetParam, projectParam,
 		},
 		Example: `{"action":"replace","old_text":"port 80","new_text":"port 81"}`,
+
+		ReadActions: []string{"read"},
+
 		Call: typed(func(ctx context.Context, a memoryArgs) (string, error) {
 			frozen()
 			return t.callMemory(ctx, a)

@@ -49,7 +49,10 @@ func (t *Tools) skillManage() Tool {
 			offsetParam, projectParam,
 		},
 		Example: `{"action":"create","name":"cut-release","description":"Use to publish a version","content":"1. Tag.\n2. Push."}`,
-		Call:    typed(t.callSkills),
+
+		ReadActions: []string{"list", "view"},
+
+		Call: typed(t.callSkills),
 		Resources: []Resource{
 			{URI: "smol://skills", Description: "The skills that any host can see", Read: t.skillsResource},
 			{URI: "smol://skills/{name}", Description: "A skill's SKILL.md", Markdown: true, Read: t.skillResource},

@@ -51,7 +51,10 @@ func (t *Tools) codemap() Tool {
 				Doc: fmt.Sprintf("Tokens; default %d, max %d", DefaultBudget, maxBudget)},
 			offsetParam, projectParam,
 		},
-		Example:    `{"action":"find","query":"retry failed uploads"}`,
+		Example: `{"action":"find","query":"retry failed uploads"}`,
+
+		ReadActions: []string{"changes", "find", "outline"},
+
 		Idempotent: true,
 		Call: typed(func(ctx context.Context, a codemapArgs) (string, error) {
 			p, err := t.finder.Resolve(a.Project)

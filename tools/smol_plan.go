@@ -33,7 +33,10 @@ func (t *Tools) plan() Tool {
 			{Name: "task", Type: Integer, Min: -1, Doc: "For done; default the first open"},
 			offsetParam, projectParam,
 		},
-		Example:   `{"topic":"Retry uploads","content":"- [ ] Write a failing test\n- [ ] Add backoff"}`,
+		Example: `{"topic":"Retry uploads","content":"- [ ] Write a failing test\n- [ ] Add backoff"}`,
+
+		ReadActions: []string{"list", "read", "next"},
+
 		Call:      typed(t.callPlan),
 		Resources: []Resource{{URI: "smol://plans", Description: "The project's plans and their tasks, latest first", Read: t.plansResource}},
 	}

@@ -30,7 +30,10 @@ func (t *Tools) wiki() Tool {
 			{Name: "entry", Doc: fmt.Sprintf("One line, at most %d characters. remove: part of one entry. read: words to filter by", wiki.MaxEntry)},
 			offsetParam, projectParam,
 		},
-		Example:   `{"kind":"pitfalls","entry":"Run migrations before the seed script"}`,
+		Example: `{"kind":"pitfalls","entry":"Run migrations before the seed script"}`,
+
+		ReadActions: []string{"read"},
+
 		Call:      typed(t.callWiki),
 		Resources: []Resource{{URI: "smol://wiki", Description: "The entries of the project's wiki", Read: t.wikiResource}},
 	}

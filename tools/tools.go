@@ -53,6 +53,9 @@ type Tool struct {
 	Example     string // a valid call as JSON, shown in help and after a wrong key
 
 	ReadOnly, Idempotent, OpenWorld bool
+	// ReadActions are the values of the argument "action" with which a tool that can write only reads.
+	// A client's read-only mode allows them, so such a call must change nothing, whatever its other arguments.
+	ReadActions []string
 
 	Call      Handler
 	Resources []Resource // the tool's data, for programs

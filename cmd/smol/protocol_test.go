@@ -127,7 +127,7 @@ func checkAnswer(t *testing.T, request, answer gjson.Result) {
 	case "subscriptions/listen":
 		ok = answer.Get("method").Str == "notifications/subscriptions/acknowledged"
 	case "tools/list":
-		ok = ok && result.Get("tools.#").Int() == 7 && len(answer.Raw) <= 8000
+		ok = ok && result.Get("tools.#").Int() == 7 && len(answer.Raw) <= 9000
 	case "tools/call":
 		if request.Get("params.name").Str == "shape" {
 			ok = ok && answer.Get("error.code").Int() == -32602

@@ -46,6 +46,15 @@ func TestToolList(t *testing.T) {
 			hints.Get("readOnlyHint").Bool() != (web || name == "session_search") {
 			t.Errorf("%s has the annotations %s", name, hints)
 		}
+		reads := tool.Get(`_meta.smol/reads`).Array()
+		if hints.Get("readOnlyHint").Bool() != (len(reads) == 0) {
+			t.Errorf("%s: a tool that can write names the actions that only read, and no other does", name)
+		}
+		for _, action := range reads {
+			if !strings.Contains(tool.Get("inputSchema.properties.action.enum").Raw, action.Raw) {
+				t.Errorf("%s has no action %s", name, action)
+			}
+		}
 		if tool.Get("inputSchema.properties.project").Exists() == web {
 			t.Errorf("%s: every tool but web_search takes project", name)
 		}
