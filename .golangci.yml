@@ -5,7 +5,7 @@ run:
 
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, forbidigo, misspell, nilerr, rowserrcheck, unconvert, unparam]
+  enable: [bodyclose, depguard, errorlint, forbidigo, gocritic, lll, misspell, nilerr, rowserrcheck, unconvert, unparam]
   exclusions:
     presets: [std-error-handling]
     rules:
@@ -13,6 +13,15 @@ linters:
       - linters: [forbidigo]
         path: ^(cmd/|fixtures/|bench/|internal/release/|internal/config/env\.go|agent/example/)|_test\.go$
   settings:
+    lll:
+      line-length: 140
+    gocritic:
+      disable-all: true
+      enabled-checks: [ruleguard]
+      settings:
+        ruleguard:
+          failOn: all
+          rules: ${base-path}/internal/lint/rules.go
     forbidigo:
       forbid:
         - pattern: ^(os\.(Getenv|LookupEnv|Environ|Setenv|Getwd|UserHomeDir)|http\.DefaultClient)$
