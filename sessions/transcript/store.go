@@ -19,6 +19,8 @@ type Store struct {
 	Path string
 	// Leftover marks a store that the host copied into a newer one and no longer deletes from.
 	Leftover bool
+	// Version is that of the store's reader. A transcript that an earlier one read is worth reading again.
+	Version int
 
 	list    func(*Store)
 	sources []Source

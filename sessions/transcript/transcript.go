@@ -38,6 +38,9 @@ type Message struct {
 	Time   int64 // Unix milliseconds
 	Text   string
 	Failed bool
+	// Call is a checksum of the host's id for a tool call. A call and its Output share it; 0 is unknown.
+	Call uint32
+	Refs []Ref
 }
 
 // A Source is one transcript in a store: a session, or a subagent's share of one.
