@@ -102,16 +102,7 @@ func formatChange(env config.Env, paint func(style, string) string, r safefile.R
 		if more := len(lines) - listedDiffLines; more > 0 && !whole {
 			lines = append(lines[:listedDiffLines], fmt.Sprintf("[%s more: smol log %d]", text.Count(more, "line"), r.Number))
 		}
-		for _, line := range lines {
-			switch line[0] {
-			case '+':
-				b.WriteString(paint(green, line) + "\n")
-			case '-':
-				b.WriteString(paint(red, line) + "\n")
-			default:
-				b.WriteString(paint(dim, line) + "\n")
-			}
-		}
+		b.WriteString(paintDiff(paint, lines))
 	}
 	return b.String()
 }

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -73,6 +75,21 @@ func (e Env) Tilde(path string) string {
 		return filepath.Join("~", rel)
 	}
 	return path
+}
+
+// LookPath finds a program on the PATH of e. Relative folders are passed over,
+// and so is each folder for which a skip function returns true.
+func (e Env) LookPath(program string, skip ...func(dir string) bool) (path string, found bool) {
+	for _, dir := range filepath.SplitList(e.Vars["PATH"]) {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		path, err := exec.LookPath(filepath.Join(dir, program))
+		if err == nil && !slices.ContainsFunc(skip, func(skips func(string) bool) bool { return skips(dir) }) {
+			return path, true
+		}
+	}
+	return "", false
 }
 
 // Environ returns those of the named variables that are set, for a child process.

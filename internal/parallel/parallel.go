@@ -2,28 +2,43 @@
 package parallel
 
 import (
+	"context"
+	"fmt"
 	"runtime"
-	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
-// Each calls do for 0 to n-1. Every batch of calls repays one more core, which
-// takes a run of neighbours. A panic is raised in the caller, who can catch it.
-func Each(n, batch int, do func(i int)) {
-	shares := make([]func(), min(runtime.GOMAXPROCS(0), 1+n/batch))
-	for k := range shares {
-		shares[k] = sync.OnceFunc(func() {
-			for i, end := k*n/len(shares), (k+1)*n/len(shares); i < end; i++ {
-				do(i)
+// Each runs the jobs 0 to n-1 on every core. It stops at the first error, and when ctx ends.
+// A panic in a job becomes an error, since the caller could not recover from it.
+func Each(ctx context.Context, n int, do func(job int) error) error {
+	return Workers(ctx, n, func() func(int) error { return do })
+}
+
+// Workers is [Each] for jobs that need state, such as a buffer: each core gets its own function from newWorker.
+func Workers(ctx context.Context, n int, newWorker func() func(job int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var taken atomic.Int64
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		group.Go(func() (err error) {
+			defer func() {
+				if fault := recover(); fault != nil {
+					err = fmt.Errorf("a fault in smol stopped the work: %v", fault)
+				}
+			}()
+			do := newWorker()
+			for ctx.Err() == nil {
+				job := int(taken.Add(1)) - 1
+				if job >= n {
+					return nil
+				}
+				if err := do(job); err != nil {
+					return err
+				}
 			}
+			return ctx.Err()
 		})
 	}
-	for _, share := range shares[1:] {
-		go func() {
-			defer func() { _ = recover() }() // it is raised again below
-			share()
-		}()
-	}
-	for _, share := range shares {
-		share()
-	}
+	return group.Wait()
 }

@@ -113,7 +113,11 @@ func (l *lister) list(ctx context.Context, dir string) error {
 		return ErrTooManyFiles
 	}
 	l.files = slices.Grow(l.files, len(paths))
-	for _, f := range l.statAll(paths) {
+	found, err := l.statAll(ctx, paths)
+	if err != nil {
+		return err
+	}
+	for _, f := range found {
 		switch {
 		case f.Path == "": // deleted, but still in git's index
 		case f.Type != fs.ModeDir:
@@ -174,16 +178,17 @@ func (l *lister) folder(dir string) folder {
 }
 
 // statAll leaves a zero File for each path that does not exist.
-func (l *lister) statAll(paths []string) []File {
+func (l *lister) statAll(ctx context.Context, paths []string) ([]File, error) {
 	files := make([]File, len(paths))
-	parallel.Each(len(paths), 256, func(i int) {
+	err := parallel.Each(ctx, len(paths), func(i int) error {
 		// Any other failure shows, with its reason, when the file is read.
 		if f, err := Lstat(l.abs(paths[i])); !errors.Is(err, fs.ErrNotExist) {
 			f.Path = paths[i]
 			files[i] = f
 		}
+		return nil
 	})
-	return files
+	return files, err
 }
 
 func (l *lister) isRepository(dir string) bool {

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"smol/internal/config"
@@ -39,6 +41,24 @@ func (p Project) CommonDir() string {
 		return p.Root
 	}
 	return follow(gitDir, "commondir", gitDir)
+}
+
+// Worktrees returns the project's root, and then the other working folders of
+// its repository, also those that were deleted but not pruned. It does not run git.
+func (p Project) Worktrees() []string {
+	common := p.CommonDir()
+	var others []string
+	if filepath.Base(common) == ".git" {
+		others = append(others, filepath.Dir(common))
+	}
+	linked, _ := os.ReadDir(filepath.Join(common, "worktrees")) // most repositories have none
+	for _, entry := range linked {
+		if marker := follow(filepath.Join(common, "worktrees", entry.Name()), "gitdir", ""); marker != "" {
+			others = append(others, filepath.Dir(marker))
+		}
+	}
+	others = slices.DeleteFunc(others, func(dir string) bool { return dir == p.Root })
+	return append([]string{p.Root}, others...)
 }
 
 // repository returns the top of p's work tree and its git directory, if it has them.

@@ -54,7 +54,7 @@ func (f File) Is(path string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	other, err := resolve(path)
+	other, err := Resolve(path)
 	return at.Path == other, err
 }
 
@@ -69,7 +69,7 @@ func (f File) perm() fs.FileMode {
 
 // follow resolves every link on the way to f, and holds the result to f.Root.
 func (f File) follow() (place, error) {
-	path, err := resolve(f.Path)
+	path, err := Resolve(f.Path)
 	if err != nil || f.Root == "" {
 		return place{Path: path}, failure("reach", f.Path, err)
 	}
@@ -116,8 +116,8 @@ func (f File) self() (place, error) {
 	return at, err
 }
 
-// resolve is filepath.EvalSymlinks for a path whose end need not exist yet.
-func resolve(path string) (string, error) {
+// Resolve is [filepath.EvalSymlinks] for a path whose end need not exist yet. It also follows a link that dangles.
+func Resolve(path string) (string, error) {
 	// Links that dangle can still form a loop, by way of a missing folder.
 	missing := ""
 	for links := 0; links < 40; {

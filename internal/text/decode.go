@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,11 +19,6 @@ var ErrNotFile = errors.New("not a regular file")
 func Decode(data []byte) string {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither decoder can fail
 	return string(decoded)
-}
-
-// LF returns s with every line end, CRLF or CR, as LF.
-func LF(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
 }
 
 // ReadFile reads and decodes a regular file of at most limit bytes.

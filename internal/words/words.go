@@ -7,6 +7,10 @@ import (
 	"unicode/utf8"
 )
 
+// Version names the rules by which text becomes stored words. Raise it with any change to
+// splitting, folding or stemming: the indexes that hold words are then made again.
+const Version = 1
+
 // MaxLen is the most bytes of a word that count. Longer ones are hashes and encoded data.
 const MaxLen = 64
 

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"smol/internal/config"
-	"smol/internal/parallel"
 	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/memory/internal/page"
@@ -89,12 +88,11 @@ func (ps Plans) List() ([]Plan, error) {
 	ps.dir, release = ps.dir.Hold()
 	defer release()
 	list := make([]Plan, len(names))
-	parallel.Each(len(names), 8, func(i int) {
-		var err error
-		if list[i], err = ps.load(names[i]); err != nil {
+	for i, n := range names {
+		if list[i], err = ps.load(n); err != nil {
 			list[i].Problem = err.Error()
 		}
-	})
+	}
 	return list, nil
 }
 

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"smol/internal/config"
-	"smol/internal/parallel"
 	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/memory/internal/page"
@@ -115,10 +114,8 @@ func (s Skills) List(scope string) ([]Skill, error) {
 			entries, err := s.folder(scope, folder).List()
 			errs = append(errs, err)
 			entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return seen[e.Name()] })
-			loaded, found := make([]Skill, len(entries)), make([]bool, len(entries))
-			parallel.Each(len(entries), 8, func(i int) { loaded[i], found[i] = s.load(scope, folder, entries[i].Name()) })
-			for i, sk := range loaded {
-				if found[i] {
+			for _, entry := range entries {
+				if sk, found := s.load(scope, folder, entry.Name()); found {
 					list, seen[sk.Name] = append(list, sk), true
 				}
 			}
