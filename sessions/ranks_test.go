@@ -1,0 +1,76 @@
+package sessions
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// corpusHome returns a home with the sessions of testdata/corpus.txtar.
+func corpusHome(t *testing.T) *home {
+	h := newHome(t)
+	corpus, err := txtar.ParseFile("testdata/corpus.txtar")
+	h.check(err)
+	for _, file := range corpus.Files {
+		head := append(strings.Fields(file.Name), "/w/shop")
+		age, err := strconv.Atoi(head[1])
+		h.check(err)
+		h.write(claude(head[0]), ago(age, in(head[2], script(string(file.Data)))))
+	}
+	return h
+}
+
+// script turns lines such as "user: hello" and "run: ls => a.go" into a transcript.
+func script(lines string) string {
+	var records strings.Builder
+	for row := range strings.Lines(strings.TrimSpace(lines)) {
+		kind, text, _ := strings.Cut(strings.TrimSpace(row), ": ")
+		text = strings.ReplaceAll(text, `\n`, "\n")
+		subject, outcome, _ := strings.Cut(text, " => ")
+		switch kind {
+		case "user":
+			records.WriteString(user(text))
+		case "assistant":
+			records.WriteString(assistant(text))
+		case "reasoning":
+			records.WriteString(thinking(text))
+		case "title":
+			records.WriteString(line(object{"type": "custom-title", "customTitle": text}))
+		case "edit":
+			records.WriteString(call("Edit", object{"file_path": subject, "new_string": outcome}))
+		case "run", "fail":
+			records.WriteString(call("Bash", object{"command": subject}) + result("Bash", outcome, kind == "fail"))
+		default:
+			panic("no such kind of message: " + row)
+		}
+	}
+	return records.String()
+}
+
+// ranks answers each query of a golden file, in that file's form.
+func (h *home) ranks(golden string) string {
+	var ranks strings.Builder
+	for row := range strings.Lines(golden) {
+		query, _, _ := strings.Cut(row, " =>")
+		hits := h.hits(Query{Text: query, Root: "/w/here", Limit: 2})
+		fmt.Fprintf(&ranks, "%s => %s\n", query, strings.Join(ids(hits), " "))
+	}
+	return ranks.String()
+}
+
+// The ranks are model-labelled. With UPDATE=1 the test rewrites them, for review.
+func TestGoldenRanks(t *testing.T) {
+	h := corpusHome(t)
+	golden, err := os.ReadFile("testdata/ranks.txt")
+	h.check(err)
+	got := h.ranks(string(golden))
+	if os.Getenv("UPDATE") != "" {
+		h.check(os.WriteFile("testdata/ranks.txt", []byte(got), 0o644))
+	} else if got != string(golden) {
+		t.Errorf("the ranks differ from testdata/ranks.txt:\n%s", got)
+	}
+}
