@@ -9,8 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/klauspost/compress/zstd"
 
+	"smol/sessions/ingest"
+	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
 
@@ -42,7 +45,7 @@ func TestADeletedSessionIsHiddenReturnsAndIsPurged(t *testing.T) {
 func TestOnlyTheUserDeletes(t *testing.T) {
 	const piFile, otherPi = ".pi/agent/sessions/x/s.jsonl", ".pi/agent/sessions/x/other.jsonl"
 	for name, change := range map[string]func(*home){
-		"expired":       func(h *home) { h.now = epoch.Add(youngAge); h.remove(claude("s")) },
+		"expired":       func(h *home) { h.now = epoch.Add(ingest.ExpiryAge); h.remove(claude("s")) },
 		"store missing": func(h *home) { h.remove(".claude"); h.remove(".pi") },
 		"store emptied, then used": func(h *home) {
 			h.remove(".claude/projects/-w-shop")
@@ -82,7 +85,7 @@ func TestAHostThatExpiresNothingOnlyDeletes(t *testing.T) {
 	const legacy = "ses_d2ac64dfbffeSCbuCjCCfq8ce8"
 	h.change(opencodeDB, `UPDATE session SET id = ?1 WHERE id LIKE '%ViBf'; UPDATE message SET session_id = ?1 WHERE session_id LIKE '%ViBf'`, legacy)
 	h.finds("shell=hi", legacy)
-	h.now = epoch.Add(2 * youngAge)
+	h.now = epoch.Add(2 * ingest.ExpiryAge)
 	h.change(opencodeDB, `DELETE FROM session WHERE id = ?`, legacy)
 	h.finds("1099", "ses_d2ad2a345ffe4kVQZQAeJZY3Tv") // Its older copy does not bring it back.
 }
@@ -234,7 +237,7 @@ func TestARewrittenTranscriptIsReadAgain(t *testing.T) {
 
 func TestAnArchiveThatCannotBeUsedIsLeftAlone(t *testing.T) {
 	for want, spoil := range map[string]func([]byte) []byte{
-		"Upgrade smol":   func(data []byte) []byte { data[63] = Format + 1; return data },
+		"Upgrade smol":   func(data []byte) []byte { data[63] = store.Format + 1; return data },
 		"is damaged":     func([]byte) []byte { return bytes.Repeat([]byte("junk"), 2000) },
 		"move it away":   func(data []byte) []byte { return data[:len(data)/3] },
 		"left as it is,": func(data []byte) []byte { data[63] = 0; return data },
@@ -265,7 +268,7 @@ func TestASearchDoesNotWaitForAnotherIndexer(t *testing.T) {
 	h.write(claude("old"), user("quokka"))
 	h.finds("quokka", "old")
 	h.write(claude("new"), user("quokka"))
-	other := h.lock()
+	other := flock.New(h.path(".smol/sessions.lock"))
 	h.check(other.Lock())
 	result, err := h.Search(t.Context(), Query{Text: "quokka", Limit: 5})
 	if err != nil || len(result.Hits) != 1 || result.Gaps.Waiting != 1 || result.Gaps.Total != 2 {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"smol/sessions/store"
 )
 
 const (
@@ -16,9 +18,9 @@ const (
 // A finding is a lead whose text has been read.
 type finding struct {
 	*candidate
-	thread       *thread
+	thread       *store.Transcript
 	number       int
-	piece        piece
+	piece        store.Message
 	passage      passage
 	merit, dense float64
 	total        float64 // by which findings are ordered
@@ -95,7 +97,7 @@ func (s *search) examine(c *candidate, earlier []finding) (found []finding, err 
 		room = s.roomWithin(c)
 	}
 	for _, l := range c.leads {
-		field := fieldOf(l.id.kind())
+		field := fieldOf(l.id.Kind())
 		if room[field] == 0 || s.reads >= maxReads {
 			continue
 		}
@@ -136,8 +138,8 @@ func (s *search) roomWithin(c *candidate) (room [fields]int) {
 // read opens a lead. The finding has no merit if the text does not bear the lead out.
 func (s *search) read(c *candidate, l lead, earlier []finding) (f finding, err error) {
 	s.reads++
-	f = finding{candidate: c, thread: s.byNumber[l.id.thread()], number: l.id.number()}
-	if f.piece, err = s.piece(f.thread, f.number); err != nil {
+	f = finding{candidate: c, thread: s.Transcripts[l.id.Transcript()], number: l.id.Number()}
+	if f.piece, err = s.Message(f.thread, f.number); err != nil {
 		return f, err
 	}
 	anchor, ok := s.accepts(f.piece.Text)
@@ -156,16 +158,16 @@ func (s *search) read(c *candidate, l lead, earlier []finding) (f finding, err e
 
 // sameAs reports whether two findings are one message in two copies of a transcript.
 func (f finding) sameAs(other finding) bool {
-	return f.number == other.number && f.thread.id == other.thread.id && f.piece.Text == other.piece.Text
+	return f.number == other.number && f.thread.ID == other.thread.ID && f.piece.Text == other.piece.Text
 }
 
 // repeats reports whether a finding's thread and another are forks that both have its message.
-func (s *search) repeats(f finding, other *thread) (bool, error) {
+func (s *search) repeats(f finding, other *store.Transcript) (bool, error) {
 	t := f.thread
-	forks := t.Lineage == other.Lineage && min(t.Pieces, other.Pieces) >= lineagePieces && t.host == other.host && t.project == other.project
-	if !forks || f.number > other.Pieces {
+	forks := t.Lineage == other.Lineage && min(t.Messages, other.Messages) >= store.LineageMessages && t.Host == other.Host && t.Project == other.Project
+	if !forks || f.number > other.Messages {
 		return false, nil
 	}
-	twin, err := s.piece(other, f.number)
+	twin, err := s.Message(other, f.number)
 	return twin.Text == f.piece.Text, err
 }

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"time"
+
+	"smol/sessions/ingest"
+	"smol/sessions/store"
 )
 
 // A Selection names the sessions to forget. One must meet every condition that is set.
@@ -18,37 +21,38 @@ type Selection struct {
 // Forget erases sessions, leaving no trace in the archive's bytes, and never reads them again. It
 // also reaches sessions that are hidden or excluded. With dryRun it only returns them.
 func (a *Archive) Forget(ctx context.Context, which Selection, dryRun bool) (forgotten []Session, err error) {
-	defer a.explain(&err)
 	if which == (Selection{}) {
 		return nil, errors.New("name a session, a project or a date; nothing was forgotten")
 	}
 	if dir := filepath.Clean(which.Project); which.Project != "" && (dir == filepath.Dir(dir) || dir == filepath.Clean(a.env.Home)) {
 		return nil, fmt.Errorf("%s is no project but holds them all; nothing was forgotten. Name one project's folder, or a date", dir)
 	}
-	_, err = a.index(ctx, nil, func(r *run) error {
-		candidates := r.current.sessions
-		if which.Session != "" {
-			s, _, err := findSession(candidates, which.Session)
-			if err != nil {
-				return err
-			}
-			candidates = []*session{s}
+	err = a.ingester.Forget(ctx, func(catalog *store.Catalog) ([]*store.Session, error) {
+		chosen, err := which.choose(catalog.Sessions)
+		for _, s := range chosen {
+			forgotten = append(forgotten, s.SessionInfo)
 		}
-		chosen, project := map[*session]bool{}, newFolders(which.Project)
-		for _, s := range candidates {
-			if (which.Project == "" || project.hold(s.Project)) && (which.Before.IsZero() || s.Time.Before(which.Before)) {
-				chosen[s], forgotten = !dryRun, append(forgotten, s.Session)
-			}
+		if dryRun {
+			return nil, err
 		}
-		for number, t := range r.current.byNumber {
-			if chosen[r.current.owner[number]] {
-				r.erase(t, r.rules)
-				r.exec(`INSERT OR IGNORE INTO forgotten VALUES (?)`, digest(t.host, t.id))
-			} else if t.Pieces == 0 && t.state == live && !dryRun { // It has no messages, but may name what is being forgotten.
-				r.erase(t, r.rules)
-			}
-		}
-		return nil
+		return chosen, err
 	})
-	return forgotten, err
+	return forgotten, a.store.Explain(err)
+}
+
+func (which Selection) choose(among []*store.Session) (chosen []*store.Session, err error) {
+	if which.Session != "" {
+		s, _, err := findSession(among, which.Session)
+		if err != nil {
+			return nil, err
+		}
+		among = []*store.Session{s}
+	}
+	project := ingest.NewFolders(which.Project)
+	for _, s := range among {
+		if (which.Project == "" || project.Hold(s.Project)) && (which.Before.IsZero() || s.Time.Before(which.Before)) {
+			chosen = append(chosen, s)
+		}
+	}
+	return chosen, nil
 }

@@ -12,8 +12,18 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
+
 	"smol/internal/config"
+	"smol/sessions/ingest"
+	"smol/sessions/store"
 	"smol/sessions/transcript"
+)
+
+const (
+	maxPiece     = store.MaxMessageBytes
+	samplePieces = store.SampleMessages
+	PurgeAfter   = ingest.PurgeAfter
 )
 
 var epoch = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
@@ -138,11 +148,11 @@ func (h *home) story(id string) string {
 // holds reports whether a word is in the bytes of smol's files or, compressed, in any chunk.
 func (h *home) holds(word string) bool {
 	h.t.Helper()
-	db, err := h.open(h.t.Context())
-	h.check(err)
+	db, _ := sql.Open("sqlite", transcript.DatabaseURI(h.Path(), "mode=ro"))
+	defer db.Close()
 	var all, data []byte
 	h.check(transcript.EachRow(db, `SELECT data FROM chunks`, nil, []any{&data}, func() {
-		plain, err := unpacker().DecodeAll(data, nil)
+		plain, err := zstd.DecodeTo(nil, data)
 		h.check(err)
 		all = append(all, plain...)
 	}))

@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
+
+	"smol/sessions/store"
 )
 
 const (
 	// rowBudget is about how many rows of the index one search reads. Words that do not fit it are
 	// common, and count only in pieces that hold a rarer word of the query too.
 	rowBudget = 60_000
-	// samplePieces is how many of the latest pieces tell how common a word is in a large archive.
-	samplePieces = 20_000
 	// partShare is what a part of an identifier counts beside a word.
 	partShare = 0.5
 	// rarityPower flattens the weights within a piece: a question's rarest word is often just the asker's own.
@@ -25,77 +22,40 @@ const (
 	chatterPower = 0.75 // how closely a weight follows the word's share of commands and edits
 )
 
-// match writes a term for FTS5. A word holds only letters and digits, so quotes are all it needs.
-func (t term) match() string {
-	if !t.prefix {
-		return `"` + t.stem + `"`
+// indexed returns the term as the index takes it.
+func (t term) indexed() store.Term {
+	if t.prefix {
+		return store.Term{Stem: t.stem, Prefix: t.spelling}
 	}
-	// A long word is indexed by its stem alone, which may end before the prefix does.
-	match := `"` + t.spelling + `"*`
-	if len(t.stem) >= longStem {
-		match += ` OR "` + t.stem + `"`
-	}
-	for end := longStem; end < len(t.spelling) && t.spelling[end] < utf8.RuneSelf; end++ {
-		match += ` OR "` + t.spelling[:end] + `"`
-	}
-	return "(" + match + ")"
-}
-
-// postings returns the rows that match, in order.
-func (v *view) postings(match string) ([]rowID, error) {
-	var list string // One string costs a fraction of what as many rows would.
-	err := v.tx.QueryRow(`SELECT coalesce(group_concat(rowid), '') FROM words WHERE words MATCH ?`, match).Scan(&list)
-	if list == "" {
-		return nil, err
-	}
-	rows := make([]rowID, 0, strings.Count(list, ",")+1)
-	for number := range strings.SplitSeq(list, ",") {
-		id, _ := strconv.ParseInt(number, 10, 64)
-		rows = append(rows, rowID(id))
-	}
-	return rows, nil
-}
-
-// estimate returns about how many rows match. In a small archive it is 0: reading them all is as quick.
-func (v *view) estimate(match string) (rows int, err error) {
-	if v.pieces < 5*samplePieces {
-		return 0, nil
-	}
-	sampled, from := 0, v.last
-	for ; sampled < samplePieces && from > 0; from-- {
-		if t := v.byNumber[from]; t != nil {
-			sampled += t.Pieces
-		}
-	}
-	err = v.tx.QueryRow(`SELECT count(*) FROM words WHERE words MATCH ? AND rowid >= ?`, match, firstRow(from+1, 0)).Scan(&rows)
-	return int(float64(rows) * float64(v.pieces) / float64(sampled)), err
+	return store.Term{Stem: t.stem}
 }
 
 // readIndex returns each term's rows, and sets the terms' weights.
-func (s *search) readIndex() (lists [][]rowID, err error) {
-	lists = make([][]rowID, len(s.terms))
+func (s *search) readIndex() (lists [][]store.RowID, err error) {
+	lists = make([][]store.RowID, len(s.terms))
 	counts, order := make([]int, len(s.terms)), make([]int, len(s.terms))
 	for i, t := range s.terms {
 		if order[i] = i; len(s.terms) > 1 {
-			if counts[i], err = s.estimate(t.match()); err != nil {
+			if counts[i], err = s.EstimatePostings(t.indexed()); err != nil {
 				return nil, err
 			}
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(counts[a], counts[b]) })
-	var rare []string
+	var rare []store.Term
 	rows := 0
 	for _, i := range order {
-		t, match := s.terms[i], s.terms[i].match()
+		t := s.terms[i]
+		var beside []store.Term
 		common := rows > 0 && rows+counts[i] > rowBudget && t.group == 1<<i && !s.exhaustive
 		if common {
-			match, s.skimmed = match+" AND ("+strings.Join(rare, " OR ")+")", s.skimmed|1<<i
+			beside, s.skimmed = rare, s.skimmed|1<<i
 		}
-		if lists[i], err = s.postings(match); err != nil {
+		if lists[i], err = s.Postings(t.indexed(), beside...); err != nil {
 			return nil, err
 		}
 		if !common {
-			counts[i], rows, rare = len(lists[i]), rows+len(lists[i]), append(rare, match)
+			counts[i], rows, rare = len(lists[i]), rows+len(lists[i]), append(rare, t.indexed())
 		}
 		s.weigh(i, counts[i], lists[i])
 	}
@@ -105,49 +65,49 @@ func (s *search) readIndex() (lists [][]rowID, err error) {
 
 // addSpelling makes a lone word's exact spelling a term of its own, so that it comes before the
 // other words of its stem.
-func (s *search) addSpelling(lists [][]rowID) ([][]rowID, error) {
+func (s *search) addSpelling(lists [][]store.RowID) ([][]store.RowID, error) {
 	t := s.terms[0]
-	if len(s.terms) > 1 || t.prefix || t.spelling == t.stem || len(t.stem) >= longStem {
+	if len(s.terms) > 1 || t.prefix || t.spelling == t.stem || len(t.stem) >= store.LongStem {
 		return lists, nil
 	}
-	match := term{stem: t.spelling}.match()
-	if rows, err := s.estimate(match); err != nil || rows > rowBudget/4 {
+	match := store.Term{Stem: t.spelling}
+	if rows, err := s.EstimatePostings(match); err != nil || rows > rowBudget/4 {
 		return lists, err
 	}
-	spelt, err := s.postings(match)
+	spelt, err := s.Postings(match)
 	s.weigh(1, len(spelt), spelt)
 	return append(lists, spelt), err
 }
 
 // weigh rates a term by how few pieces hold it, and by how few sessions do.
-func (s *search) weigh(i, rows int, list []rowID) {
+func (s *search) weigh(i, rows int, list []store.RowID) {
 	threads := 0
 	for j, id := range list {
-		if j == 0 || id.thread() != list[j-1].thread() {
+		if j == 0 || id.Transcript() != list[j-1].Transcript() {
 			threads++
 		}
 	}
 	if rows > len(list) {
-		threads = min(rows, len(s.owner))
+		threads = min(rows, len(s.SessionOf))
 	}
 	share := 1.0
 	if i < len(s.terms) && s.terms[i].part {
 		share = partShare
 	}
-	s.weights[i] = share * math.Pow(idf(s.pieces, rows), rarityPower)
+	s.weights[i] = share * math.Pow(idf(s.Messages, rows), rarityPower)
 	if rows > 0 { // A word that is nowhere tells no session from another.
-		s.sessionWeights[i] = share * idf(len(s.owner), threads)
+		s.sessionWeights[i] = share * idf(len(s.SessionOf), threads)
 	}
 }
 
 // discountChatter lowers the words that occur in talk but seldom in commands and edits, such as "sure"
 // or "properly". They can be as rare as the names of things, yet say nothing of what the work was.
-func (s *search) discountChatter(lists [][]rowID) {
+func (s *search) discountChatter(lists [][]store.RowID) {
 	var done, all [maxTerms]float64
 	var allDone, total float64
 	for i, list := range lists {
 		for _, id := range list {
-			switch fieldOf(id.kind()) {
+			switch fieldOf(id.Kind()) {
 			case calls, edits:
 				done[i]++
 				all[i]++
@@ -171,14 +131,14 @@ func idf(total, having int) float64 {
 
 // A lead is a piece that holds some of the query's words.
 type lead struct {
-	id    rowID
+	id    store.RowID
 	terms mask
 	score float64
 }
 
 // A candidate is a session with leads.
 type candidate struct {
-	*session
+	*store.Session
 	leads []lead
 	terms mask
 
@@ -190,11 +150,11 @@ type candidate struct {
 }
 
 // gather walks the terms' rows side by side, and returns the sessions that pass the filters.
-func (s *search) gather(lists [][]rowID) (found []*candidate) {
-	bySession := map[*session]*candidate{}
+func (s *search) gather(lists [][]store.RowID) (found []*candidate) {
+	bySession := map[*store.Session]*candidate{}
 	var leads []lead
 	for {
-		first := rowID(math.MaxInt64)
+		first := store.RowID(math.MaxInt64)
 		for _, list := range lists {
 			if len(list) > 0 {
 				first = min(first, list[0])
@@ -203,12 +163,12 @@ func (s *search) gather(lists [][]rowID) (found []*candidate) {
 		if first == math.MaxInt64 {
 			return found
 		}
-		owner := s.owner[first.thread()]
-		limit, end := s.visible(owner, s.byNumber[first.thread()]), firstRow(first.thread()+1, 0)
+		owner := s.SessionOf[first.Transcript()]
+		limit, end := s.visible(owner, s.Transcripts[first.Transcript()]), store.FirstRow(first.Transcript()+1, 0)
 		var terms mask
 		leads = leads[:0]
 		for l := nextLead(lists, end); l.terms != 0; l = nextLead(lists, end) {
-			if l.id.number() < limit && s.kinds[l.id.kind()] && s.admits(l.terms) {
+			if l.id.Number() < limit && s.kinds[l.id.Kind()] && s.admits(l.terms) {
 				leads, terms = append(leads, l), terms|l.terms
 			}
 		}
@@ -217,7 +177,7 @@ func (s *search) gather(lists [][]rowID) (found []*candidate) {
 		}
 		c := bySession[owner]
 		if c == nil {
-			c = &candidate{session: owner}
+			c = &candidate{Session: owner}
 			bySession[owner], found = c, append(found, c)
 		}
 		c.leads, c.terms = append(c.leads, leads...), c.terms|terms
@@ -225,7 +185,7 @@ func (s *search) gather(lists [][]rowID) (found []*candidate) {
 }
 
 // nextLead takes the lowest row before end off the lists.
-func nextLead(lists [][]rowID, end rowID) lead {
+func nextLead(lists [][]store.RowID, end store.RowID) lead {
 	l := lead{id: end - 1}
 	for _, list := range lists {
 		if len(list) > 0 {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
 
@@ -107,35 +108,35 @@ func (w *termWeights) normalise() {
 func saturate(count, k, length float64) float64 { return count / (count + k*(0.25+0.75*length)) }
 
 // brevity discounts a piece by its size, since a long one holds more words by chance.
-var brevity = [1 << sizeBits]float64{1, 1, 1, 0.83, 0.71, 0.62, 0.55, 0.5}
+var brevity = [store.SizeClasses]float64{1, 1, 1, 0.83, 0.71, 0.62, 0.55, 0.5}
 
 // rate scores a session, and each of its leads, from the index alone.
 func (s *search) rate(c *candidate) {
-	var byKind [1 << kindBits]float64
+	var byKind [store.Kinds]float64
 	var fullest, answers float64
 	for i := range c.leads {
 		l := &c.leads[i]
-		kind := l.id.kind()
+		kind := l.id.Kind()
 		f, share := fieldOf(kind), s.weights.of(l.terms)
 		fullest = max(fullest, share)
 		if kind == transcript.Answer { // Cubed, so that many answers with one stray word add up to little.
-			score := share * brevity[l.id.size()]
+			score := share * brevity[l.id.SizeClass()]
 			answers += score * score * score
 		}
 		if f == prose {
 			share += neighbourly * s.weights.of(c.saidBeside(i)&^l.terms)
 		}
-		l.score = share * brevity[l.id.size()]
+		l.score = share * brevity[l.id.SizeClass()]
 		byKind[kind], c.promise[f] = max(byKind[kind], l.score), max(c.promise[f], l.score)
 	}
 	r, cover := &s.recipe, s.sessionWeights.of(c.terms)
-	length := float64(c.pieces) * float64(len(s.sessions)) / float64(s.pieces)
+	length := float64(c.Messages) * float64(len(s.Sessions)) / float64(s.Messages)
 	c.score = r.cover*cover + r.said*c.promise[prose] + r.dwelt*saturate(answers, 1, length) +
 		r.asked*byKind[transcript.Prompt] + r.titled*byKind[transcript.Title] + r.together*fullest*fullest*fullest*fullest
-	if s.isHere(c.session) {
+	if s.isHere(c.Session) {
 		c.score += hereBonus
 	}
-	if s.period.near(c.started, c.Time.UnixMilli()) {
+	if s.period.near(c.Started, c.Time.UnixMilli()) {
 		c.score += periodBonus
 	}
 	c.outlook = c.score + r.passage*fullest*fullest/2
@@ -151,7 +152,7 @@ func (c *candidate) saidBeside(i int) (terms mask) {
 	at := c.leads[i].id
 	for _, step := range [2]int{-1, 1} {
 		if j := i + step; j >= 0 && j < len(c.leads) {
-			if id := c.leads[j].id; fieldOf(id.kind()) == prose && id.thread() == at.thread() && id.number() == at.number()+step {
+			if id := c.leads[j].id; fieldOf(id.Kind()) == prose && id.Transcript() == at.Transcript() && id.Number() == at.Number()+step {
 				terms |= c.leads[j].terms
 			}
 		}
@@ -220,7 +221,7 @@ func (s *search) creditSource(found []finding) {
 	}
 	for i, f := range found {
 		switch {
-		case s.pasted > 0 || f.started <= first:
+		case s.pasted > 0 || f.Started <= first:
 		case f.quoted != 0:
 			found[i].total -= echoPenalty
 		default:

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
 
@@ -33,22 +34,22 @@ func (m Message) Label() string {
 	return m.Kind.String()
 }
 
-const idsPerThread = maxPieces + 1
+const idsPerThread = store.MaxMessages + 1
 
-func (s *session) messageID(t *thread, number int) int {
-	if number == titleNumber {
+func messageID(s *store.Session, t *store.Transcript, number int) int {
+	if number == store.TitleNumber {
 		number = 1
 	}
-	return slices.Index(s.threads, t)*idsPerThread + number
+	return slices.Index(s.Transcripts, t)*idsPerThread + number
 }
 
-func (v *view) message(s *session, t *thread, number int) (Message, error) {
-	p, err := v.piece(t, number)
-	return Message{s.messageID(t, number), p.Kind, time.UnixMilli(p.Time), p.Text, p.Failed, p.continued}, err
+func (v *view) message(s *store.Session, t *store.Transcript, number int) (Message, error) {
+	p, err := v.Message(t, number)
+	return Message{messageID(s, t, number), p.Kind, time.UnixMilli(p.Time), p.Text, p.Failed, p.Continued}, err
 }
 
 // collect returns up to limit of the wanted messages between two numbers, going from the first to the second.
-func (v *view) collect(s *session, t *thread, from, to, limit int, wanted func(Message) bool) (found []Message, err error) {
+func (v *view) collect(s *store.Session, t *store.Transcript, from, to, limit int, wanted func(Message) bool) (found []Message, err error) {
 	step := 1
 	if to < from {
 		step = -1
@@ -94,8 +95,8 @@ func (s Subagent) Label() string {
 }
 
 // excerpt reads the messages that choose picks from the thread that a message id, or else the session id, means.
-func (a *Archive) excerpt(ctx context.Context, id string, message int, choose func(*view, *session, *thread) ([]Message, error)) (e Excerpt, err error) {
-	e.Gaps, err = a.consult(ctx, func(v *view) error {
+func (a *Archive) excerpt(ctx context.Context, id string, message int, choose func(*view, *store.Session, *store.Transcript) ([]Message, error)) (e Excerpt, err error) {
+	e.Gaps, err = a.readFresh(ctx, func(v *view) error {
 		s, place, err := v.find(id)
 		if err != nil {
 			return err
@@ -103,13 +104,13 @@ func (a *Archive) excerpt(ctx context.Context, id string, message int, choose fu
 		if message >= idsPerThread {
 			place = message / idsPerThread
 		}
-		if place >= len(s.threads) || message%idsPerThread > s.threads[place].Pieces {
-			return fmt.Errorf("session %s has no message %d; its own run from 1 to %d", s.ID, message, s.threads[0].Pieces)
+		if place >= len(s.Transcripts) || message%idsPerThread > s.Transcripts[place].Messages {
+			return fmt.Errorf("session %s has no message %d; its own run from 1 to %d", s.ID, message, s.Transcripts[0].Messages)
 		}
-		t := s.threads[place]
-		e.Session, e.First, e.Last = s.Session, s.messageID(t, 1), s.messageID(t, t.Pieces)
-		for _, sub := range s.threads[1:] {
-			e.Subagents = append(e.Subagents, Subagent{s.messageID(sub, 1), sub.Opening, sub.id == s.ID})
+		t := s.Transcripts[place]
+		e.Session, e.First, e.Last = s.SessionInfo, messageID(s, t, 1), messageID(s, t, t.Messages)
+		for _, sub := range s.Transcripts[1:] {
+			e.Subagents = append(e.Subagents, Subagent{messageID(s, sub, 1), sub.FirstPrompt, sub.ID == s.ID})
 		}
 		e.Messages, err = choose(v, s, t)
 		return err
@@ -119,9 +120,9 @@ func (a *Archive) excerpt(ctx context.Context, id string, message int, choose fu
 
 // Around returns a message with window others on each side.
 func (a *Archive) Around(ctx context.Context, id string, message, window int) (Excerpt, error) {
-	return a.excerpt(ctx, id, max(message, 1), func(v *view, s *session, t *thread) ([]Message, error) {
+	return a.excerpt(ctx, id, max(message, 1), func(v *view, s *store.Session, t *store.Transcript) ([]Message, error) {
 		number := max(message%idsPerThread, 1)
-		return v.collect(s, t, max(1, number-window), min(t.Pieces, number+window), maxPieces, nil)
+		return v.collect(s, t, max(1, number-window), min(t.Messages, number+window), store.MaxMessages, nil)
 	})
 }
 
@@ -130,21 +131,21 @@ func (a *Archive) Ends(ctx context.Context, id string, count int) (Excerpt, erro
 	said := func(m Message) bool {
 		return !m.Continued && (m.Kind == transcript.Prompt || m.Kind == transcript.Answer || m.Kind == transcript.Summary)
 	}
-	return a.excerpt(ctx, id, 0, func(v *view, s *session, t *thread) ([]Message, error) {
-		opening, err := v.collect(s, t, 1, t.Pieces, count, said)
+	return a.excerpt(ctx, id, 0, func(v *view, s *store.Session, t *store.Transcript) ([]Message, error) {
+		opening, err := v.collect(s, t, 1, t.Messages, count, said)
 		if err != nil || len(opening) < count {
 			return opening, err
 		}
-		end, err := v.collect(s, t, t.Pieces, opening[count-1].ID%idsPerThread, count, func(m Message) bool { return said(m) && m.ID > opening[count-1].ID })
+		end, err := v.collect(s, t, t.Messages, opening[count-1].ID%idsPerThread, count, func(m Message) bool { return said(m) && m.ID > opening[count-1].ID })
 		return append(opening, end...), err
 	})
 }
 
 // Whole returns every message of a session, followed by those of its subagents.
 func (a *Archive) Whole(ctx context.Context, id string) (Excerpt, error) {
-	return a.excerpt(ctx, id, 0, func(v *view, s *session, _ *thread) (all []Message, err error) {
-		for _, t := range s.threads {
-			messages, err := v.collect(s, t, 1, t.Pieces, maxPieces, nil)
+	return a.excerpt(ctx, id, 0, func(v *view, s *store.Session, _ *store.Transcript) (all []Message, err error) {
+		for _, t := range s.Transcripts {
+			messages, err := v.collect(s, t, 1, t.Messages, store.MaxMessages, nil)
 			if err != nil {
 				return nil, err
 			}
@@ -163,10 +164,10 @@ var trouble = sync.OnceValue(func() *regexp.Regexp {
 func (s *search) sequel(f finding, snippet string) ([]Message, error) {
 	reported := f.piece.Kind == transcript.Output || f.piece.Kind == transcript.Prompt
 	const reach = 60
-	if f.number >= f.thread.Pieces || !reported && f.piece.Kind != transcript.Call {
+	if f.number >= f.thread.Messages || !reported && f.piece.Kind != transcript.Call {
 		return nil, nil
 	}
-	after, err := s.collect(f.session, f.thread, f.number+1, f.thread.Pieces, reach, func(m Message) bool { return !m.Continued })
+	after, err := s.collect(f.Session, f.thread, f.number+1, f.thread.Messages, reach, func(m Message) bool { return !m.Continued })
 	if len(after) == 0 {
 		return nil, err
 	}

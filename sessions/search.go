@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"smol/sessions/ingest"
+	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
 
@@ -64,7 +66,7 @@ type Result struct {
 // Search takes in what has changed, and answers a query.
 func (a *Archive) Search(ctx context.Context, q Query) (result Result, err error) {
 	result.Hits = []Hit{}
-	result.Gaps, err = a.consult(ctx, func(v *view) error {
+	result.Gaps, err = a.readFresh(ctx, func(v *view) error {
 		s, err := newSearch(v, q, a.env.Now())
 		if err != nil {
 			return err
@@ -101,10 +103,10 @@ type search struct {
 	*view
 	*expression
 	Query
-	within *session
-	asker  *thread
-	kinds  [1 << kindBits]bool
-	here   folders
+	within *store.Session
+	asker  *store.Transcript
+	kinds  [store.Kinds]bool
+	here   ingest.Folders
 	period period
 	inside map[string]bool // which projects lie in here
 
@@ -142,7 +144,7 @@ func newSearch(v *view, q Query, now time.Time) (*search, error) {
 		s.Host = host.Name
 	}
 	if q.Root != "" {
-		s.here = worktrees(q.Root, q.GitDir)
+		s.here = ingest.Worktrees(q.Root, q.GitDir)
 	}
 	var err error
 	if q.Session != "" {
@@ -154,12 +156,12 @@ func newSearch(v *view, q Query, now time.Time) (*search, error) {
 }
 
 // findAsker returns the thread that the host names, or else the one that awaits this very search.
-func (s *search) findAsker() (asker *thread) {
+func (s *search) findAsker() (asker *store.Transcript) {
 	asked := transcript.Fingerprint(s.Text)
-	for _, session := range s.sessions {
-		for _, t := range session.threads {
-			marks := strings.Fields(t.asking)
-			if t.id == s.Asker || slices.Contains(marks, s.Call) {
+	for _, session := range s.Sessions {
+		for _, t := range session.Transcripts {
+			marks := strings.Fields(t.Asking)
+			if t.ID == s.Asker || slices.Contains(marks, s.Call) {
 				return t
 			}
 			if s.Asker == "" && slices.Contains(marks, asked) && (asker == nil || t.Updated > asker.Updated) {
@@ -170,18 +172,18 @@ func (s *search) findAsker() (asker *thread) {
 	return asker
 }
 
-func (s *search) isHere(session *session) bool {
+func (s *search) isHere(session *store.Session) bool {
 	inside, known := s.inside[session.Project]
 	if !known {
-		inside = s.here.hold(session.Project)
+		inside = s.here.Hold(session.Project)
 		s.inside[session.Project] = inside
 	}
 	return inside
 }
 
-func (s *search) passes(session *session) bool {
+func (s *search) passes(session *store.Session) bool {
 	return s.shows(session) && (s.within == nil || s.within == session) && (s.Host == "" || s.Host == session.Host) &&
-		(!s.OnlyProject || s.isHere(session)) && s.overlaps(session.started, session.Time.UnixMilli())
+		(!s.OnlyProject || s.isHere(session)) && s.overlaps(session.Started, session.Time.UnixMilli())
 }
 
 func (s *search) overlaps(from, to int64) bool {
@@ -190,25 +192,25 @@ func (s *search) overlaps(from, to int64) bool {
 
 // visible returns the number below which a thread's pieces may be hits. The asking session already
 // knows what it said, and what it told its subagents, since its last compaction.
-func (s *search) visible(session *session, t *thread) int {
+func (s *search) visible(session *store.Session, t *store.Transcript) int {
 	switch {
-	case session == nil || !s.passes(session) || !slices.Contains(session.threads, t):
+	case session == nil || !s.passes(session) || !slices.Contains(session.Transcripts, t):
 		return 0
-	case s.asker == nil || s.owner[s.asker.number] != session:
-	case t.id == s.asker.id || t.id == session.ID || session.threads[0].Compacted == 0:
-		return t.Compacted
+	case s.asker == nil || s.SessionOf[s.asker.Number] != session:
+	case t.ID == s.asker.ID || t.ID == session.ID || session.Transcripts[0].LastSummary == 0:
+		return t.LastSummary
 	}
-	return titleNumber + 1
+	return store.TitleNumber + 1
 }
 
 func (s *search) list() []Hit {
-	hits, all := []Hit{}, slices.Clone(s.sessions)
+	hits, all := []Hit{}, slices.Clone(s.Sessions)
 	if s.Sort == "oldest" {
 		slices.Reverse(all)
 	}
 	for _, session := range all {
-		if main := session.threads[0]; len(hits) < s.Limit && s.passes(session) && (s.asker == nil || s.owner[s.asker.number] != session) {
-			hits = append(hits, Hit{Session: session.Session, MessageID: 1, Snippet: main.Opening})
+		if main := session.Transcripts[0]; len(hits) < s.Limit && s.passes(session) && (s.asker == nil || s.SessionOf[s.asker.Number] != session) {
+			hits = append(hits, Hit{Session: session.SessionInfo, MessageID: 1, Snippet: main.FirstPrompt})
 		}
 	}
 	return hits
@@ -216,7 +218,7 @@ func (s *search) list() []Hit {
 
 func (s *search) hit(f finding) Hit {
 	h := Hit{
-		Session: f.Session, MessageID: f.messageID(f.thread, f.number), Kind: f.piece.Kind, Subagent: f.thread.id != f.ID,
+		Session: f.SessionInfo, MessageID: messageID(f.Session, f.thread, f.number), Kind: f.piece.Kind, Subagent: f.thread.ID != f.ID,
 		Snippet: snippet(f.piece.Text, f.passage), Missing: s.missing(f.terms | s.skimmed),
 	}
 	end := 0

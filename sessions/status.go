@@ -2,11 +2,9 @@ package sessions
 
 import (
 	"context"
-	"database/sql"
-	"os"
+	"maps"
 
-	"github.com/tidwall/gjson"
-
+	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
 
@@ -33,54 +31,43 @@ type HostStatus struct {
 
 // Status catches up as a search would, and then counts.
 func (a *Archive) Status(ctx context.Context) (status Status, err error) {
-	status = Status{Path: a.Path(), Format: Format}
-	gaps, err := a.consult(ctx, func(v *view) error {
+	status = Status{Path: a.Path(), Format: store.Format}
+	gaps, err := a.readFresh(ctx, func(v *view) error {
 		byHost := map[string]*HostStatus{}
 		status.Hosts = make([]HostStatus, len(transcript.Hosts))
 		for i, host := range transcript.Hosts {
 			status.Hosts[i] = HostStatus{Host: host.Name, Skipped: map[string]int{}}
 			byHost[host.Name] = &status.Hosts[i]
 		}
-		for _, s := range v.sessions {
+		for _, s := range v.Sessions {
 			if host := byHost[s.Host]; host != nil {
 				host.count(s, v.shows(s))
 			}
 		}
-		for _, t := range v.bySource {
-			if t.state == ignored {
+		for _, t := range v.Transcripts {
+			if t.State == store.Ignored {
 				status.Ignored++
 			}
 		}
-		return countSkipped(v.tx, byHost)
+		skipped, err := v.Skipped()
+		for name, host := range byHost {
+			maps.Copy(host.Skipped, skipped[name])
+		}
+		return err
 	})
 	status.Waiting, status.Problems = gaps.Waiting, gaps.Problems
-	for _, suffix := range []string{"", "-wal"} {
-		if info, err := os.Stat(a.Path() + suffix); err == nil {
-			status.Bytes += info.Size()
-		}
-	}
+	status.Bytes = a.store.Size()
 	return status, err
 }
 
-func (h *HostStatus) count(s *session, shown bool) {
+func (h *HostStatus) count(s *store.Session, shown bool) {
 	if !shown {
 		h.Hidden++
 		return
 	}
 	h.Sessions++
-	h.Messages += s.pieces
+	h.Messages += s.Messages
 	if s.Archived {
 		h.Archived++
 	}
-}
-
-func countSkipped(tx *sql.Tx, byHost map[string]*HostStatus) error {
-	var name, skipped string
-	return transcript.EachRow(tx, `SELECT host, skipped FROM reads JOIN threads ON number = thread WHERE skipped <> 'null'`, nil, []any{&name, &skipped}, func() {
-		for reason, count := range gjson.Parse(skipped).ForEach {
-			if host := byHost[name]; host != nil {
-				host.Skipped[reason.Str] += int(count.Int())
-			}
-		}
-	})
 }

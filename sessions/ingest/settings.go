@@ -1,4 +1,4 @@
-package sessions
+package ingest
 
 import (
 	"encoding/json"
@@ -8,17 +8,18 @@ import (
 	"slices"
 	"strings"
 
+	"smol/internal/config"
 	"smol/internal/text"
 	"smol/sessions/transcript"
 )
 
-// settings is the "sessions" section of config.json.
-type settings struct {
+// Settings is the "sessions" section of config.json.
+type Settings struct {
 	Roots           []root   `json:"roots"`
 	ExcludeProjects []string `json:"excludeProjects"`
 	ExcludeHosts    []string `json:"excludeHosts"`
 
-	excluded folders
+	excluded Folders
 }
 
 // A root is one more place to read: a home folder, or with Host that host's own folder.
@@ -38,10 +39,10 @@ func (r *root) UnmarshalJSON(data []byte) error {
 	return decoder.Decode((*fields)(r))
 }
 
-// settings reads config.json afresh, so that an exclusion holds from the next call.
-func (a *Archive) settings() (*settings, error) {
-	s := &settings{}
-	if err := a.env.Section("sessions", s); err != nil {
+// LoadSettings reads config.json afresh, so that an exclusion holds from the next call.
+func LoadSettings(env config.Env) (*Settings, error) {
+	s := &Settings{}
+	if err := env.Section("sessions", s); err != nil {
 		return nil, err
 	}
 	var hosts, paths []*string
@@ -52,54 +53,56 @@ func (a *Archive) settings() (*settings, error) {
 		paths = append(paths, &s.ExcludeProjects[i])
 	}
 	for i := range s.Roots {
-		if paths = append(paths, &s.Roots[i].Path); s.Roots[i].Host != "" {
+		paths = append(paths, &s.Roots[i].Path)
+		if s.Roots[i].Host != "" {
 			hosts = append(hosts, &s.Roots[i].Host)
 		}
 	}
 	for _, name := range hosts {
 		host, err := transcript.FindHost(*name)
 		if err != nil {
-			return nil, fmt.Errorf("%s, under sessions: %w", a.env.Data("config.json"), err)
+			return nil, fmt.Errorf("%s, under sessions: %w", env.Data("config.json"), err)
 		}
 		*name = host.Name
 	}
 	for _, path := range paths {
 		if strings.HasPrefix(*path, "~") {
-			*path = a.env.Expand(*path)
+			*path = env.Expand(*path)
 		}
 		if !filepath.IsAbs(*path) && !strings.HasPrefix(*path, "/") {
-			return nil, fmt.Errorf("%s, under sessions: %q must be an absolute path or start with ~", a.env.Data("config.json"), *path)
+			return nil, fmt.Errorf("%s, under sessions: %q must be an absolute path or start with ~", env.Data("config.json"), *path)
 		}
 	}
-	s.excluded = newFolders(s.ExcludeProjects...)
+	s.excluded = NewFolders(s.ExcludeProjects...)
 	return s, nil
 }
 
-func (s *settings) excludes(host, project string) bool {
-	return slices.Contains(s.ExcludeHosts, host) || s.excluded.hold(project)
+// Excludes reports whether sessions of a host and a project are neither read nor shown.
+func (s *Settings) Excludes(host, project string) bool {
+	return slices.Contains(s.ExcludeHosts, host) || s.excluded.Hold(project)
 }
 
-// A place is a store to read.
-type place struct {
+// A hostStore is a store to read.
+type hostStore struct {
 	*transcript.Store
 	added bool // config.json names it; its files come and go for reasons of their own
 }
 
-func (a *Archive) places(s *settings) (places []place) {
+func (s *Settings) hostStores(env config.Env) (all []hostStore) {
 	add := func(stores []*transcript.Store, added bool) {
 		for _, store := range stores {
-			if !slices.ContainsFunc(places, func(p place) bool { return p.Path == store.Path }) {
-				places = append(places, place{store, added})
+			if !slices.ContainsFunc(all, func(p hostStore) bool { return p.Path == store.Path }) {
+				all = append(all, hostStore{store, added})
 			}
 		}
 	}
-	fromHome := a.env
-	fromHome.Dir = a.env.Home
+	fromHome := env
+	fromHome.Dir = env.Home
 	for _, host := range transcript.Hosts {
 		if slices.Contains(s.ExcludeHosts, host.Name) {
 			continue
 		}
-		add(host.Stores(host.Folder(a.env.Home, a.env.Vars, fromHome.Expand), a.env.Vars, fromHome.Expand), false)
+		add(host.Stores(host.Folder(env.Home, env.Vars, fromHome.Expand), env.Vars, fromHome.Expand), false)
 		for _, root := range s.Roots {
 			switch root.Host {
 			case "":
@@ -109,14 +112,14 @@ func (a *Archive) places(s *settings) (places []place) {
 			}
 		}
 	}
-	return places
+	return all
 }
 
-// folders is a set of folders or patterns, each standing for everything below it too.
-type folders []string
+// Folders is a set of folders or patterns, each standing for everything below it too.
+type Folders []string
 
-// newFolders also takes in where links lead, since hosts record either form.
-func newFolders(paths ...string) (set folders) {
+// NewFolders also takes in where links lead, since hosts record either form.
+func NewFolders(paths ...string) (set Folders) {
 	for _, path := range paths {
 		set = append(set, filepath.Clean(path))
 		if resolved, err := filepath.EvalSymlinks(path); err == nil && resolved != path {
@@ -126,8 +129,8 @@ func newFolders(paths ...string) (set folders) {
 	return set
 }
 
-// worktrees returns a project's root and the other working folders of its repository.
-func worktrees(root, gitDir string) folders {
+// Worktrees returns a project's root and the other working folders of its repository.
+func Worktrees(root, gitDir string) Folders {
 	paths := []string{root}
 	if filepath.Base(gitDir) == ".git" {
 		paths = append(paths, filepath.Dir(gitDir))
@@ -139,10 +142,11 @@ func worktrees(root, gitDir string) folders {
 			paths = append(paths, filepath.Dir(strings.TrimSpace(path)))
 		}
 	}
-	return newFolders(paths...)
+	return NewFolders(paths...)
 }
 
-func (f folders) hold(dir string) bool {
+// Hold reports whether dir is one of the folders, or below one.
+func (f Folders) Hold(dir string) bool {
 	if len(f) == 0 || dir == "" {
 		return false
 	}

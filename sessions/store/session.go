@@ -1,0 +1,121 @@
+package store
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+)
+
+// SessionInfo is what people and models are told of a session.
+type SessionInfo struct {
+	ID      string    `json:"id"`
+	Host    string    `json:"host"`
+	Project string    `json:"project"`
+	Title   string    `json:"title"`
+	Time    time.Time `json:"time"` // of its last message
+	// Archived is set if only the archive still has it, so that its host cannot resume it.
+	Archived bool `json:"archived,omitempty"`
+}
+
+// A Session is one conversation, with its subagents.
+type Session struct {
+	SessionInfo
+	// Transcripts has the main one first, then any copies of it that differ, and the subagents'.
+	Transcripts []*Transcript
+	Started     int64 // in Unix milliseconds
+	Messages    int   // in all its transcripts
+	Hidden      bool  // the user deleted it from its host
+}
+
+// A transcriptKey is what the copies of one transcript share. A subagent's id is unique only within its session.
+type transcriptKey struct{ host, id, parent string }
+
+// groupSessions fills the catalog from BySource.
+func (c *Catalog) groupSessions(chunks *chunkCache) {
+	c.Transcripts = map[int64]*Transcript{}
+	c.SessionOf = map[int64]*Session{}
+	c.Deleted = map[int64]int64{}
+	var keys []transcriptKey
+	copiesByKey := map[transcriptKey]copies{}
+	keyByID := map[transcriptKey]transcriptKey{}
+	byNumber := func(a, b *Transcript) int { return cmp.Compare(a.Number, b.Number) }
+	for _, t := range slices.SortedFunc(maps.Values(c.BySource), byNumber) {
+		c.Transcripts[t.Number] = t
+		c.LastNumber = t.Number
+		if t.Messages == 0 {
+			continue
+		}
+		key := transcriptKey{t.Host, t.ID, t.Parent}
+		if copiesByKey[key] == nil {
+			keys = append(keys, key)
+		}
+		copiesByKey[key] = append(copiesByKey[key], t)
+		keyByID[transcriptKey{host: t.Host, id: t.ID}] = key
+	}
+	byRoot := map[transcriptKey]*Session{}
+	for _, key := range keys {
+		root := rootOf(key, keyByID)
+		if byRoot[root] == nil {
+			byRoot[root] = &Session{}
+			c.Sessions = append(c.Sessions, byRoot[root])
+		}
+		c.join(byRoot[root], copiesByKey[key], key == root, chunks)
+	}
+	slices.SortFunc(c.Sessions, func(a, b *Session) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID)) })
+}
+
+// rootOf follows a subagent's parents up to its session. Transcripts whose parents form a cycle stand alone.
+func rootOf(key transcriptKey, keyByID map[transcriptKey]transcriptKey) transcriptKey {
+	const maxDepth = 16
+	root := key
+	for range maxDepth {
+		parent, known := keyByID[transcriptKey{host: root.host, id: root.parent}]
+		if !known {
+			return root
+		}
+		root = parent
+	}
+	return key
+}
+
+// join adds the copies of one transcript to a session: its own if main is set, and else a subagent's.
+func (c *Catalog) join(s *Session, all copies, main bool, chunks *chunkCache) {
+	all.sort()
+	distinct, moved := all.dedupe(chunks)
+	c.Moved = append(c.Moved, moved...)
+	state := all[0].State
+	for _, t := range all {
+		c.SessionOf[t.Number] = s
+		c.Messages += t.Messages
+		if state == Hidden {
+			c.Deleted[t.Number] = all[0].HiddenAt
+		}
+	}
+	switch {
+	case main:
+		s.setMain(distinct, state)
+	case state == Hidden:
+		return
+	default:
+		s.Transcripts = append(s.Transcripts, distinct...)
+	}
+	for _, t := range distinct {
+		s.Messages += t.Messages
+	}
+}
+
+// setMain describes the session by the distinct copies of its own transcript.
+func (s *Session) setMain(distinct copies, state State) {
+	first := distinct[0]
+	s.SessionInfo = SessionInfo{
+		ID: first.ID, Host: first.Host, Project: first.Project, Title: cmp.Or(first.Title, first.FirstPrompt),
+		Time: time.UnixMilli(first.Updated), Archived: state == Kept,
+	}
+	s.Hidden = state == Hidden
+	s.Transcripts = slices.Concat(distinct[:1], s.Transcripts, distinct[1:])
+	s.Started = first.Started
+	for _, t := range distinct {
+		s.Started = min(s.Started, t.Started)
+	}
+}
