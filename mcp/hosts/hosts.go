@@ -41,6 +41,8 @@ type Host struct {
 	extras func(site) []part // hooks and workflow
 	// hooked hosts get the snapshot from their hook, the others from the server's instructions.
 	hooked bool
+	// replaces is true where the instructions carry the snapshot too, and the hook puts its own in that one's place.
+	replaces bool
 
 	always, withExtras, toolsOnly string // what the user must know after an install
 }
@@ -61,9 +63,9 @@ var All = []Host{
 		folder: func(e config.Env) string { return filepath.Join(xdgConfig(e), "opencode") }, local: ".opencode",
 		userFiles:  []string{"opencode.json", "opencode.jsonc", "config.json"},
 		localFiles: []string{"../opencode.json", "../opencode.jsonc", "opencode.json", "opencode.jsonc"},
-		key:        "mcp", argv: true, fields: []field{{"type", "local"}},
-		extras: opencodeExtras, hooked: true,
-		withExtras: "With any plugin, opencode fetches a package from npm at its next start; offline it waits about a minute. --tools-only needs no plugin.",
+		key:        "mcp", argv: true, fields: []field{{"type", "local"}, {"codemode", false}},
+		extras: opencodeExtras, hooked: true, replaces: true,
+		withExtras: "With any plugin, opencode 1 fetches a package from npm at its next start; offline it waits about a minute. --tools-only needs no plugin.",
 	},
 	{
 		Name: "claude", Title: "Claude Code", aliases: []string{"claude-code"}, program: "claude",

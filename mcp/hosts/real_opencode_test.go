@@ -13,12 +13,30 @@ import (
 	"smol/fixtures/model"
 )
 
+// forBothOpencodes runs a test on a machine with version 1, and on one with version 2.
+func forBothOpencodes(t *testing.T, test func(*machine, isolate.Host)) {
+	for _, h := range []isolate.Host{isolate.Opencode, isolate.Opencode2} {
+		t.Run(h.String(), func(t *testing.T) { test(newMachine(t, h), h) })
+	}
+}
+
+// shellCall runs a command with the tool that this version of opencode has for it.
+func shellCall(h isolate.Host, command string) model.Call {
+	if h.String() == "opencode2" {
+		return model.NewCall("shell", args{"command": command})
+	}
+	return model.NewCall("bash", args{"command": command, "description": "Run the check"})
+}
+
 func TestOpencodeUsesEveryToolAndRemembers(t *testing.T) {
-	m := newMachine(t, isolate.Opencode)
+	forBothOpencodes(t, useEveryToolAndRemember)
+}
+
+func useEveryToolAndRemember(m *machine, h isolate.Host) {
 	web := brave.Start(nil)
 	defer web.Close()
 	m.home.Env = append(m.home.Env, web.Env()...)
-	m.write("shop/opencode.json", `{"mcp": {"smol": {"type": "local", "command": ["`+program+`", "serve"]}}}`)
+	m.smol("install")
 	m.write("shop/check.sh", "echo '--- FAIL: TestCheckout: total 1999, want 2000'; exit 1\n")
 
 	steps := []struct {
@@ -32,25 +50,27 @@ func TestOpencodeUsesEveryToolAndRemembers(t *testing.T) {
 		{model.NewCall("smol_smol_codemap", args{"action": "find", "query": "Checkout"}), "cart.go"},
 		{model.NewCall("smol_smol_wiki", args{"kind": "pitfalls", "entry": "Floats lose cents."}), "pitfalls.md"},
 		{model.NewCall("smol_smol_plan", args{"topic": "Rounding", "content": "- [ ] Round half up\n"}), "rounding.md"},
-		{model.NewCall("bash", args{"command": "sh check.sh", "description": "Run the check"}), "--- FAIL: TestCheckout"},
+		{shellCall(h, "sh check.sh"), "--- FAIL: TestCheckout"},
 	}
 	var list []model.Call
 	for _, step := range steps {
 		list = append(list, step.call)
 	}
-	one := m.session(isolate.Opencode, calls(list...), "Look into the cart")
+	one := m.session(h, calls(list...), "Look into the cart")
 	m.holds(one[0], "Prices are whole cents.", 0)
 	results := last(one).Results()
 	if len(results) != len(steps) {
-		t.Fatalf("got %d results, want %d", len(results), len(steps))
+		m.Fatalf("got %d results, want %d", len(results), len(steps))
 	}
 	for i, step := range steps {
-		if got := results[i]; got.Tool != step.call.Name || got.Text == "" || strings.Contains(got.Text, "Error:") || !strings.Contains(got.Text, step.want) {
-			t.Errorf("%s: want %q, but %s said:\n%s", step.call.Name, step.want, got.Tool, got.Text)
+		got := results[i]
+		failed := got.Text == "" || strings.Contains(got.Text, "Error:")
+		if got.Tool != step.call.Name || failed || !strings.Contains(got.Text, step.want) {
+			m.Errorf("%s: want %q, but %s said:\n%s", step.call.Name, step.want, got.Tool, got.Text)
 		}
 	}
 
-	two := m.session(isolate.Opencode, calls(model.NewCall("smol_session_search", args{"query": "FAIL: TestCheckout"})), "What broke last time?")
+	two := m.session(h, calls(model.NewCall("smol_session_search", args{"query": "FAIL: TestCheckout"})), "What broke last time?")
 	m.holds(two[0], "Prices are whole cents.", 1)
 	m.contains(last(two).Last().Text, "1. ses_", "opencode", "total 1999, want 2000")
 }
@@ -105,23 +125,36 @@ func TestOpencodeReviewsWithRolesAndTheirModels(t *testing.T) {
 	m.holds(m.session(isolate.Opencode, calls(), "Hello")[0], "You are the Conductor", 0)
 }
 
-func TestOpencodeKeepsThePlanThroughCompaction(t *testing.T) {
-	m := newMachine(t, isolate.Opencode)
+func TestOpencodeKeepsThePlanThroughCompaction(t *testing.T) { forBothOpencodes(t, keepThePlan) }
+
+func keepThePlan(m *machine, h isolate.Host) {
 	m.smol("install", "opencode")
 	m.prepareBriefing()
 
 	full := false
-	turns := m.session(isolate.Opencode, func(r model.Request) model.Reply {
+	turns := m.session(h, func(r model.Request) model.Reply {
 		if len(r.Tools) == 0 || full {
-			return model.Say("Nothing of note.")
+			return model.Say("## Objective\nNothing of note.")
 		}
 		full = true
-		reply := model.Use("smol_memory", args{"action": "read"})
+		reply := model.Use("smol_memory", args{"action": "read", "target": "memory"})
 		reply.Usage = model.Usage{Input: 199_000, Output: 10}
 		return reply
 	}, "Carry on")
 	m.holds(turns[0], openTask, 0)
-	m.holds(last(turns), "Carry on", 0)
+	m.holds(last(turns), "Nothing of note.", 1)
+	if h.String() == "opencode" { // version 2 keeps the latest turn beside the summary
+		m.holds(last(turns), "Carry on", 0)
+	}
 	m.briefed(last(turns))
-	m.briefed(m.session(isolate.Opencode, calls(), "-c", "And now?")[0])
+	m.briefed(m.session(h, calls(), "-c", "And now?")[0])
+}
+
+func TestOpencodeGetsMemoryWhenThePluginDoesNotLoad(t *testing.T) {
+	forBothOpencodes(t, func(m *machine, h isolate.Host) {
+		m.smol("install", "opencode")
+		m.smol("call", "memory", "action=add", "content="+fact)
+		m.write(".config/opencode/plugins/smol.js", "throw new Error('this version refuses the plugin')\n")
+		m.holds(m.session(h, calls(), "Hello")[0], fact, 1)
+	})
 }

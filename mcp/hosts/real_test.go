@@ -71,7 +71,7 @@ func newMachine(t *testing.T, hosts ...isolate.Host) *machine {
 	m.write("shop/cart.go", "package shop\n\n// Checkout totals a cart.\nfunc Checkout() int { return 0 }\n")
 	m.run("git", "init", "-q")
 	for _, h := range hosts {
-		m.agents[h.Name], err = h.Setup(m.home, modules, m.model.URL)
+		m.agents[h.String()], err = h.Setup(m.home, modules, m.model.URL)
 		m.check(err)
 	}
 	return m
@@ -109,17 +109,22 @@ func (m *machine) run(program string, args ...string) string {
 }
 
 // session runs a host once, and returns the requests in which it offered tools.
-func (m *machine) session(h isolate.Host, script model.Script, args ...string) (turns []model.Request) {
+func (m *machine) session(h isolate.Host, script model.Script, args ...string) []model.Request {
 	m.Helper()
 	m.model.Play(script)
-	out := m.output(func(ctx context.Context) *exec.Cmd { return m.agents[h.Name].Ask(ctx, m.dir, args...) })
+	return m.turns(m.output(func(ctx context.Context) *exec.Cmd { return m.agents[h.String()].Ask(ctx, m.dir, args...) }))
+}
+
+// turns returns the requests that offered tools, since the script was set. out is what the host printed.
+func (m *machine) turns(out string) (turns []model.Request) {
+	m.Helper()
 	for _, r := range m.model.Requests() {
 		if len(r.Tools) > 0 {
 			turns = append(turns, r)
 		}
 	}
 	if turns == nil {
-		m.Fatalf("%s offered the model no tools:\n%s", h.Name, out)
+		m.Fatalf("the host offered the model no tools:\n%s", out)
 	}
 	return turns
 }

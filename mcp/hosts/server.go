@@ -77,7 +77,7 @@ func (s site) writeEntry(doc document) error {
 	if old := s.command(doc); old != nil {
 		args = old[1:]
 	}
-	if !s.hooked || !s.hasHook {
+	if !s.hooked || !s.hasHook || s.replaces {
 		args = slices.DeleteFunc(args, func(arg string) bool { return s.hooked && arg == noSnapshotFlag })
 	} else if !slices.Contains(args, noSnapshotFlag) {
 		args = append(args, noSnapshotFlag)
