@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	hosts "smol/install"
 	"smol/internal/config"
 	"smol/internal/text"
-	"smol/mcp/hosts"
 	"smol/tools"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	hosts "smol/install"
 	"smol/internal/config"
 	"smol/internal/text"
-	"smol/mcp/hosts"
 )
 
 // probeTime is how long a server gets to list its tools.

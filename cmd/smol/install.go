@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	hosts "smol/install"
 	"smol/internal/config"
-	"smol/mcp/hosts"
 )
 
 func installCommand(env config.Env) *cobra.Command {

@@ -11,11 +11,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	hosts "smol/install"
 	"smol/internal/config"
 	"smol/internal/project"
 	"smol/internal/secrets"
 	"smol/internal/text"
-	"smol/mcp/hosts"
 )
 
 // changeOptions are what install and uninstall share.

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	hosts "smol/install"
 	"smol/internal/config"
-	"smol/mcp/hosts"
 )
 
 func uninstallCommand(env config.Env) *cobra.Command {

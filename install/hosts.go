@@ -1,9 +1,9 @@
-// Package hosts plugs smol into coding agents, takes it out again, and speaks
+// Package install plugs smol into coding agents, takes it out again, and speaks
 // their hook protocols. What differs between hosts is a row of one table.
 //
 // A host's settings keep every byte that is not smol's. They never get a key,
 // and never an approval.
-package hosts
+package install
 
 import (
 	"fmt"

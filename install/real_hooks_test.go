@@ -1,6 +1,6 @@
 //go:build hosts
 
-package hosts_test
+package install_test
 
 import (
 	"os"
