@@ -71,4 +71,3 @@ func (r *LineReader) SkipRest() (tail []byte, err error) {
 }
 
 func lastBytes(line []byte) []byte { return line[max(0, len(line)-tailSize):] }
-
