@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Env is the surroundings of one run.
@@ -60,13 +61,33 @@ func (e Env) Data(elem ...string) string {
 // Expand makes path absolute. It resolves a leading ~, which no shell has
 // touched when the path comes from a JSON file or a model.
 func (e Env) Expand(path string) string {
+	if runtime.GOOS == "windows" {
+		path = WindowsPath(path)
+	}
+	slashed := filepath.ToSlash(path)
 	switch {
-	case path == "~", strings.HasPrefix(filepath.ToSlash(path), "~/"):
+	case path == "~", strings.HasPrefix(slashed, "~/"):
 		return filepath.Join(e.Home, path[1:])
 	case filepath.IsAbs(path):
 		return filepath.Clean(path)
+	case strings.HasPrefix(slashed, "/"): // on Windows, the top of the working folder's drive
+		return filepath.Clean(filepath.VolumeName(e.Dir) + path)
 	}
 	return filepath.Join(e.Dir, path)
+}
+
+// WindowsPath turns the spellings \\?\C:\x and, from Git Bash, /c/x into the usual ones.
+func WindowsPath(path string) string {
+	slashed := strings.ReplaceAll(path, `\`, "/") + "/"
+	switch {
+	case strings.HasPrefix(strings.ToUpper(slashed), "//?/UNC/"):
+		return `\` + path[len("//?/UNC"):]
+	case strings.HasPrefix(slashed, "//?/"):
+		return path[min(len(path), len("//?/")):]
+	case len(slashed) > 2 && path[0] == '/' && slashed[2] == '/' && unicode.IsLetter(rune(path[1])):
+		return path[1:2] + `:\` + path[min(len(path), 3):]
+	}
+	return path
 }
 
 // Tilde shortens a path inside the home folder for display.

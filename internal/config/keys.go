@@ -10,6 +10,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // maxFile is the size of the largest .env or settings file, in bytes.
@@ -43,7 +44,7 @@ func (e Env) ProjectKeyFiles() []string {
 // ReadKeys returns the values that a .env file gives to the wanted names. A file
 // or line that cannot be read gives none; Key reports it to whoever needs that key.
 func ReadKeys(file string, wanted func(name string) bool) map[string]string {
-	content, _ := text.ReadFile(file, maxFile)
+	content, _ := textfile.Read(file, maxFile)
 	values := map[string]string{}
 	for _, line := range strings.Split(text.LF(content), "\n") {
 		if name, written := splitAssignment(line); wanted(name) {
@@ -85,8 +86,8 @@ func (e Env) lookup(name string, files []string) (Key, error) {
 // readKey returns the last value that file gives name. Only that line goes to
 // godotenv, which fails a whole file for one bad line and quotes secrets in its errors.
 func readKey(file, name string) (string, error) {
-	content, err := text.ReadFile(file, maxFile)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, text.ErrNotFile) {
+	content, err := textfile.Read(file, maxFile)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, textfile.ErrNotFile) {
 		return "", nil // none, another account's, or a Python virtualenv
 	} else if err != nil {
 		return "", err

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,9 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // sections are the top-level keys of config.json. Each belongs to the package that reads it.
@@ -35,10 +32,8 @@ func (e Env) Section(name string, v any) error {
 	if all[name] == nil {
 		return nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(all[name]))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(v); err != nil {
-		return fmt.Errorf("%s, section %q: %s; correct the file", path, name, explain(err))
+	if err := textfile.DecodeJSONStrict(string(all[name]), v); err != nil {
+		return fmt.Errorf("%s, section %q: %w; correct the file", path, name, err)
 	}
 	return nil
 }
@@ -46,33 +41,14 @@ func (e Env) Section(name string, v any) error {
 // ReadJSON decodes a JSON file that people edit, comments and trailing commas
 // allowed. A file that is missing or says nothing leaves v as it is.
 func ReadJSON(path string, v any) error {
-	content, err := text.ReadFile(path, maxFile)
+	content, err := textfile.Read(path, maxFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	content = text.LF(content)
-	if _, err := hujson.Parse([]byte(content + "\nnull")); err == nil {
-		return nil // only white space and comments can stand before another value
-	}
-	data, err := hujson.Standardize([]byte(content + "\n"))
-	if err == nil {
-		err = json.Unmarshal(data, v)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %s; correct the file", path, explain(err))
+	if err := textfile.DecodeJSON(content, v); err != nil {
+		return fmt.Errorf("%s: %w; correct the file", path, err)
 	}
 	return nil
-}
-
-// explain words a decoding error without Go's type names.
-func explain(err error) string {
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if wrong.Field == "" {
-			return "expected an object, found " + wrong.Value
-		}
-		return fmt.Sprintf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
-	}
-	return strings.TrimPrefix(strings.TrimPrefix(err.Error(), "json: "), "hujson: ")
 }

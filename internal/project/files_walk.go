@@ -8,7 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // maxIgnore is the size of the largest ignore file, in bytes.
@@ -68,7 +68,7 @@ func (l *lister) readIgnore(dir, name string) ignoreRules {
 	if f, err := Lstat(file); err != nil || f.Type != 0 {
 		return nil
 	}
-	content, _ := text.ReadFile(file, maxIgnore)
+	content, _ := textfile.Read(file, maxIgnore)
 	return parseIgnore(strings.TrimSuffix(join(dir, "."), "."), strings.Split(content, "\n"))
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // Git runs a reading git command in dir and returns its output. Git gets none
@@ -43,22 +44,48 @@ func (p Project) CommonDir() string {
 	return follow(gitDir, "commondir", gitDir)
 }
 
-// Worktrees returns the project's root, and then the other working folders of
-// its repository, also those that were deleted but not pruned. It does not run git.
+// Worktrees returns the project's root, and then the other working folders of its repository. It does not run git.
 func (p Project) Worktrees() []string {
-	common := p.CommonDir()
-	var others []string
-	if filepath.Base(common) == ".git" {
-		others = append(others, filepath.Dir(common))
+	others := slices.DeleteFunc(p.workTrees(), func(dir string) bool { return dir == p.Root })
+	return append([]string{p.Root}, others...)
+}
+
+// workTrees returns the top folder of each work tree of p's repository.
+func (p Project) workTrees() []string {
+	main, common := p.mainFolder()
+	if common == "" {
+		return nil
 	}
+	top, _ := p.repository()
+	tops := []string{main, top}
 	linked, _ := os.ReadDir(filepath.Join(common, "worktrees")) // most repositories have none
 	for _, entry := range linked {
-		if marker := follow(filepath.Join(common, "worktrees", entry.Name()), "gitdir", ""); marker != "" {
-			others = append(others, filepath.Dir(marker))
+		gitDir := filepath.Join(common, "worktrees", entry.Name())
+		// The path of a deleted worktree may have gone to another project.
+		dir := filepath.Dir(follow(gitDir, "gitdir", ""))
+		if filepath.IsAbs(dir) && (!exists(dir) || follow(dir, ".git", "") == gitDir) {
+			tops = append(tops, dir)
 		}
 	}
-	others = slices.DeleteFunc(others, func(dir string) bool { return dir == p.Root })
-	return append([]string{p.Root}, others...)
+	slices.Sort(tops)
+	return slices.Compact(tops)
+}
+
+// mainFolder returns the folder that stands for all of p's work trees, and git's
+// common directory. Outside a repository those are p's root and "".
+func (p Project) mainFolder() (main, common string) {
+	top, gitDir := p.repository()
+	if top == "" {
+		return p.Root, ""
+	}
+	common = follow(gitDir, "commondir", gitDir)
+	switch {
+	case filepath.Base(common) == ".git":
+		return filepath.Dir(common), common
+	case common == gitDir: // a submodule, whose git directory lies in its parent's
+		return top, common
+	}
+	return common, common // a bare repository
 }
 
 // repository returns the top of p's work tree and its git directory, if it has them.
@@ -84,7 +111,7 @@ func (p Project) isWorktreeOf(other Project) bool {
 
 // follow returns the path held by one of git's pointer files, or otherwise if it is no such file.
 func follow(dir, name, otherwise string) string {
-	content, err := text.ReadFile(filepath.Join(dir, name), 4096)
+	content, err := textfile.Read(filepath.Join(dir, name), 4096)
 	if err != nil {
 		return otherwise
 	}

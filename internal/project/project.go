@@ -1,5 +1,10 @@
-// Package project decides which folder is the project, and lists its files.
-// It writes nothing.
+// Package project decides which folder is the project, recognises it again
+// after a move, and lists its files. It writes nothing into a project.
+//
+// A [Finder] goes from a folder to the [Project] around it. The [Registry]
+// goes from a Project, or from a path that was recorded long ago, to the one
+// repository or folder that it means today. It goes by how the file system
+// knows a folder, never by commits, and takes any doubt for another project.
 package project
 
 import (
@@ -38,7 +43,8 @@ func NewFinder(env config.Env, flag string) *Finder {
 	case err != nil:
 		f.err = fmt.Errorf("%w: %w. Pass the project's folder as project", ErrNone, err)
 	case flag != "":
-		f.own, f.pinned = Project{dir, f.home}, true
+		f.own = Project{dir, f.home}
+		f.pinned = true
 	default:
 		f.own, f.pinned = f.nearest(dir)
 	}
@@ -67,7 +73,8 @@ func (f *Finder) Resolve(arg string) (Project, error) {
 	case named.isWorktreeOf(f.own):
 		return named, nil
 	}
-	return Project{}, fmt.Errorf("%s is outside this server's project, %s, and is none of its worktrees; nothing was done. Leave project out", dir, f.own.Root)
+	return Project{}, fmt.Errorf("%s is outside this server's project, %s, and is none of its worktrees; "+
+		"nothing was done. Leave project out", dir, f.own.Root)
 }
 
 // folder returns the real path of a folder that may be a project.
@@ -76,7 +83,7 @@ func (f *Finder) folder(path string) (string, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return "", fmt.Errorf("%s is not a folder", dir)
 	}
-	if dir == f.home || dir == filepath.Dir(dir) {
+	if Key(dir) == Key(f.home) || dir == filepath.Dir(dir) {
 		return "", fmt.Errorf("%s is never a project", dir)
 	}
 	return dir, nil
@@ -87,21 +94,20 @@ func (f *Finder) nearest(dir string) (p Project, marked bool) {
 	data := realPath(f.env.Data())
 	root, marked := upward(dir, f.home, func(dir string) bool {
 		smol := filepath.Join(dir, ".smol")
-		return exists(filepath.Join(dir, ".git")) || smol != data && exists(smol)
+		return exists(filepath.Join(dir, ".git")) || Key(smol) != Key(data) && exists(smol)
 	})
 	return Project{root, f.home}, marked
 }
 
 // Contains reports whether the real, absolute path is the project's root or lies below it.
 func (p Project) Contains(path string) bool {
-	rel, err := filepath.Rel(p.Root, path)
-	return err == nil && filepath.IsLocal(rel)
+	return Within(path, p.Root)
 }
 
 // upward returns the first folder from start up that matches, or else start.
 // It stops before home and before the top of the file system.
 func upward(start, home string, match func(dir string) bool) (string, bool) {
-	for dir := start; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := start; Key(dir) != Key(home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if match(dir) {
 			return dir, true
 		}

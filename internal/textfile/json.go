@@ -50,7 +50,7 @@ func checkValues(source string, root *hujson.Value, strict bool) error {
 		switch content := value.Value.(type) {
 		case hujson.Literal:
 			if !utf8.Valid(content) {
-				return fmt.Errorf("line %d is not UTF-8, the only encoding that JSON has", lineOf(value))
+				return fmt.Errorf("line %d is not UTF-8, as JSON must be", lineOf(value))
 			}
 		case *hujson.Object:
 			seen := map[string]bool{}

@@ -1,0 +1,211 @@
+package project
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"smol/internal/config"
+)
+
+// world is a scratch home in which a test runs shell commands.
+type world struct {
+	*testing.T
+	env config.Env
+}
+
+func newWorld(t *testing.T, script string) world {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("needs a POSIX shell")
+	}
+	w := world{t, config.Env{Home: realPath(t.TempDir()), Now: time.Now}}
+	w.run(script)
+	return w
+}
+
+func (w world) run(script string) {
+	w.Helper()
+	const repo = `repo() { git init -q "$1" && git -C "$1" -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m "$1"; }; `
+	// The file system's clock ticks every few milliseconds.
+	cmd := exec.CommandContext(w.Context(), "sh", "-ec", repo+"sleep 0.02; "+script+"; sleep 0.02")
+	cmd.Dir = w.env.Home
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + w.env.Home}
+	if out, err := cmd.CombinedOutput(); err != nil {
+		w.Fatalf("%s: %v\n%s", script, err, out)
+	}
+}
+
+func (w world) path(name string) string { return filepath.Join(w.env.Home, name) }
+
+func (w world) project(name string) Project { return Project{w.path(name), w.env.Home} }
+
+func (w world) registry() *Registry {
+	r, err := LoadRegistry(w.env)
+	if err != nil {
+		w.Fatal(err)
+	}
+	return r
+}
+
+// remember returns a time at which the folders were as they are now.
+func (w world) remember(names ...string) time.Time {
+	for _, name := range names {
+		if err := Remember(w.Context(), w.env, w.path(name)); err != nil {
+			w.Fatal(err)
+		}
+	}
+	return time.Now()
+}
+
+func TestWhichProjectKeepsTheMemory(t *testing.T) {
+	const hosted = "git -C a remote add origin https://user:pw@example.com/team/a.git"
+	for name, c := range map[string]struct{ before, after, has, lacks string }{
+		"renamed":           {"repo a", "mv a b", "b", ""},
+		"moved far":         {"repo a", "mkdir x; mv a x/b; repo a", "x/b", "a"},
+		"no repository":     {"mkdir a", "mv a b; mkdir a", "b", "a"},
+		"before git init":   {"mkdir a", "repo a; mv a b", "b", ""},
+		"git init anew":     {"repo a", "rm -rf a/.git; repo a", "a", ""},
+		"a worktree":        {"repo a", "git -C a worktree add -q ../w", "w", ""},
+		"a starter's clone": {"repo s; git clone -q s a; git clone -q s b", "mv a c", "c", "b"},
+		"changed places":    {"repo a; repo b", "mv a c; mv b a; mv c b", "b", "a"},
+		"a copy":            {"repo a", "cp -Rp a b; rm -rf a", "", "b"},
+		"deleted":           {"repo s; git clone -q s a", "rm -rf a; git clone -q s a", "", "a"},
+		"emptied":           {"repo a; repo s", "rm -rf a/.git; git clone -q s a", "", "a"},
+		"from a backup":     {"repo a", "tar cf a.tar a; rm -rf a; tar xf a.tar", "a", ""},
+		"cloned again":      {"repo a; " + hosted, "rm -rf a; repo a; git -C a remote add origin git@example.com:team/a", "a", ""},
+		"set aside":         {"repo a; " + hosted, "mv a old; repo a; " + hosted, "old", "a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, c.before)
+			r := w.registry()
+			r.SetMemory(w.project("a"), "mine")
+			if err := r.Save(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			w.run(c.after)
+			if c.lacks != "" && w.registry().MemoryOf(w.project(c.lacks)) != "" {
+				t.Errorf("%s has the memory", c.lacks)
+			}
+			w.remember(c.lacks)
+			if c.has != "" && w.registry().MemoryOf(w.project(c.has)) != "mine" {
+				t.Errorf("%s lacks the memory", c.has)
+			}
+		})
+	}
+}
+
+func TestThePastFollowsItsProject(t *testing.T) {
+	w := newWorld(t, "repo api; mkdir api/Src; repo api/lib; git -C api worktree add -q ../fix; ln -s api link")
+	before := w.remember("link/Src", "api/lib")
+	w.run("rm -rf fix; mv api old; repo api")
+	after := time.Now()
+	for _, c := range []struct {
+		recorded     string
+		at           time.Time
+		owner, today string
+	}{
+		{"api/Src", before, "old", "old/Src"},
+		{"api/lib", before, "old", "old/lib"},
+		{"fix/Src", before, "old", "old/Src"},
+		{"api", after, "api", "api"},
+	} {
+		for _, asker := range []string{"old", "api"} {
+			if got := w.registry().Scope(w.project(asker))(w.path(c.recorded), c.at); got != (asker == c.owner) {
+				t.Errorf("%+v: in the scope of %s: %v", c, asker, got)
+			}
+		}
+		if got, found := w.registry().Locate(w.path(c.recorded), c.at); got != w.path(c.today) || !found {
+			t.Errorf("%+v: located at %s, %v", c, got, found)
+		}
+	}
+	w.remember("old")
+	names := w.registry().Names(w.path("fix/Src"), before)
+	for _, want := range []string{"api/Src", "old/Src", "link/Src", "fix/Src"} {
+		if !slices.Contains(names, Key(w.path(want))) {
+			t.Errorf("the names lack %s: %q", want, names)
+		}
+	}
+}
+
+func TestAMissingProjectCanBeAttached(t *testing.T) {
+	w := newWorld(t, "repo a")
+	r := w.registry()
+	r.SetMemory(w.project("a"), "mine")
+	if err := r.Save(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	before := time.Now()
+	w.run("cp -Rp a b; rm -rf a")
+	r = w.registry()
+	if _, found := r.Locate(w.path("a"), before); found {
+		t.Error("a deleted project was found")
+	}
+	if got := r.Related(w.project("b")); !slices.Equal(got, []Missing{{"mine", w.path("a"), true}}) {
+		t.Errorf("related: %v", got)
+	}
+	r.Attach(w.project("b"), "mine")
+	if !r.Scope(w.project("b"))(w.path("a"), before) {
+		t.Error("the past did not come along")
+	}
+}
+
+func TestSpellingsOfOneFolder(t *testing.T) {
+	for system, spellings := range map[string][]string{
+		"windows": {`C:\x\Y`, `c:\X\y\`, `C:/x/y`, `\\?\C:\x\y`, `/c/x/y`},
+		"darwin":  {"/Users/me/Café", "/users/me/cafe\u0301/"},
+		"linux":   {`C:\x\Y`, `\\?\c:\x\y`},
+	} {
+		for _, spelling := range spellings {
+			if got, want := keyOn(system, spelling), keyOn(system, spellings[0]); got != want {
+				t.Errorf("on %s, %s gives %s, want %s", system, spelling, got, want)
+			}
+		}
+	}
+	if keyOn("linux", "/a/B") == keyOn("linux", "/a/b") || Within("/a/bc", "/a/b") || !Within("/a/b/c", "/a/b/") {
+		t.Error("two folders were taken for one, or one for two")
+	}
+}
+
+// BenchmarkRegistry has 1,000 projects, and asks about 5,000 recorded folders.
+func BenchmarkRegistry(b *testing.B) {
+	env := config.Env{Home: realPath(b.TempDir()), Now: time.Now}
+	var folders []string
+	for i := range 1000 {
+		folders = append(folders, filepath.Join(env.Home, "code", "project-"+strconv.Itoa(i)))
+		if err := os.MkdirAll(folders[i], 0o700); err != nil {
+			b.Fatal(err)
+		}
+	}
+	remember := func(b *testing.B) {
+		if err := Remember(b.Context(), env, folders...); err != nil {
+			b.Fatal(err)
+		}
+	}
+	remember(b)
+	p := Project{folders[500], env.Home}
+	b.Run("remember all", func(b *testing.B) {
+		for b.Loop() {
+			remember(b)
+		}
+	})
+	b.Run("memory", func(b *testing.B) {
+		for b.Loop() {
+			r, _ := LoadRegistry(env)
+			r.MemoryOf(p)
+		}
+	})
+	b.Run("scope", func(b *testing.B) {
+		for b.Loop() {
+			r, _ := LoadRegistry(env)
+			holds, now := r.Scope(p), time.Now()
+			for i := range 5000 {
+				holds(folders[i%len(folders)]+"/src", now)
+			}
+		}
+	})
+}
