@@ -1,7 +1,6 @@
 package search
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -16,6 +15,10 @@ import (
 	"smol/internal/secrets"
 )
 
+// BraveDashboard is where Brave issues keys.
+const BraveDashboard = "https://api-dashboard.search.brave.com"
+
+// brave is the Brave Search API.
 type brave struct {
 	key     config.Key
 	gateway string // replaces Brave's address, if set
@@ -27,7 +30,12 @@ func (b brave) request(ctx context.Context, q Query) (*http.Request, error) {
 	if strings.ContainsFunc(b.key.Value, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, fmt.Errorf("BRAVE_API_KEY (%s) holds a space or a character that no key has; copy the key again", b.key.Source)
 	}
-	params := url.Values{"q": {q.Text}, "count": {strconv.Itoa(MaxResults)}, "text_decorations": {"false"}, "result_filter": {"web,query"}}
+	params := url.Values{
+		"q":                {q.Text},
+		"count":            {strconv.Itoa(MaxResults)},
+		"text_decorations": {"false"},
+		"result_filter":    {"web,query"},
+	}
 	if q.Freshness != "" {
 		params.Set("freshness", "p"+q.Freshness[:1]) // pd, pw, pm, py
 	}
@@ -36,10 +44,11 @@ func (b brave) request(ctx context.Context, q Query) (*http.Request, error) {
 		return nil, err
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err == nil {
-		req.Header.Set("X-Subscription-Token", b.key.Value)
+	if err != nil {
+		return nil, err
 	}
-	return req, err
+	req.Header.Set("X-Subscription-Token", b.key.Value)
+	return req, nil
 }
 
 func (b brave) parse(r reply) (Answer, error) {
@@ -51,35 +60,38 @@ func (b brave) parse(r reply) (Answer, error) {
 			Results []struct{ Title, URL, Description, Age string }
 		}
 	}
-	// A gateway may echo the request. A key too short to be real could be part of any word.
-	if len(b.key.Value) >= 8 {
-		r.body = bytes.ReplaceAll(r.body, []byte(b.key.Value), []byte(secrets.Mark))
-	}
-	err := json.Unmarshal(r.body, &body)
-	if err != nil || r.status != http.StatusOK || body.Type != "search" && body.Web == nil {
+	// A gateway may echo the request, with the key in it.
+	masked := secrets.Redactor{b.key.Value}.Mask(string(r.body))
+	err := json.Unmarshal([]byte(masked), &body)
+	isSearch := body.Type == "search" || body.Web != nil
+	if err != nil || r.status != http.StatusOK || !isSearch {
 		return Answer{}, b.explain(r, body.Error.Code, body.Error.Detail)
 	}
 	answer := Answer{Searched: body.Query.Altered}
 	if body.Web != nil {
 		for _, found := range body.Web.Results {
-			answer.Results = append(answer.Results, Result{undecorate(found.Title), found.URL, found.Age, undecorate(found.Description)})
+			answer.Results = append(answer.Results, Result{
+				Title: undecorate(found.Title), URL: found.URL, Age: found.Age, Snippet: undecorate(found.Description),
+			})
 		}
 	}
 	return answer, nil
 }
 
-// explain goes by the code, not the status: a bad key is a 422, and a spent quota may be a 429.
+// explain words a failure. It goes by Brave's error code, since the status misleads:
+// a bad key is a 422, and a spent quota may be a 429.
 func (b brave) explain(r reply, code, detail string) error {
 	// A monthly limit of 0 means none, and what remains of it is then 0 too.
-	monthSpent := headerNumber(r.header, "X-RateLimit-Limit", 1) > 0 && headerNumber(r.header, "X-RateLimit-Remaining", 1) == 0
+	hasMonthlyLimit := headerNumber(r.header, "X-RateLimit-Limit", perMonth) > 0
+	monthSpent := hasMonthlyLimit && headerNumber(r.header, "X-RateLimit-Remaining", perMonth) == 0
 	switch {
 	case code == "SUBSCRIPTION_TOKEN_INVALID":
-		return fmt.Errorf("the key in BRAVE_API_KEY (%s) is invalid; replace it with one from https://api-dashboard.search.brave.com", b.key.Source)
+		return fmt.Errorf("the key in BRAVE_API_KEY (%s) is invalid; replace it with one from %s", b.key.Source, BraveDashboard)
 	case code == "QUOTA_LIMITED", code == "USAGE_LIMIT_EXCEEDED", code == "CREDIT_EXHAUSTED",
 		r.status == http.StatusPaymentRequired, r.status == http.StatusTooManyRequests && monthSpent:
 		return fmt.Errorf("the quota of BRAVE_API_KEY (%s) is spent; searches fail until it resets or the plan is raised", b.key.Source)
 	}
-	return refusal(b, r, code+" "+detail)
+	return statusError(b, r, code+" "+detail)
 }
 
 // undecorate undoes Brave's highlighting and escaping. It is no HTML parser,

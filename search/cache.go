@@ -10,13 +10,13 @@ import (
 // allow no more than transient storage.
 const cacheLife = 5 * time.Minute
 
-// A cache remembers successes. Pacing bounds how many it can gather in their life.
+// A cache remembers successes. It needs no size limit, since pacing bounds how many arrive within cacheLife.
 type cache[K comparable, V any] struct {
 	entries sync.Map // of *entry[V], by K
 }
 
 type entry[V any] struct {
-	turn   chan struct{} // a lock that can be waited for with a context
+	lock   chan struct{} // a channel, so that a waiting caller can be cancelled
 	value  V
 	filled bool
 }
@@ -24,14 +24,14 @@ type entry[V any] struct {
 // get returns the value for key, from fill if need be. Callers with one key
 // take turns, so they share a success but not a failure or a cancellation.
 func (c *cache[K, V]) get(ctx context.Context, key K, fill func() (V, error)) (value V, err error) {
-	stored, known := c.entries.LoadOrStore(key, &entry[V]{turn: make(chan struct{}, 1)})
+	stored, known := c.entries.LoadOrStore(key, &entry[V]{lock: make(chan struct{}, 1)})
 	if !known {
 		time.AfterFunc(cacheLife, func() { c.entries.Delete(key) })
 	}
 	e := stored.(*entry[V])
 	select {
-	case e.turn <- struct{}{}:
-		defer func() { <-e.turn }()
+	case e.lock <- struct{}{}:
+		defer func() { <-e.lock }()
 	case <-ctx.Done():
 		return value, ctx.Err()
 	}

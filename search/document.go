@@ -2,6 +2,7 @@ package search
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"smol/internal/text"
 )
@@ -9,7 +10,7 @@ import (
 // maxParagraph is the most bytes of prose in a block, so that a long paragraph can be quoted in part.
 const maxParagraph = 700
 
-// A document is a page as a row of blocks, each a piece of Markdown that can be quoted alone.
+// A document is a page as a list of blocks, each a piece of Markdown that can be quoted alone.
 type document struct{ blocks []block }
 
 type block struct {
@@ -32,13 +33,16 @@ func (d *document) add(kind blockKind, s string) {
 	if kind == heading {
 		s = text.Clip(s, 200)
 	}
-	for s = strings.TrimSpace(s); s != "" && len(d.blocks) < maxTags; kind = prose {
+	s = strings.TrimSpace(s)
+	for s != "" && len(d.blocks) < maxTags {
 		end := sentenceEnd(s)
 		d.blocks = append(d.blocks, block{kind, s[:end]})
 		s = strings.TrimSpace(s[end:])
+		kind = prose // Only the first part has the marker of an item or a row.
 	}
 }
 
+// sentenceEnd returns where to cut s so that the first part fits in maxParagraph.
 func sentenceEnd(s string) int {
 	if len(s) <= maxParagraph {
 		return len(s)
@@ -48,7 +52,7 @@ func sentenceEnd(s string) int {
 			return at + len(stop)
 		}
 	}
-	head, _ := text.Split(s, maxParagraph/4)
+	head, _ := text.Split(s, maxParagraph/utf8.UTFMax)
 	return len(head)
 }
 
@@ -66,7 +70,7 @@ func (d *document) addCode(language, source string) {
 		longest = max(longest, ticks)
 	}
 	fence := strings.Repeat("`", longest+1)
-	d.blocks = append(d.blocks, block{code, fence + text.Clip(line(language), 20) + "\n" + source + "\n" + fence})
+	d.blocks = append(d.blocks, block{code, fence + text.Clip(plainLine(language), 20) + "\n" + source + "\n" + fence})
 }
 
 // addMarkdown appends Markdown or plain text, cut at blank lines, headings and fences.

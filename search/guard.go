@@ -37,7 +37,12 @@ func PublicOnly(env config.Env) http.RoundTripper {
 	}
 	g := &guard{rules: ssrf.New(), proxy: proxies.ProxyFunc(), resolve: net.DefaultResolver.LookupNetIP}
 	transport := func() *http.Transport {
-		return &http.Transport{ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute, TLSHandshakeTimeout: pageDeadline, MaxResponseHeaderBytes: 1 << 20}
+		return &http.Transport{
+			ForceAttemptHTTP2:      true,
+			IdleConnTimeout:        time.Minute,
+			TLSHandshakeTimeout:    pageDeadline,
+			MaxResponseHeaderBytes: 1 << 20,
+		}
 	}
 	direct, proxied := transport(), transport()
 	direct.DialContext = g.dialer().DialContext
@@ -58,13 +63,14 @@ func (g *guard) proxyFor(u *url.URL) (*url.URL, error) {
 }
 
 // RoundTrip checks a proxied request beforehand, since the dialer would see
-// only the proxy. The proxy resolves the name again and may be told otherwise,
+// only the proxy. The proxy resolves the name again and may get a private address,
 // so the request goes over HTTPS: a private host has no certificate for that name.
 func (g *guard) RoundTrip(req *http.Request) (*http.Response, error) {
 	proxy, err := g.proxyFor(req.URL)
 	if err != nil {
 		return nil, err
-	} else if proxy == nil {
+	}
+	if proxy == nil {
 		return g.direct.RoundTrip(req)
 	}
 	if port := req.URL.Port(); port != "" && port != "443" {

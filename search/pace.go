@@ -13,54 +13,63 @@ import (
 
 // A pacer spaces the requests to one service: one a second, until its headers allow more.
 type pacer struct {
-	mu        sync.Mutex
-	perSecond int
-	limiter   *rate.Limiter
-	replaced  chan struct{} // closed with a new limiter, so that those waiting queue again
+	mu       sync.Mutex
+	limit    int // requests a second
+	limiter  *rate.Limiter
+	replaced chan struct{} // closed when the limiter is replaced, so that waiting requests queue again
 }
 
 func newPacer() *pacer {
-	return &pacer{perSecond: 1, limiter: limiterFor(1), replaced: make(chan struct{})}
+	return &pacer{limit: 1, limiter: limiterFor(1), replaced: make(chan struct{})}
 }
 
 // limiterFor keeps any sliding second within the limit: half of it may go at
 // once, and half is refilled. A single request gets a margin for uneven latency.
-func limiterFor(perSecond int) *rate.Limiter {
-	if perSecond == 1 {
+func limiterFor(limit int) *rate.Limiter {
+	if limit == 1 {
 		return rate.NewLimiter(rate.Every(1050*time.Millisecond), 1)
 	}
-	return rate.NewLimiter(rate.Limit(perSecond/2), perSecond/2)
+	return rate.NewLimiter(rate.Limit(limit/2), limit/2)
 }
 
+// wait blocks until the next request may be sent.
 func (p *pacer) wait(ctx context.Context) error {
 	for {
 		p.mu.Lock()
-		turn, replaced := p.limiter.Reserve(), p.replaced
+		reservation, replaced := p.limiter.Reserve(), p.replaced
 		p.mu.Unlock()
 		select {
-		case <-time.After(turn.Delay()):
+		case <-time.After(reservation.Delay()):
 			return nil
 		case <-ctx.Done():
-			turn.Cancel()
+			reservation.Cancel()
 			return ctx.Err()
 		case <-replaced:
 		}
 	}
 }
 
-// learn adopts the limit that a reply stated, if it stated one.
-func (p *pacer) learn(perSecond int) {
+// setLimit adopts the limit that a reply stated, if it stated one.
+func (p *pacer) setLimit(limit int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if perSecond > 0 && perSecond != p.perSecond {
-		close(p.replaced)
-		p.perSecond, p.limiter, p.replaced = perSecond, limiterFor(perSecond), make(chan struct{})
-		p.limiter.Allow() // the request that brought the news
+	if limit <= 0 || limit == p.limit {
+		return
 	}
+	p.limit = limit
+	p.limiter = limiterFor(limit)
+	p.limiter.Allow() // The request that this reply answered counts against the new limit.
+	close(p.replaced)
+	p.replaced = make(chan struct{})
 }
 
-// headerNumber returns an element of a header such as "1, 15000", or -1.
-// Brave's rate-limit headers are such pairs: for the second and for the month.
+// Brave's rate-limit headers are pairs such as "1, 15000". These are their indexes.
+const (
+	perSecond = 0
+	perMonth  = 1
+)
+
+// headerNumber returns one of the numbers in a header, or -1.
 func headerNumber(h http.Header, name string, index int) int {
 	if list := strings.Split(h.Get(name), ","); index < len(list) {
 		if n, err := strconv.ParseInt(strings.TrimSpace(list[index]), 10, 32); err == nil {

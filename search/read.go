@@ -30,7 +30,8 @@ type Page struct {
 	Err      error
 }
 
-type reading struct {
+// A pageKey is a page with what decides which of its passages are quoted.
+type pageKey struct {
 	url, query string
 	budget     int
 }
@@ -44,16 +45,16 @@ func (c *Client) Read(ctx context.Context, results []Result, query string, budge
 	var group sync.WaitGroup
 	for i, result := range results {
 		group.Go(func() {
-			r := reading{result.URL, query, budget}
+			r := pageKey{url: result.URL, query: query, budget: budget}
 			passages, err := c.cachedPassages.get(ctx, r, func() (string, error) { return c.read(ctx, r) })
-			pages[i] = Page{passages, pageError(err)}
+			pages[i] = Page{Passages: passages, Err: pageError(err)}
 		})
 	}
 	group.Wait()
 	return pages
 }
 
-func (c *Client) read(ctx context.Context, r reading) (passages string, err error) {
+func (c *Client) read(ctx context.Context, r pageKey) (passages string, err error) {
 	defer func() { // the tool's own recovery does not cover this goroutine
 		if p := recover(); p != nil {
 			err = fmt.Errorf("a fault in smol: %v", p)
@@ -69,12 +70,14 @@ func (c *Client) read(ctx context.Context, r reading) (passages string, err erro
 	} else if err := doc.addHTML(ctx, content); err != nil {
 		return "", err
 	}
-	if passages = doc.quote(r.query, r.budget); passages == "" {
+	passages = doc.quote(r.query, r.budget)
+	if passages == "" {
 		return "", errors.New("it has no text to quote; it may need JavaScript")
 	}
 	return passages, nil
 }
 
+// fetch returns the text of a page.
 func (c *Client) fetch(ctx context.Context, address string) (content string, isHTML bool, err error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -97,7 +100,12 @@ func (c *Client) fetch(ctx context.Context, address string) (content string, isH
 		return "", false, fmt.Errorf("it is %s, not text", mediaType)
 	}
 	body, err := readBody(resp, maxPageBytes)
-	if err == nil && !utf8.Valid(body) {
+	if err != nil {
+		return "", false, err
+	}
+	// The library reads an unlabelled page as Windows-1252 unless its first kilobyte shows UTF-8,
+	// so it is asked only about bytes that are not UTF-8.
+	if !utf8.Valid(body) {
 		encoding, _, _ := charset.DetermineEncoding(body, contentType)
 		body, err = encoding.NewDecoder().Bytes(body)
 	}
@@ -119,5 +127,5 @@ func pageError(err error) error {
 	case errors.Is(err, ssrf.ErrProhibitedIP), errors.Is(err, ssrf.ErrProhibitedPort):
 		return errors.New("it is not at a public web address")
 	}
-	return errors.New(text.Clip(line(cause(err).Error()), 150))
+	return errors.New(text.Clip(plainLine(cause(err).Error()), 150))
 }

@@ -7,6 +7,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"sync"
 
 	"smol/internal/config"
+	"smol/internal/keys"
 	"smol/internal/secrets"
 	"smol/internal/text"
 )
@@ -29,6 +31,9 @@ const (
 	// Brave refuses a longer query.
 	maxQueryLen   = 400
 	maxQueryWords = 50
+
+	// maxPastedLen is how much of a query is cleaned before it is cut to those limits.
+	maxPastedLen = 100 * maxQueryLen
 
 	maxURLLen = 1000
 )
@@ -63,12 +68,12 @@ type Client struct {
 	services       *http.Client
 	pages          *http.Client
 	pacers         sync.Map // of *pacer, by service
-	cachedAnswers  cache[search, Answer]
-	cachedPassages cache[reading, string]
+	cachedAnswers  cache[searchKey, Answer]
+	cachedPassages cache[pageKey, string]
 }
 
-// A search is a query and the settings that it runs under.
-type search struct {
+// A searchKey is a query with the settings that it runs under.
+type searchKey struct {
 	Query
 	brave      brave
 	searxngURL string
@@ -80,7 +85,8 @@ func New(env config.Env, pages http.RoundTripper) *Client {
 	services := *env.HTTP
 	// A redirect would carry the key's header to wherever it points.
 	services.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{env: env, services: &services, pages: &http.Client{Transport: pages, CheckRedirect: limitRedirects}}
+	pageClient := &http.Client{Transport: pages, CheckRedirect: limitRedirects}
+	return &Client{env: env, services: &services, pages: pageClient}
 }
 
 // Search asks Brave, and SearXNG if Brave is not set up or fails. Settings are
@@ -95,15 +101,17 @@ func (c *Client) Search(ctx context.Context, q Query) (Answer, error) {
 	if key.Value == "" && instance.Value == "" {
 		return Answer{}, ErrNoService
 	}
-	if q.Text = fit(q.Text, key.Value); q.Text == "" {
+	q.Text = cleanQuery(q.Text, keys.Redactor(c.env))
+	if q.Text == "" {
 		return Answer{}, errors.New("the query is empty")
 	}
 	key.Source = c.env.Tilde(key.Source)
-	s := search{q, brave{key, gateway.Value}, instance.Value}
-	return c.cachedAnswers.get(ctx, s, func() (Answer, error) { return c.askInTurn(ctx, s) })
+	s := searchKey{Query: q, brave: brave{key: key, gateway: gateway.Value}, searxngURL: instance.Value}
+	return c.cachedAnswers.get(ctx, s, func() (Answer, error) { return c.askWithFallback(ctx, s) })
 }
 
-func (c *Client) askInTurn(ctx context.Context, s search) (Answer, error) {
+// askWithFallback asks Brave, then SearXNG if Brave gave no answer.
+func (c *Client) askWithFallback(ctx context.Context, s searchKey) (Answer, error) {
 	var braveErr error
 	if s.brave.key.Value != "" {
 		answer, err := c.ask(ctx, s.brave, s.Query)
@@ -120,35 +128,43 @@ func (c *Client) askInTurn(ctx context.Context, s search) (Answer, error) {
 	return answer, err
 }
 
-// fit makes a query that can be sent. Models paste whole error messages, which
-// may be too long and may quote a credential.
-func fit(query, key string) string {
-	query, _ = text.Split(query, 100*maxQueryLen)
-	words := strings.Fields(strings.ReplaceAll(secrets.Redact(visible(query), key), secrets.Mark, ""))
-	query, _ = text.Split(strings.Join(words[:min(len(words), maxQueryWords)], " "), maxQueryLen)
+// cleanQuery makes a query that can be sent. Models paste whole error messages,
+// which may be too long and may quote a credential.
+func cleanQuery(query string, redactor secrets.Redactor) string {
+	query, _ = text.Split(query, maxPastedLen)
+	query = redactor.Redact(visible(query))
+	words := strings.Fields(strings.ReplaceAll(query, secrets.Mark, ""))
+	words = words[:min(len(words), maxQueryWords)]
+	query, _ = text.Split(strings.Join(words, " "), maxQueryLen)
 	return strings.TrimSpace(query)
 }
 
-// tidy keeps the first MaxResults results that are distinct web pages.
-func tidy(found []Result) []Result {
+// cleanResults keeps the first MaxResults results that are distinct web pages.
+func cleanResults(found []Result) []Result {
 	var results []Result
 	for _, r := range found {
-		r = Result{line(r.Title), strings.ReplaceAll(line(r.URL), " ", "%20"), line(r.Age), line(r.Snippet)}
-		u, err := url.Parse(r.URL)
-		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || len(r.URL) > maxURLLen {
+		address := strings.ReplaceAll(plainLine(r.URL), " ", "%20")
+		u, ok := parseWebURL(address)
+		seen := slices.ContainsFunc(results, func(kept Result) bool { return kept.URL == address })
+		if !ok || seen || len(address) > maxURLLen {
 			continue
 		}
-		if r.Title == "" {
-			r.Title = u.Host
-		}
-		if len(results) < MaxResults && !slices.ContainsFunc(results, func(kept Result) bool { return kept.URL == r.URL }) {
-			results = append(results, r)
+		title := cmp.Or(plainLine(r.Title), u.Host)
+		results = append(results, Result{Title: title, URL: address, Age: plainLine(r.Age), Snippet: plainLine(r.Snippet)})
+		if len(results) == MaxResults {
+			break
 		}
 	}
 	return results
 }
 
+// parseWebURL accepts only an HTTP or HTTPS address that has a host.
+func parseWebURL(address string) (*url.URL, bool) {
+	u, err := url.Parse(address)
+	return u, err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+}
+
 // visible drops what a terminal would obey and what a person could not see.
 func visible(s string) string { return secrets.Visible(text.Printable(s)) }
 
-func line(s string) string { return text.OneLine(visible(s)) }
+func plainLine(s string) string { return text.OneLine(visible(s)) }

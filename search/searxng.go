@@ -53,14 +53,15 @@ func (s searxng) parse(r reply) (Answer, error) {
 	case r.status == http.StatusTooManyRequests:
 		return Answer{}, errors.New("SearXNG answered 429, as its limiter does for programs; set server.limiter to false in its settings.yml")
 	case err != nil || r.status != http.StatusOK || body.Results == nil:
-		return Answer{}, refusal(s, r, "")
+		return Answer{}, statusError(s, r, "")
 	case len(body.Results) == 0 && len(body.Unresponsive) > 0:
-		return Answer{}, fmt.Errorf("SearXNG found nothing while engines were failing %s; try again later", text.Clip(line(fmt.Sprint(body.Unresponsive)), 200))
+		engines := text.Clip(plainLine(fmt.Sprint(body.Unresponsive)), maxDetailLen)
+		return Answer{}, fmt.Errorf("SearXNG found nothing while engines were failing %s; try again later", engines)
 	}
 	var answer Answer
 	for _, found := range body.Results {
 		date, _ := text.Split(found.PublishedDate, len("2006-01-02"))
-		answer.Results = append(answer.Results, Result{found.Title, found.URL, date, found.Content})
+		answer.Results = append(answer.Results, Result{Title: found.Title, URL: found.URL, Age: date, Snippet: found.Content})
 	}
 	return answer, nil
 }

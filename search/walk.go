@@ -10,28 +10,28 @@ import (
 // A walker gathers inline text until an element ends the block. Of inline
 // markup only code survives: links and emphasis cost tokens and answer nothing.
 type walker struct {
-	doc     *document
-	pending []byte
-	linked  int // bytes of pending that are in links
-	kind    blockKind
-	marker  string // starts the next block
-	inLink  bool
-	inCode  bool
-	inline  bool // in a heading or a table's row, which stay on one line
+	doc       *document
+	pending   []byte
+	linkBytes int // bytes of pending that are in links
+	kind      blockKind
+	marker    string // the Markdown that starts the next block, such as "- "
+	inLink    bool
+	inCode    bool
+	inline    bool // in a heading or a table's row, which stay on one line
 }
 
 func (w *walker) walk(n *html.Node) {
 	if n.Type == html.TextNode {
 		w.pending = append(w.pending, n.Data...)
 		if w.inLink {
-			w.linked += len(line(n.Data))
+			w.linkBytes += len(plainLine(n.Data))
 		}
 	}
 	if n.Type != html.ElementNode {
 		return
 	}
 	switch n.Data {
-	case "x-a":
+	case "x-a": // renameFormatting gave these elements their prefix.
 		w.within(n, &w.inLink, attribute(n, "href") != "")
 	case "x-code", "x-tt", "kbd", "samp":
 		tick := "`"
@@ -53,7 +53,7 @@ func (w *walker) walk(n *html.Node) {
 	case "li":
 		w.block(n, item, "- ")
 	case "tr":
-		if isData(n) {
+		if isDataRow(n) {
 			w.block(n, row, "| ")
 		} else {
 			w.block(n, prose, "")
@@ -77,7 +77,7 @@ func (w *walker) children(n *html.Node) {
 	}
 }
 
-// within walks n's children with a flag raised, if on.
+// within walks n's children. If on is true, it sets the flag while it does.
 func (w *walker) within(n *html.Node, flag *bool, on bool) {
 	before := *flag
 	*flag = before || on
@@ -85,15 +85,16 @@ func (w *walker) within(n *html.Node, flag *bool, on bool) {
 	*flag = before
 }
 
+// block walks an element that starts and ends a block. Inside a heading or a row it gets no marker.
 func (w *walker) block(n *html.Node, kind blockKind, marker string) {
 	w.flush()
-	own := marker != "" && !w.inline
-	if own {
+	marked := marker != "" && !w.inline
+	if marked {
 		w.kind, w.marker = kind, marker
 	}
 	w.within(n, &w.inline, kind == heading || kind == row)
 	w.flush()
-	if own {
+	if marked {
 		w.kind, w.marker = prose, ""
 	}
 }
@@ -104,15 +105,18 @@ func (w *walker) flush() {
 		w.pending = append(w.pending, ' ')
 		return
 	}
-	if s := line(string(w.pending)); strings.Trim(s, "|` ") != "" {
-		if w.kind == heading || w.linked*5 < len(s)*4 {
+	if s := plainLine(string(w.pending)); strings.Trim(s, "|` ") != "" {
+		mostlyLinks := w.linkBytes*5 >= len(s)*4
+		if w.kind == heading || !mostlyLinks {
 			w.doc.add(w.kind, w.marker+s)
 		}
 		w.kind, w.marker = prose, ""
 	}
-	w.pending, w.linked = w.pending[:0], 0
+	w.pending = w.pending[:0]
+	w.linkBytes = 0
 }
 
+// pre adds a <pre> element as a block of code.
 func (w *walker) pre(n *html.Node) {
 	var source []byte
 	for d := range n.Descendants() {
@@ -146,11 +150,13 @@ func language(pre *html.Node) string {
 	return ""
 }
 
-// isData tells a row of a table from one that only lays out the page.
-func isData(tr *html.Node) bool {
+// isDataRow tells a row of a table from one that only lays out the page.
+func isDataRow(tr *html.Node) bool {
 	size := 0
 	for d := range tr.Descendants() {
-		if size += len(d.Data); size > 2*maxParagraph || d.Type == html.ElementNode && slices.Contains([]string{"table", "pre", "h1", "h2", "h3"}, d.Data) {
+		size += len(d.Data)
+		isLayout := d.Type == html.ElementNode && slices.Contains([]string{"table", "pre", "h1", "h2", "h3"}, d.Data)
+		if isLayout || size > 2*maxParagraph {
 			return false
 		}
 	}

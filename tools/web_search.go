@@ -18,7 +18,8 @@ const (
 	webMaxRead        = 3
 	webResultsBudget  = 3000 // characters
 	webPageBudget     = 2000
-	webSnippetLen     = 400
+	webMinSnippet     = 120
+	webMaxSnippet     = 400
 )
 
 type webSearchArgs struct {
@@ -50,13 +51,19 @@ func webSearchTool(env config.Env, pages http.RoundTripper) Tool {
 		Call: typed(func(ctx context.Context, a webSearchArgs) (string, error) {
 			reply, err := searchWeb(ctx, client(), a)
 			if errors.Is(err, search.ErrNoService) {
-				return "", fmt.Errorf("%s Add the line BRAVE_API_KEY=<key> to %s or the project's .env; it works on the next call. "+
-					"Keys come from https://api-dashboard.search.brave.com. For your own SearXNG, set SEARXNG_URL in the first of those files. "+
-					"The other tools need no key", "Missing BRAVE_API_KEY environment variable.", env.Tilde(env.Data(".env")))
+				return "", noSearchService(env)
 			}
 			return reply, err
 		}),
 	}
+}
+
+// noSearchService tells a model how its user can set up the search.
+func noSearchService(env config.Env) error {
+	const missing = "Missing BRAVE_API_KEY environment variable."
+	return fmt.Errorf("%s Add the line BRAVE_API_KEY=<key> to %s or the project's .env; it works on the next call. "+
+		"Keys come from %s. For your own SearXNG, set SEARXNG_URL in the first of those files. "+
+		"The other tools need no key", missing, env.Tilde(env.Data(".env")), search.BraveDashboard)
 }
 
 func searchWeb(ctx context.Context, client *search.Client, a webSearchArgs) (string, error) {
@@ -74,7 +81,9 @@ func searchWeb(ctx context.Context, client *search.Client, a webSearchArgs) (str
 	}
 	results := answer.Results[:min(len(answer.Results), a.MaxResults)]
 	entries, note := webEntries(results, webResultsBudget-text.Len(strings.Join(parts, "\n\n")))
-	for i, page := range client.Read(ctx, results[:min(len(entries), a.Read)], answer.Searched, webPageBudget-len(webPage(search.Page{}))) {
+	toRead := results[:min(len(entries), a.Read)]
+	passageBudget := webPageBudget - len(webPage(search.Page{}))
+	for i, page := range client.Read(ctx, toRead, answer.Searched, passageBudget) {
 		entries[i] += webPage(page)
 	}
 	return strings.Join(append(parts, entries...), "\n\n") + note, nil
@@ -102,11 +111,12 @@ func webEntries(results []search.Result, budget int) (entries []string, note str
 			entry += " (" + text.Clip(r.Age, 30) + ")"
 		}
 		// A snippet takes no more than its share, so that asking for eight gives eight.
-		share := budget/(len(results)-i) - text.Len(entry) - 3
+		share := budget/(len(results)-i) - text.Len(entry) - len("\n\n\n")
 		if r.Snippet != "" {
-			entry += "\n" + text.Clip(r.Snippet, min(webSnippetLen, max(share, 120)))
+			entry += "\n" + text.Clip(r.Snippet, min(webMaxSnippet, max(share, webMinSnippet)))
 		}
-		if budget -= text.Len(entry) + 2; budget < 0 {
+		budget -= text.Len(entry) + len("\n\n")
+		if budget < 0 {
 			return entries, fmt.Sprintf(cut, len(results)-i)
 		}
 		entries = append(entries, entry)
