@@ -1,4 +1,4 @@
-package codemap
+package pages
 
 import (
 	"bytes"

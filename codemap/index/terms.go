@@ -1,4 +1,4 @@
-package codemap
+package index
 
 import (
 	"encoding/binary"
