@@ -2,42 +2,103 @@
 // folder, and which files answer a question.
 //
 // Every answer starts from a fresh listing, so none is stale. Only [Map.Update]
-// writes into the project, under .smol, and it never loses a summary. Everything
-// else that is written is a cache. No link is followed, and nothing is read
-// from a file that holds secrets.
+// writes into the project, under .smol, and it never loses what a person wrote
+// there. Everything else that is written is a cache. No link is followed, and
+// nothing is read from a file that holds secrets.
+//
+// This package is the façade. The work is done by those below it:
+//
+//	outline   one file's text ─▶ its symbols
+//	index     the project's files ─▶ a listing: hashes, purposes, words
+//	find      a listing ─▶ ranked files, outlines
+//	pages     a listing ─▶ .smol/**/codemap.md, codemap.json
 package codemap
 
 import (
+	"context"
 	"sync"
-	"sync/atomic"
 
+	"smol/codemap/find"
+	"smol/codemap/index"
+	"smol/codemap/pages"
 	"smol/internal/config"
 	"smol/internal/project"
+)
+
+// The results, as the packages that make them define them.
+type (
+	Found    = find.Found
+	File     = find.File
+	Symbol   = find.Symbol
+	Mention  = find.Mention
+	Outline  = find.Outline
+	Report   = pages.Report
+	Diff     = pages.Diff
+	Skipped  = index.Skipped
+	Progress = index.Progress
 )
 
 // A Map is the code map of one project. It is safe for concurrent use, and
 // holds what it has learnt in memory, so a server should keep it.
 type Map struct {
-	env   config.Env
-	root  string
-	given project.Filter
+	env config.Env
 
-	mu      sync.Mutex
-	entries []*entry // the latest listing, by path; nil until the cache is loaded
-	indexed bool     // whether the cached terms were loaded
-	// The bytes of source that a new process would have to read again, and to index again.
-	unsaved, unsavedTerms atomic.Int64
-	history               *history
+	mu    sync.Mutex
+	index *index.Index
 }
 
 // New returns the map of the project at root, which is absolute. It touches no file.
 // With a zero filter, the one that was last given to [Map.Update] holds.
 func New(env config.Env, root string, filter project.Filter) *Map {
-	return &Map{env: env, root: root, given: filter}
+	return &Map{env: env, index: index.New(env, root, filter)}
 }
 
 // Root returns the project's folder.
-func (m *Map) Root() string { return m.root }
+func (m *Map) Root() string { return m.index.Root() }
 
-// Progress hears how many of the files that a long run must read are done. It may be nil.
-type Progress func(done, total int)
+// Find ranks the files at or under path for a symbol's name or a question in words.
+func (m *Map) Find(ctx context.Context, question, path string, progress Progress) (Found, error) {
+	query, err := find.ParseQuery(question)
+	if err != nil {
+		return Found{}, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	listing, err := m.index.Refresh(ctx, index.Request{Path: path, Terms: true, History: true, Progress: progress})
+	if err != nil {
+		return Found{}, err
+	}
+	return find.Search(listing, query), nil
+}
+
+// Outline describes the file or folder at path, or the whole project if that is empty.
+func (m *Map) Outline(ctx context.Context, path string, progress Progress) (Outline, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	// Only the files of a folder are ordered by history, and git log would slow the first outline of a file.
+	listing, err := m.index.Refresh(ctx, index.Request{Path: path, History: !m.index.IsFile(path), Progress: progress})
+	if err != nil {
+		return Outline{}, err
+	}
+	return find.Describe(listing), nil
+}
+
+// Changes compares the project with its map, and writes nothing into it.
+func (m *Map) Changes(ctx context.Context, progress Progress) (Report, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return pages.Changes(ctx, m.index, progress)
+}
+
+// Update makes the map, or brings it up to date. It writes only the files that differ.
+func (m *Map) Update(ctx context.Context, progress Progress) (Report, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return pages.Update(ctx, m.env, m.index, progress)
+}
+
+// Head returns at most limit characters from the start of a project's root page. It is empty if there is no map.
+// Secrets and the known keys are redacted before the text is cut.
+func Head(root string, limit int, knownKeys ...string) string {
+	return pages.Head(root, limit, knownKeys)
+}

@@ -16,12 +16,13 @@ import (
 	"testing"
 	"time"
 
+	"smol/codemap/index"
 	"smol/internal/config"
 	"smol/internal/project"
 )
 
-// A workshop is a project with a home of its own.
-type workshop struct {
+// A testProject is a project with a home of its own.
+type testProject struct {
 	t interface {
 		Helper()
 		Fatal(...any)
@@ -30,10 +31,10 @@ type workshop struct {
 	env  config.Env
 }
 
-// newWorkshop takes pairs of a path and its content. Its clock is a minute ahead, so that the cache trusts new files.
-func newWorkshop(t *testing.T, files ...string) workshop {
+// newTestProject takes pairs of a path and its content. Its clock is a minute ahead, so that the cache trusts new files.
+func newTestProject(t *testing.T, files ...string) testProject {
 	root, err := filepath.EvalSymlinks(t.TempDir())
-	w := workshop{t, root, config.Env{
+	w := testProject{t, root, config.Env{
 		Home: t.TempDir(), Vars: map[string]string{"PATH": os.Getenv("PATH")},
 		Now: func() time.Time { return time.Now().Add(time.Minute) },
 	}}
@@ -44,29 +45,29 @@ func newWorkshop(t *testing.T, files ...string) workshop {
 	return w
 }
 
-func (w workshop) must(err error) {
+func (w testProject) must(err error) {
 	w.t.Helper()
 	if err != nil {
 		w.t.Fatal(err)
 	}
 }
 
-func (w workshop) path(name string) string { return filepath.Join(w.root, name) }
+func (w testProject) path(name string) string { return filepath.Join(w.root, name) }
 
-func (w workshop) write(name, content string) {
+func (w testProject) write(name, content string) {
 	w.t.Helper()
 	w.must(os.MkdirAll(filepath.Dir(w.path(name)), 0o755))
 	w.must(os.WriteFile(w.path(name), []byte(content), 0o644))
 }
 
-func (w workshop) read(name string) string {
+func (w testProject) read(name string) string {
 	w.t.Helper()
 	data, err := os.ReadFile(w.path(name))
 	w.must(err)
 	return string(data)
 }
 
-func (w workshop) git(args ...string) {
+func (w testProject) git(args ...string) {
 	w.t.Helper()
 	cmd := exec.Command("git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
 	cmd.Dir, cmd.Env = w.root, append(w.env.Environ("PATH"), "HOME="+w.env.Home)
@@ -74,16 +75,16 @@ func (w workshop) git(args ...string) {
 }
 
 // open stands for a new process.
-func (w workshop) open() *Map { return New(w.env, w.root, project.Filter{}) }
+func (w testProject) open() *Map { return New(w.env, w.root, project.Filter{}) }
 
-func (w workshop) update() Report {
+func (w testProject) update() Report {
 	w.t.Helper()
 	r, err := w.open().Update(context.Background(), nil)
 	w.must(err)
 	return r
 }
 
-func (w workshop) find(query string) (paths []string) {
+func (w testProject) find(query string) (paths []string) {
 	w.t.Helper()
 	found, err := w.open().Find(context.Background(), query, "", nil)
 	w.must(err)
@@ -93,10 +94,10 @@ func (w workshop) find(query string) (paths []string) {
 	return paths
 }
 
-// shelf returns every file in .smol with its content.
-func (w workshop) shelf() map[string]string {
+// mapFiles returns every file in .smol with its content.
+func (w testProject) mapFiles() map[string]string {
 	files := map[string]string{}
-	w.must(fs.WalkDir(os.DirFS(w.root), folderName, func(p string, d fs.DirEntry, err error) error {
+	w.must(fs.WalkDir(os.DirFS(w.root), index.Folder, func(p string, d fs.DirEntry, err error) error {
 		if err == nil && d.Type().IsRegular() {
 			files[p] = w.read(p)
 		}
@@ -113,7 +114,7 @@ func equal(t *testing.T, what string, got, want any) {
 }
 
 func TestOddFilesAreCountedByReason(t *testing.T) {
-	w := newWorkshop(t, "résumé.go", "package a\n", "mark.go", "package a // \uFFFD\n", "logo.png", "\x89PNG\x00",
+	w := newTestProject(t, "résumé.go", "package a\n", "mark.go", "package a // \uFFFD\n", "logo.png", "\x89PNG\x00",
 		"app.js", strings.Repeat("a=1;", 1000), "notes.md", strings.Repeat("One long paragraph. ", 200), "data.csv", "",
 		".env", "A=1", "deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\n", "locked.go", "package a\n")
 	w.must(os.Truncate(w.path("data.csv"), 600<<20))
@@ -121,22 +122,21 @@ func TestOddFilesAreCountedByReason(t *testing.T) {
 		t.Skip("no links or pipes here")
 	}
 	w.write("line\nbreak.go", "package a\n")
-	want, files := Skipped{Binary: 1, Minified: 1, Huge: 1, Secret: 2, Link: 1, Special: 1, OddName: 1}, 4
+	want := Skipped{index.Binary: 1, index.Minified: 1, index.Huge: 1, index.Secret: 2, index.Link: 1, index.Special: 1, index.OddName: 1}
+	files := 4
 	w.must(os.Chmod(w.path("locked.go"), 0))
 	if os.Getuid() != 0 { // root reads anything
-		want[Unreadable], files = 1, 3
+		want[index.Unreadable], files = 1, 3
 	}
 	for range 2 { // the second time from the cache
 		r := w.update()
 		equal(t, "skipped", r.Skipped, want)
 		equal(t, "files", r.Files, files)
 	}
-	vanished := (&reader{root: w.root}).describe(project.File{Path: "gone.go"}, nil, false)
-	equal(t, "a file that cannot be opened", vanished.Skip, Unreadable)
 }
 
 func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
-	w := newWorkshop(t, "a.go", "package a\n")
+	w := newTestProject(t, "a.go", "package a\n")
 	w.env.Now = time.Now
 	for i := range 5 {
 		w.update()
@@ -149,7 +149,7 @@ func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 }
 
 func TestADamagedCacheOnlyCostsTime(t *testing.T) {
-	w := newWorkshop(t, "a.txt", strings.Repeat("walrus\n", maxUnsaved/6), "b.txt", "seal")
+	w := newTestProject(t, "a.txt", strings.Repeat("walrus\n", 100_000), "b.txt", "seal")
 	for _, damage := range []func([]byte) []byte{
 		func(b []byte) []byte { return b },
 		func(b []byte) []byte { return b[:len(b)/2] },
@@ -158,8 +158,9 @@ func TestADamagedCacheOnlyCostsTime(t *testing.T) {
 	} {
 		equal(t, "found", w.find("walrus"), []string{"a.txt"})
 		for _, name := range []string{"files", "terms", "history"} {
-			data, err := os.ReadFile(w.open().cachePath(name))
-			w.must(errors.Join(err, os.WriteFile(w.open().cachePath(name), damage(data), 0o600)))
+			cache := w.open().index.CachePath(name)
+			data, err := os.ReadFile(cache)
+			w.must(errors.Join(err, os.WriteFile(cache, damage(data), 0o600)))
 		}
 	}
 	w.find("walrus")
@@ -168,7 +169,7 @@ func TestADamagedCacheOnlyCostsTime(t *testing.T) {
 }
 
 func TestACancelledRunKeepsItsWork(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestProject(t)
 	const files = 3000
 	for i := range files {
 		w.write(fmt.Sprintf("f%d.txt", i), "")
@@ -186,7 +187,7 @@ func TestACancelledRunKeepsItsWork(t *testing.T) {
 }
 
 func TestUpdatesAtOnce(t *testing.T) {
-	w := newWorkshop(t, "a/a.go", "package a\n", "b/b.go", "package b\n", ".smol/a/codemap.md", "Mine.\n")
+	w := newTestProject(t, "a/a.go", "package a\n", "b/b.go", "package b\n", ".smol/a/codemap.md", "Mine.\n")
 	shared := w.open()
 	var wg sync.WaitGroup
 	for _, m := range []*Map{shared, shared, w.open(), w.open()} {
@@ -198,6 +199,7 @@ func TestUpdatesAtOnce(t *testing.T) {
 		})
 	}
 	wg.Wait()
-	equal(t, "files", slices.Sorted(maps.Keys(w.shelf())), []string{".smol/a/codemap.md", ".smol/b/codemap.md", ".smol/codemap.json", ".smol/codemap.md"})
+	equal(t, "files", slices.Sorted(maps.Keys(w.mapFiles())),
+		[]string{".smol/a/codemap.md", ".smol/b/codemap.md", ".smol/codemap.json", ".smol/codemap.md"})
 	equal(t, "summaries", strings.Count(w.read(".smol/a/codemap.md"), "Mine."), 1)
 }

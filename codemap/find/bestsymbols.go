@@ -5,68 +5,95 @@ import (
 	"slices"
 	"strings"
 
+	"smol/codemap/index"
 	"smol/codemap/outline"
 	"smol/internal/words"
 )
 
+const (
+	// What a term counts for in a symbol, against 1 in its body.
+	inNameWeight    = 2
+	wholeNameWeight = 4
+	// minSymbolShare is the part of the best symbol's score that another needs to be shown.
+	minSymbolShare = 1.0 / 3
+	// maxSkimmed is how much of a file is read for the words in its symbols' bodies. Names count beyond it.
+	maxSkimmed = 256 << 10
+)
+
+// A termSet has bit i set if it holds the query's term i.
+type termSet uint64
+
+func (s termSet) count(term int) float64 { return float64(s >> term & 1) }
+
+// A matcher finds a query's terms in text.
+type matcher struct {
+	query    *Query
+	splitter words.Splitter
+	seen     map[index.Key]termSet // by a word as it is written, to spare stemming it again
+}
+
+func (m *matcher) match(text string) (found termSet) {
+	for word := range m.splitter.Split(text) {
+		written := index.KeyOf(word.Text)
+		set, ok := m.seen[written]
+		if !ok {
+			if term := m.query.termOf(index.KeyOf(words.Stem(word.Text))); term >= 0 {
+				set = 1 << term
+			}
+			m.seen[written] = set
+		}
+		found |= set
+	}
+	return found
+}
+
+// matchBodies returns the terms in each symbol's body, which is taken to run to the next symbol.
+func (m *matcher) matchBodies(symbols []outline.Symbol, src []byte) []termSet {
+	inBody := make([]termSet, len(symbols))
+	owner, number := 0, 0
+	var pending termSet // the terms of comments, which belong with the code that follows
+	for line := range strings.Lines(string(src[:min(len(src), maxSkimmed)])) {
+		number++
+		for owner+1 < len(symbols) && symbols[owner+1].Line <= number {
+			owner++
+		}
+		pending |= m.match(line)
+		if isComment := strings.IndexAny(strings.TrimSpace(line), "/*#@") == 0; isComment {
+			continue
+		}
+		if number >= symbols[0].Line {
+			inBody[owner] |= pending
+		}
+		pending = 0
+	}
+	return inBody
+}
+
 // bestSymbols picks the symbols whose names hold the query's rarest words or, failing that, whose bodies do.
-func bestSymbols(q query, symbols []outline.Symbol, src []byte, limit int) []outline.Symbol {
+func bestSymbols(query Query, symbols []outline.Symbol, src []byte, limit int) []outline.Symbol {
 	if len(symbols) == 0 {
 		return nil
 	}
-	var splitter words.Splitter
-	seen := map[posting]uint64{}
-	matches := func(text string) (bits uint64) { // bit i stands for q.terms[i]
-		for word := range splitter.Split(text) {
-			written := keyOf(word.Text)
-			bit, ok := seen[written]
-			if !ok {
-				key := keyOf(words.Stem(word.Text))
-				if i := slices.IndexFunc(q.terms, func(t term) bool { return t.key == key }); i >= 0 {
-					bit = 1 << i
-				}
-				seen[written] = bit
-			}
-			bits |= bit
-		}
-		return bits
-	}
-	inBody := make([]uint64, len(symbols))
-	owner, number, comment := 0, 0, uint64(0)
-	for line := range strings.Lines(string(src[:min(len(src), maxSkimmed)])) {
-		for number++; owner+1 < len(symbols) && symbols[owner+1].Line <= number; {
-			owner++
-		}
-		// A comment belongs with what follows it.
-		if comment |= matches(line); strings.IndexAny(strings.TrimSpace(line), "/*#@") != 0 {
-			if number >= symbols[0].Line {
-				inBody[owner] |= comment
-			}
-			comment = 0
-		}
-	}
-
+	m := matcher{query: &query, seen: map[index.Key]termSet{}}
+	inBody := m.matchBodies(symbols, src)
 	scores, order := make([]float64, len(symbols)), make([]int, len(symbols))
-	for i, s := range symbols {
-		inName, whole := matches(s.Name), nameKey(s.Name)
-		for j, t := range q.terms {
-			scores[i] += t.rarity * float64(2*(inName>>j&1)+inBody[i]>>j&1)
-			if t.key == whole {
-				scores[i] += 4 * t.rarity
+	for i, symbol := range symbols {
+		inName, wholeName := m.match(symbol.Name), index.NameKey(symbol.Name)
+		for j, t := range query.terms {
+			scores[i] += t.idf * (inNameWeight*inName.count(j) + inBody[i].count(j))
+			if t.key == wholeName {
+				scores[i] += wholeNameWeight * t.idf
 			}
 		}
-		scores[i] *= 1 + float64(importance(s))/10
+		scores[i] *= 1 + float64(index.Importance(symbol))/10
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	var best []outline.Symbol
 	for _, i := range order[:min(len(order), limit)] {
-		if scores[i] > scores[order[0]]/3 {
+		if scores[i] > minSymbolShare*scores[order[0]] {
 			best = append(best, symbols[i])
 		}
 	}
 	return best
 }
-
-// maxSkimmed is how much of a file is read for the words in its symbols' bodies. Names count beyond it.
-const maxSkimmed = 256 << 10

@@ -1,13 +1,20 @@
+// Package find answers questions from a listing: which files are about some
+// words, where a name is declared, and what a file or a folder holds.
+//
+// It ranks by the index alone, and reads only the few files that it then quotes.
+// Whatever it quotes is free of secrets.
 package find
 
 import (
-	"context"
 	"errors"
-	"sync"
 
+	"smol/codemap/index"
 	"smol/codemap/outline"
 	"smol/internal/text"
 )
+
+// ErrNoQuery reports a question without a word.
+var ErrNoQuery = errors.New("find needs a query: a symbol, or what you are after in words")
 
 // Found is the answer to a question.
 type Found struct {
@@ -52,50 +59,51 @@ const (
 	maxDeclared = 40
 	maxMentions = 60
 	maxRelated  = 3
-	detailed    = 8  // files that come with symbols
+	maxDetailed = 8  // files that come with symbols
 	maxSymbols  = 32 // shared among those
+	maxName     = 200
 )
 
-// Find ranks the files at or under path for a symbol's name or a question in words.
-func (m *Map) Find(ctx context.Context, question, path string, progress Progress) (Found, error) {
-	q := parseQuery(question)
-	if len(q.terms) == 0 {
-		return Found{}, errors.New("find needs a query: a symbol, or what you are after in words")
-	}
-	under, err := m.relative(path)
-	if err != nil {
-		return Found{}, err
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	var recalling sync.WaitGroup
-	recalling.Go(func() { m.recall(ctx) })
-	entries, _, err := m.refresh(ctx, request{under, true, progress})
-	recalling.Wait()
-	if err != nil {
-		return Found{}, err
-	}
+// A search is one question, being answered.
+type search struct {
+	query   Query
+	listing *index.Listing
+	reader  *index.Reader
+}
 
-	ranked := rank(q, entries, m.history)
-	found, r := Found{Files: []File{}, Total: len(ranked)}, &reader{root: m.root}
-	if q.symbol != "" {
-		ranked = found.addSymbol(r, q, ranked)
+// Search ranks the files of a listing, which must have their terms.
+func Search(listing *index.Listing, query Query) Found {
+	s := search{query, listing, listing.NewReader()}
+	ranked := rank(query, listing)
+	found := Found{Files: []File{}, Total: len(ranked)}
+	if query.symbol != "" {
+		ranked = s.addSymbol(&found, ranked)
 	}
-	for i, e := range ranked[:min(len(ranked), maxFiles)] {
-		file := File{Path: e.Path}
-		if i < detailed && e.Symbols > 0 && (found.Symbol == "" || len(ranked) > maxRelated) {
-			symbols, src := r.symbols(e.entry)
-			file.Symbols = publish(bestSymbols(q, symbols, src, maxSymbols/min(found.Total, detailed)))
+	// The few files that are merely related to a symbol are only named.
+	detailed := found.Symbol == "" || len(ranked) > maxRelated
+	for i, candidate := range ranked[:min(len(ranked), maxFiles)] {
+		file := File{Path: candidate.Path}
+		if detailed && i < maxDetailed && candidate.Symbols > 0 {
+			symbols, src := s.reader.Symbols(candidate.File)
+			best := bestSymbols(query, symbols, src, maxSymbols/min(found.Total, maxDetailed))
+			file.Symbols = publish(listing, best)
 		}
 		found.Files = append(found.Files, file)
 	}
-	return found, nil
+	return found
 }
 
-func publish(symbols []outline.Symbol) []Symbol {
+// publish makes symbols fit for a reply.
+func publish(listing *index.Listing, symbols []outline.Symbol) []Symbol {
 	published := make([]Symbol, len(symbols))
-	for i, s := range symbols {
-		published[i] = Symbol{text.Clip(harmless(s.Name), 200), s.Kind, harmless(s.Parent), harmless(s.Signature), s.Line}
+	for i, symbol := range symbols {
+		published[i] = Symbol{
+			Name:      text.Clip(listing.Sanitise(symbol.Name), maxName),
+			Kind:      symbol.Kind,
+			Parent:    listing.Sanitise(symbol.Parent),
+			Signature: listing.Sanitise(symbol.Signature),
+			Line:      symbol.Line,
+		}
 	}
 	return published
 }

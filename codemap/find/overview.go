@@ -2,12 +2,12 @@ package find
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"smol/codemap/index"
 	"smol/internal/project"
 )
 
@@ -17,9 +17,9 @@ type Outline struct {
 	// File is set for a file, and holds all its symbols.
 	File *File `json:"file,omitempty"`
 	// Folders are a folder's own subfolders, and Files all the files below it. What matters most comes first in both.
-	Folders []Folder `json:"folders,omitempty"`
-	Files   []File   `json:"files,omitempty"`
-	Skipped Skipped  `json:"skipped,omitempty"`
+	Folders []Folder      `json:"folders,omitempty"`
+	Files   []File        `json:"files,omitempty"`
+	Skipped index.Skipped `json:"skipped,omitempty"`
 }
 
 // A Folder is a folder with the number of mapped files below it.
@@ -28,59 +28,63 @@ type Folder struct {
 	Files int    `json:"files"`
 }
 
-// Outline describes the file or folder at path, or the whole project if that is empty.
-func (m *Map) Outline(ctx context.Context, path string, progress Progress) (Outline, error) {
-	under, err := m.relative(path)
-	if err != nil {
-		return Outline{}, err
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	entries, skipped, err := m.refresh(ctx, request{under: under, progress: progress})
-	if err != nil {
-		return Outline{}, err
-	}
-	o := Outline{Path: under, Skipped: skipped}
-	if len(entries) == 1 && entries[0].Path == under {
-		symbols, _ := (&reader{root: m.root}).symbols(entries[0])
-		o.File = &File{Path: under, Purpose: entries[0].Purpose, Symbols: publish(symbols)}
-		return o, nil
+const (
+	// ownFileWeight puts a named folder's own files before those of its subfolders.
+	ownFileWeight = 4
+	// crowdingFiles is how many better files in the same subfolder halve a file's score.
+	crowdingFiles = 10
+)
+
+// Describe outlines the file or folder that a listing was made for.
+func Describe(listing *index.Listing) Outline {
+	result := Outline{Path: listing.Under, Skipped: listing.SkipCounts()}
+	if file := listing.Lookup(listing.Under); file != nil {
+		symbols, _ := listing.NewReader().Symbols(file)
+		result.File = &File{Path: file.Path, Purpose: file.Purpose, Symbols: publish(listing, symbols)}
+		return result
 	}
 
-	m.recall(ctx)
-	prefix := strings.TrimPrefix(under+"/", "./")
-	files := make([]scored, len(entries))
-	for i, e := range entries {
-		files[i] = scored{e, prominence(e, strings.Count(e.Path[len(prefix):], "/"), m.history)}
-		if under != "." && !strings.Contains(e.Path[len(prefix):], "/") {
-			files[i].score *= 4 // who names a folder wants its own files first
+	prefix := strings.TrimPrefix(listing.Under+"/", "./")
+	files := make([]scored, len(listing.Files))
+	for i, file := range listing.Files {
+		depth := strings.Count(file.Path[len(prefix):], "/")
+		files[i] = scored{file, prominence(file, depth, listing.History)}
+		if listing.Under != "." && depth == 0 {
+			files[i].score *= ownFileWeight
 		}
 	}
-	spread(files, under)
-	counts, weights := map[string]int{}, map[string]float64{}
-	for _, f := range files {
-		o.Files = append(o.Files, File{Path: f.Path, Purpose: f.Purpose, Main: f.Main})
-		if name, _, below := strings.Cut(f.Path[len(prefix):], "/"); below {
-			counts[name]++
-			weights[name] += f.score
-		}
+	diversify(files, listing.Under)
+	for _, file := range files {
+		result.Files = append(result.Files, File{Path: file.Path, Purpose: file.Purpose, Main: file.Main})
 	}
-	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a, b))
-	}) {
-		o.Folders = append(o.Folders, Folder{prefix + name, counts[name]})
-	}
-	return o, nil
+	result.Folders = subfolders(files, prefix)
+	return result
 }
 
-// spread sorts files so that no subfolder's many like files crowd out the other folders.
-func spread(files []scored, under string) {
+// subfolders counts the files in each folder right below prefix, and orders the folders by their files' scores.
+func subfolders(files []scored, prefix string) (folders []Folder) {
+	counts, scores := map[string]int{}, map[string]float64{}
+	for _, file := range files {
+		if name, _, below := strings.Cut(file.Path[len(prefix):], "/"); below {
+			counts[name]++
+			scores[name] += file.score
+		}
+	}
+	byScore := func(a, b string) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), strings.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(counts), byScore) {
+		folders = append(folders, Folder{prefix + name, counts[name]})
+	}
+	return folders
+}
+
+// diversify sorts files so that the many like files of one subfolder do not crowd out the other folders.
+func diversify(files []scored, under string) {
 	sortScored(files)
-	before := map[string]float64{}
-	for i, f := range files {
-		if dir := project.Parent(f.Path); dir != under {
-			files[i].score /= 1 + before[dir]/10
-			before[dir]++
+	better := map[string]float64{}
+	for i, file := range files {
+		if dir := project.Parent(file.Path); dir != under {
+			files[i].score /= 1 + better[dir]/crowdingFiles
+			better[dir]++
 		}
 	}
 	sortScored(files)
@@ -88,7 +92,10 @@ func spread(files []scored, under string) {
 
 // prominence is how much a file matters when nothing is asked. How often it changes
 // says the most; without a history, what it declares and how near the top it lies.
-func prominence(e *entry, depth int, h *history) float64 {
-	size := (math.Log2(2+float64(min(e.Symbols, 100))) + math.Log2(1+float64(e.Size)/4096)) / float64(2+depth)
-	return math.Pow(e.Role.weight(), 4) * (h.churn[e.Path] + size/8)
+func prominence(file *index.File, depth int, history *index.History) float64 {
+	declares := math.Log2(2 + float64(min(file.Symbols, 100)))
+	length := math.Log2(1 + float64(file.Size)/4096)
+	substance := (declares + length) / float64(2+depth) / 8
+	// With no question to match, tests, examples and data are demoted much further than in a search.
+	return math.Pow(roleWeights[file.Role], 4) * (history.Churn(file.Path) + substance)
 }

@@ -5,24 +5,25 @@ import (
 	"strings"
 	"unicode"
 
+	"smol/codemap/index"
 	"smol/internal/text"
 	"smol/internal/words"
 )
 
-// A query is a question, taken apart.
-type query struct {
+// A Query is a question, taken apart.
+type Query struct {
 	terms []term
 	// symbol and parent are set if the question is one name, such as Serve or Server.Serve.
 	symbol, parent string
 	paths          []string // words that may be the end of a path, each after a slash
-	tests          bool     // it asks for tests, so they are not demoted
+	wantsTests     bool
 }
 
 // A term is a word's stem or a symbol's whole name.
 type term struct {
-	key    posting
+	key    index.Key
 	weight float64
-	rarity float64 // set by rank; includes the weight
+	idf    float64 // set by rank; includes the weight
 }
 
 // These bound the cost of a pasted page of text.
@@ -39,36 +40,42 @@ const (
 	wordPair  = 0.5  // "work tree" as workTree
 )
 
-func parseQuery(question string) query {
+// ParseQuery takes apart a symbol's name, or a question in words.
+func ParseQuery(question string) (Query, error) {
 	question, _ = text.Split(question, maxQuestion)
-	var q query
+	var q Query
 	var code []string
 	fields := strings.Fields(question)
 	for _, word := range fields {
 		if strings.ContainsAny(word, "`_(") || strings.HasSuffix(word, ":") {
 			code = append(code, words.Terms(word)...)
 		}
-		if word = strings.Trim(word, "`'\"(),:;./"); strings.ContainsAny(word, "./") {
-			q.paths = append(q.paths, "/"+word)
+		if bare := strings.Trim(word, "`'\"(),:;./"); strings.ContainsAny(bare, "./") {
+			q.paths = append(q.paths, "/"+bare)
 		}
 	}
 	for _, stem := range words.Terms(question) {
+		weight := 1.0
 		if slices.Contains(code, stem) {
-			q.add(keyOf(stem), codeWord)
+			weight = codeWord
 		}
-		q.add(keyOf(stem), 1)
-		q.tests = q.tests || stem == "test"
+		q.add(index.KeyOf(stem), weight)
+		q.wantsTests = q.wantsTests || stem == "test"
 	}
 
 	names := strings.FieldsFunc(question, func(r rune) bool { return !isNamePart(r) })
 	for i, name := range names {
+		weight := plainName
 		if strings.ContainsFunc(name[1:], func(r rune) bool { return r == '_' || unicode.IsUpper(r) }) {
-			q.add(nameKey(name), codeName)
+			weight = codeName
 		}
-		q.add(nameKey(name), plainName)
+		q.add(index.NameKey(name), weight)
 		if i > 0 {
-			q.add(keyOf(wholeStem(names[i-1]+name)), wordPair)
+			q.add(index.WordKey(names[i-1]+name), wordPair)
 		}
+	}
+	if len(q.terms) == 0 {
+		return q, ErrNoQuery
 	}
 	if n := len(names); len(fields) == 1 && n > 0 {
 		q.symbol = names[n-1]
@@ -76,14 +83,19 @@ func parseQuery(question string) query {
 			q.parent = names[n-2]
 		}
 	}
-	return q
+	return q, nil
 }
 
 // add keeps the first weight that a key is given.
-func (q *query) add(key posting, weight float64) {
-	if len(q.terms) < maxTerms && !slices.ContainsFunc(q.terms, func(t term) bool { return t.key == key }) {
+func (q *Query) add(key index.Key, weight float64) {
+	if len(q.terms) < maxTerms && q.termOf(key) < 0 {
 		q.terms = append(q.terms, term{key: key, weight: weight})
 	}
+}
+
+// termOf returns the place of a key among the terms, or -1.
+func (q *Query) termOf(key index.Key) int {
+	return slices.IndexFunc(q.terms, func(t term) bool { return t.key == key })
 }
 
 func isNamePart(r rune) bool {

@@ -5,96 +5,139 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"smol/codemap/index"
+	"smol/internal/words"
 )
 
 // The ranking's constants are tuned on commit subjects. Score a change to them
 // with go run ./bench codemap, on repositories that it was not tuned on.
 const (
-	// BM25's k1 and b, for a file's text.
-	bodySaturation = 1.2
-	lengthEffect   = 0.9
+	// BM25's k1 and b, for a file's text, and k1 for its symbols and its commits.
+	bodySaturation    = 1.2
+	lengthEffect      = 0.9
+	symbolSaturation  = 1.5
+	subjectSaturation = 1
 
 	// What a word counts for elsewhere, against at most 1 in the text.
-	symbolWeight  = 0.4
-	purposeWeight = 0.2
-	nameWeight    = 1.0
-	folderWeight  = 1.2
-	subjectWeight = 0.7
+	symbolWeight   = 0.4
+	purposeWeight  = 0.2
+	nameWeight     = 1.0
+	folderWeight   = 1.2
+	subjectWeight  = 0.7
+	declaredWeight = 1.0
+	labelledWeight = 0.5
 
-	// pathRarity is how far a word in a path counts by its rarity among paths: "net" may be in every file, yet name one folder.
-	pathRarity = 0.3
+	// pathIDFShare is how far a word in a path counts by its rarity among paths:
+	// "net" may be in every file, yet name one folder.
+	pathIDFShare = 0.3
 
-	// chatter discounts words, such as "fix", that commit subjects use more than files do.
-	chatter     = 0.15
-	churnEffect = 0.04
+	// subjectDiscount lowers words, such as "fix", that commit subjects use more than files do.
+	subjectDiscount = 0.15
+	churnEffect     = 0.04
 	// pathBonus goes to a file that the question names, and is worth about two rare words.
 	pathBonus = 10
+	// wantedTestWeight replaces the weight of tests when the question asks for them.
+	wantedTestWeight = 1.2
 )
 
+// roleWeights demote the files that are seldom what a reader is after.
+var roleWeights = [...]float64{
+	index.Code: 1, index.Example: 0.7, index.Test: 0.6, index.Prose: 0.45,
+	index.Data: 0.4, index.Generated: 0.35, index.Vendored: 0.3,
+}
+
 type scored struct {
-	*entry
+	*index.File
 	score float64
 }
 
+// A ranking is what one query's terms are worth in one listing. Its slices go by term.
+type ranking struct {
+	Query
+	postings   []index.Posting // for each file in turn, those of all the terms
+	meanLength float64
+	pathIDF    []float64
+	inSubjects map[string]float64 // by file, the score of its commits
+}
+
 // rank orders the files that match at all, best first, by BM25 over each field of
-// a file and over the subjects of its commits. It sets the rarity of q's terms.
-func rank(q query, entries []*entry, h *history) []scored {
-	postings := make([]posting, len(entries)*len(q.terms))
-	holders, named := make([]float64, len(q.terms)), make([]float64, len(q.terms))
-	files, length := float64(len(entries)), 0.0
-	for i, e := range entries {
-		length += float64(len(e.terms)) / files
-		for j, t := range q.terms {
-			if p := e.terms.find(t.key); p != 0 {
-				postings[i*len(q.terms)+j] = p
-				holders[j]++
-				named[j] += max(p.count(inName), p.count(inFolder))
-			}
-		}
-	}
-
-	rarity := func(holders float64) float64 { return math.Log(1 + (files-holders+0.5)/(holders+0.5)) }
-	inSubjects, inPath := map[string]float64{}, make([]float64, len(q.terms))
-	for j := range q.terms {
-		t := &q.terms[j]
-		weight := t.weight / (1 + chatter*float64(len(h.subjects[t.key]))/(holders[j]+1))
-		t.rarity = weight * rarity(holders[j])
-		inPath[j] = (1-pathRarity)*t.rarity + pathRarity*weight*rarity(named[j])
-		for file, n := range h.commitsAbout(t.key) {
-			inSubjects[file] += subjectWeight * t.rarity * saturate(n, 1)
-		}
-	}
-
+// a file and over the subjects of its commits. It sets the idf of the query's terms.
+func rank(query Query, listing *index.Listing) []scored {
+	r := weighTerms(query, listing)
 	var ranked []scored
-	for i, e := range entries {
-		score, relative := 0.0, 1-lengthEffect+lengthEffect*float64(len(e.terms))/length
-		for j, p := range postings[i*len(q.terms):][:len(q.terms)] {
-			if p != 0 {
-				score += q.terms[j].rarity*p.strength(relative) + inPath[j]*(nameWeight*p.count(inName)+folderWeight*p.count(inFolder))
-			}
-		}
+	for i, file := range listing.Files {
+		score := r.textScore(file, r.postings[i*len(r.terms):][:len(r.terms)])
 		if score == 0 {
 			continue
 		}
-		if slices.ContainsFunc(q.paths, func(end string) bool { return strings.HasSuffix(e.Path, end) || e.Path == end[1:] }) {
+		if r.namesPath(file.Path) {
 			score += pathBonus
 		}
-		score = (score + inSubjects[e.Path]) * (1 + churnEffect*math.Log1p(h.churn[e.Path]))
-		if e.Role == test && q.tests {
-			score *= 1.2
+		score += r.inSubjects[file.Path]
+		score *= 1 + churnEffect*math.Log1p(listing.History.Churn(file.Path))
+		if file.Role == index.Test && r.wantsTests {
+			score *= wantedTestWeight
 		} else {
-			score *= e.Role.weight()
+			score *= roleWeights[file.Role]
 		}
-		ranked = append(ranked, scored{e, score})
+		ranked = append(ranked, scored{file, score})
 	}
 	sortScored(ranked)
 	return ranked
 }
 
-// strength is how much a file's text is about a word, given its length relative to the usual.
-func (p posting) strength(length float64) float64 {
-	return saturate(p.count(inBody), bodySaturation*length) + symbolWeight*saturate(p.count(inSymbols), 1.5) +
-		purposeWeight*p.count(inPurpose) + p.count(declared) + p.count(labelled)/2
+func weighTerms(query Query, listing *index.Listing) *ranking {
+	terms, total := len(query.terms), float64(len(listing.Files))
+	r := &ranking{
+		Query:      query,
+		postings:   make([]index.Posting, len(listing.Files)*terms),
+		pathIDF:    make([]float64, terms),
+		inSubjects: map[string]float64{},
+	}
+	inFiles, inPaths := make([]float64, terms), make([]float64, terms)
+	for i, file := range listing.Files {
+		r.meanLength += float64(len(file.Terms)) / total
+		for j, t := range r.terms {
+			if posting := file.Terms.Find(t.key); posting != 0 {
+				r.postings[i*terms+j] = posting
+				inFiles[j]++
+				inPaths[j] += max(posting.Count(index.InName), posting.Count(index.InFolder))
+			}
+		}
+	}
+	for j := range r.terms {
+		t := &r.terms[j]
+		weight := t.weight / (1 + subjectDiscount*float64(listing.History.Subjects(t.key))/(inFiles[j]+1))
+		t.idf = weight * words.IDF(total, inFiles[j])
+		r.pathIDF[j] = (1-pathIDFShare)*t.idf + pathIDFShare*weight*words.IDF(total, inPaths[j])
+		for file, commits := range listing.History.CommitsAbout(t.key) {
+			r.inSubjects[file] += subjectWeight * t.idf * saturate(commits, subjectSaturation)
+		}
+	}
+	return r
+}
+
+// textScore is how much a file's text and path are about the terms, whose postings are given.
+func (r *ranking) textScore(file *index.File, postings []index.Posting) (score float64) {
+	length := 1 - lengthEffect + lengthEffect*float64(len(file.Terms))/r.meanLength
+	for j, posting := range postings {
+		if posting == 0 {
+			continue
+		}
+		inText := saturate(posting.Count(index.InBody), bodySaturation*length) +
+			symbolWeight*saturate(posting.Count(index.InSymbols), symbolSaturation) +
+			purposeWeight*posting.Count(index.InPurpose) +
+			declaredWeight*posting.Count(index.Declared) +
+			labelledWeight*posting.Count(index.Labelled)
+		inPath := nameWeight*posting.Count(index.InName) + folderWeight*posting.Count(index.InFolder)
+		score += r.terms[j].idf*inText + r.pathIDF[j]*inPath
+	}
+	return score
+}
+
+func (q *Query) namesPath(file string) bool {
+	return slices.ContainsFunc(q.paths, func(end string) bool { return strings.HasSuffix(file, end) || file == end[1:] })
 }
 
 // saturate rises from 0 to 1, and is half way at n = half.

@@ -7,106 +7,124 @@ import (
 	"sync"
 	"time"
 
+	"smol/internal/keys"
+	"smol/internal/parallel"
 	"smol/internal/project"
+	"smol/internal/secrets"
 )
-
-// An entry is what we know of one listed file. The cache keeps its exported fields.
-type entry struct {
-	Path string
-	project.Stamp
-	// Settled says that the file was old enough, when read, for any later edit to change its stamp.
-	Settled bool
-	Skip    Reason
-	Sum     string // SHA-256 in hex; empty if skipped
-	Role    role
-	Purpose string
-	Main    string // its main symbols, as a page lists them
-	Symbols int
-
-	terms terms // nil until a search needs them
-}
 
 // settleTime is the coarsest tick of a file system's clock, that of FAT.
 const settleTime = 2 * time.Second
 
-// A request says what refresh must bring up to date.
-type request struct {
-	under    string // the file or folder of interest, "." for all
-	terms    bool
-	progress Progress
+// A Request says what Refresh must bring up to date.
+type Request struct {
+	Path     string // a file or folder as the user gave it; empty for the whole project
+	Terms    bool
+	History  bool
+	Progress Progress
 }
 
-// refresh returns the mapped files at or under r.under as they are now, and counts the skipped ones.
-func (m *Map) refresh(ctx context.Context, r request) ([]*entry, Skipped, error) {
-	var loading sync.WaitGroup
-	loading.Go(func() { m.loadCache(r.terms) })
-	files, err := m.list(ctx, r.under)
-	loading.Wait()
+// Refresh lists the project's files, and reads those that are new or changed.
+func (x *Index) Refresh(ctx context.Context, request Request) (*Listing, error) {
+	under, err := x.Relative(request.Path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	}
+	listing := &Listing{Root: x.root, Under: under, History: &History{}, Secrets: keys.Redactor(x.env)}
+
+	var loadingHistory, loadingCache sync.WaitGroup
+	defer loadingHistory.Wait()
+	if request.History {
+		loadingHistory.Go(func() { listing.History = x.loadHistory(ctx, listing.Secrets) })
+	}
+	loadingCache.Go(func() { x.loadCache(request.Terms) })
+	listed, err := x.list(ctx, under)
+	loadingCache.Wait()
+	if err != nil {
+		return nil, err
 	}
 
-	entries, known := make([]*entry, len(files)), m.entries
+	first := len(x.files) == 0
+	err = x.readChanged(ctx, request, listed, listing)
+	x.saveCache(first) // also after a cancelled run, so that the next one carries on
+	if err != nil {
+		return nil, err
+	}
+	if err := listing.fill(x.files); err != nil {
+		return nil, err
+	}
+	return listing, nil
+}
+
+// readChanged makes x.files agree with listed. After an error it holds what was known or read until then.
+func (x *Index) readChanged(ctx context.Context, request Request, listed []project.File, listing *Listing) error {
+	files := make([]*File, len(listed))
 	var stale []int
-	for i, f := range files {
-		for len(known) > 0 && known[0].Path < f.Path {
-			known = known[1:]
-		}
-		if len(known) > 0 && known[0].Path == f.Path {
-			entries[i] = known[0]
-		}
-		if e := entries[i]; e == nil || !e.Settled || e.Stamp != f.Stamp || r.terms && e.Skip == "" && e.terms == nil {
+	known := x.files
+	for i, now := range listed {
+		files[i], known = seek(known, now.Path)
+		if files[i] == nil || files[i].needsReading(now, request.Terms, listing.Secrets) {
 			stale = append(stale, i)
 		}
 	}
-	err = m.readAll(ctx, r, files, entries, stale)
-	// What a cancelled run did read is kept, so that the next one carries on.
-	entries = slices.DeleteFunc(entries, func(e *entry) bool { return e == nil })
-	first := len(m.entries) == 0
-	m.entries = entries
-	m.saveCache(first)
-	if err != nil {
-		return nil, nil, err
-	}
 
-	mapped, skipped := make([]*entry, 0, len(entries)), Skipped{}
-	for _, e := range entries {
-		switch {
-		case !within(e.Path, r.under):
-		case e.Skip == "":
-			mapped = append(mapped, e)
-		case e.Path == r.under:
-			return nil, nil, fmt.Errorf("%s is left out of the map (%s)", e.Path, e.Skip)
-		default:
-			skipped[e.Skip]++
-		}
-	}
-	if len(mapped)+len(skipped) == 0 && r.under != "." {
-		return nil, nil, notListed(r.under, entries)
-	}
-	return mapped, skipped, nil
-}
-
-// readAll replaces the stale entries.
-func (m *Map) readAll(ctx context.Context, r request, files []project.File, entries []*entry, stale []int) error {
-	settled := m.env.Now().Add(-settleTime).UnixNano()
-	report := throttle(r.progress, len(stale))
-	return inParallel(ctx, len(stale), func() func(int) error {
-		reader := reader{root: m.root}
-		return func(n int) error {
-			f, old := files[stale[n]], entries[stale[n]]
-			e := reader.describe(f, old, r.terms)
-			// Leave to read can come without a change to the file, by way of its folder.
-			e.Settled = f.Changed < settled && e.Skip != Unreadable
-			if old == nil || old.Stamp != e.Stamp || old.Settled != e.Settled || old.Sum != e.Sum {
-				m.unsaved.Add(e.Size + fileCost)
-			}
-			if e.terms != nil && (old == nil || old.terms == nil || old.Sum != e.Sum) {
-				m.unsavedTerms.Add(e.Size + fileCost)
-			}
-			entries[stale[n]] = e
-			report(n)
+	settledBefore := x.env.Now().Add(-settleTime).UnixNano()
+	report := throttle(request.Progress, len(stale))
+	err := parallel.Workers(ctx, len(stale), func() func(int) error {
+		reader := listing.NewReader()
+		return func(job int) error {
+			i := stale[job]
+			file := reader.describe(listed[i], files[i], request.Terms)
+			// A file can become readable without changing, when its folder's permissions do.
+			file.settled = file.Changed < settledBefore && file.Skip != Unreadable
+			x.countUnsaved(files[i], file)
+			files[i] = file
+			report(job)
 			return nil
 		}
 	})
+	x.files = slices.DeleteFunc(files, func(file *File) bool { return file == nil })
+	return err
+}
+
+// seek finds path in files, which are sorted. The rest serves to seek a later path.
+func seek(files []*File, path string) (found *File, rest []*File) {
+	for len(files) > 0 && files[0].Path < path {
+		files = files[1:]
+	}
+	if len(files) > 0 && files[0].Path == path {
+		return files[0], files[1:]
+	}
+	return nil, files
+}
+
+func (f *File) needsReading(now project.File, wantTerms bool, known secrets.Redactor) bool {
+	return !f.settled || f.Stamp != now.Stamp || f.Skip == "" && f.lacks(wantTerms, known)
+}
+
+// lacks reports whether f will not do even for the same content: it is without
+// the terms that are wanted, or quotes a key that was not known when it was read.
+func (f *File) lacks(wantTerms bool, known secrets.Redactor) bool {
+	return wantTerms && f.Terms == nil || known.Mask(f.Purpose) != f.Purpose || known.Mask(f.Main) != f.Main
+}
+
+// fill sorts the project's files into the listing, and refuses a path that has none.
+func (l *Listing) fill(all []*File) error {
+	l.All = all
+	l.Files = make([]*File, 0, len(all))
+	for _, file := range all {
+		switch {
+		case !Within(file.Path, l.Under):
+		case file.Skip == "":
+			l.Files = append(l.Files, file)
+		case file.Path == l.Under:
+			return fmt.Errorf("%s is left out of the map (%s)", file.Path, file.Skip)
+		default:
+			l.Skipped = append(l.Skipped, file)
+		}
+	}
+	if len(l.Files)+len(l.Skipped) == 0 && l.Under != "." {
+		return l.notListed()
+	}
+	return nil
 }

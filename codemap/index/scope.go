@@ -1,105 +1,118 @@
 package index
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"smol/internal/project"
 	"smol/internal/safefile"
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
-// scopeName is the file in .smol that keeps the filter, so that the tool and a team's clones map the same files.
-const scopeName = "codemap.scope.json"
+const (
+	// Folder is where a project keeps its map. It is never mapped itself.
+	Folder = ".smol"
+	// ScopeName is the file in Folder that keeps the filter, so that the tool and a team's clones map the same files.
+	ScopeName = "codemap.scope.json"
+)
+
+// GivenFilter returns the filter that New was given, and whether that narrows anything.
+func (x *Index) GivenFilter() (filter project.Filter, narrows bool) {
+	return x.given, len(x.given.Include)+len(x.given.Exclude) > 0
+}
 
 // filter returns the filter that was given, or else the stored one.
-func (m *Map) filter() (filter project.Filter, err error) {
-	if m.narrowed() {
-		return m.given, nil
+func (x *Index) filter() (project.Filter, error) {
+	filter, narrows := x.GivenFilter()
+	if narrows {
+		return filter, nil
 	}
-	file := safefile.In(m.root, folderName, scopeName)
+	file := safefile.In(x.root, Folder, ScopeName)
 	data, err := file.Read()
-	source := strings.TrimSpace(text.Decode(data))
-	if err != nil || source == "" {
+	if err != nil {
 		return filter, err
 	}
-	if data, err = hujson.Standardize([]byte(source + "\n")); err == nil {
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		decoder.DisallowUnknownFields()
-		err = errors.Join(decoder.Decode(&filter), filter.Validate())
+	err = textfile.DecodeJSONStrict(textfile.Decode(data), &filter)
+	if err == nil {
+		err = filter.Validate()
 	}
 	if err != nil {
-		return filter, fmt.Errorf(`%s: %w. Correct it to the form {"include": ["src/"], "exclude": ["*.pb.go"]}, or delete it`, file.Path, err)
+		const form = `{"include": ["src/"], "exclude": ["*.pb.go"]}`
+		return filter, fmt.Errorf("%s: %w. Correct it to the form %s, or delete it", file.Path, err, form)
 	}
 	return filter, nil
 }
 
-func (m *Map) narrowed() bool { return len(m.given.Include)+len(m.given.Exclude) > 0 }
-
 // list lists the whole project or, if that is too large, only what lies at under.
-func (m *Map) list(ctx context.Context, under string) ([]project.File, error) {
-	filter, err := m.filter()
+func (x *Index) list(ctx context.Context, under string) ([]project.File, error) {
+	filter, err := x.filter()
 	if err != nil {
 		return nil, err
 	}
-	filter.Exclude = append(slices.Clip(filter.Exclude), folderName+"/")
-	files, err := project.Files(ctx, m.env, m.root, filter)
+	filter.Exclude = append(slices.Clip(filter.Exclude), Folder+"/")
+	files, err := project.Files(ctx, x.env, x.root, filter)
 	if errors.Is(err, project.ErrTooManyFiles) && under != "." {
 		filter.Include = []string{"/" + globQuote.Replace(under)}
-		files, err = project.Files(ctx, m.env, m.root, filter)
+		files, err = project.Files(ctx, x.env, x.root, filter)
 	}
 	if errors.Is(err, project.ErrTooManyFiles) {
-		err = fmt.Errorf("%s has %w; nothing was done. Give find or outline a smaller path, add folders to .gitignore, "+
-			"or run smol codemap init with --root, --include or --exclude", filepath.Join(m.root, under), err)
+		err = fmt.Errorf("%s has %w; nothing was done. Give a smaller path, add folders to .gitignore, "+
+			"or run smol codemap init with --root, --include or --exclude", filepath.Join(x.root, under), err)
+	}
+	if hidden := x.Hidden(); len(hidden.patterns) > 0 {
+		files = slices.DeleteFunc(files, func(file project.File) bool { return hidden.Has(file.Path) })
 	}
 	return files, err
 }
 
-var globQuote = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+var globQuote = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
 
-// relative turns a path as a user gives it into one as the listing has it.
-func (m *Map) relative(given string) (string, error) {
-	p := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(given, `\`, "/")))
-	if filepath.IsAbs(p) {
-		if resolved, err := filepath.EvalSymlinks(p); err == nil {
-			p = resolved
+// Relative turns a path as a user gives it into one as the listing has it.
+func (x *Index) Relative(given string) (string, error) {
+	file := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(given, `\`, "/")))
+	if filepath.IsAbs(file) {
+		if resolved, err := filepath.EvalSymlinks(file); err == nil {
+			file = resolved
 		}
-		p, _ = filepath.Rel(m.root, p) // on another volume this is "", which is refused below
+		file, _ = filepath.Rel(x.root, file) // on another volume this is "", which is refused below
 	}
-	if p = filepath.ToSlash(p); !fs.ValidPath(p) {
-		return "", fmt.Errorf("%s is outside the project %s; give a path inside it, or none for the whole project", given, m.root)
+	file = filepath.ToSlash(file)
+	if !fs.ValidPath(file) {
+		return "", fmt.Errorf("%s is outside the project %s; give a path inside it, or none for the whole project", given, x.root)
 	}
-	return p, nil
+	return file, nil
+}
+
+// IsFile reports whether a path, as a user gives it, names a file and not a folder.
+func (x *Index) IsFile(given string) bool {
+	file, err := x.Relative(given)
+	if err != nil {
+		return false
+	}
+	info, err := os.Lstat(filepath.Join(x.root, file))
+	return err == nil && !info.IsDir()
 }
 
 // notListed names the files that a wrong path may have meant.
-func notListed(under string, entries []*entry) error {
-	var near []string
-	name, _, _ := strings.Cut(base(under), ":") // a line number, as in our own replies
-	for _, e := range entries {
-		if len(near) < 3 && strings.EqualFold(base(e.Path), name) {
-			near = append(near, e.Path)
+func (l *Listing) notListed() error {
+	const maxSuggestions = 3
+	var similar []string
+	name, _, _ := strings.Cut(path.Base(l.Under), ":") // a line number may follow, as in smol's own replies
+	for _, file := range l.All {
+		if len(similar) < maxSuggestions && strings.EqualFold(path.Base(file.Path), name) {
+			similar = append(similar, file.Path)
 		}
 	}
-	if near != nil {
-		return fmt.Errorf("the map has no %s; did you mean %s?", under, strings.Join(near, " or "))
+	if similar != nil {
+		return fmt.Errorf("the map has no %s; did you mean %s?", l.Under, strings.Join(similar, " or "))
 	}
-	return fmt.Errorf("the map has no %s: it does not exist, is empty, or is left out by .gitignore or %s. "+
-		"Give a file or folder from the project's root, not a pattern", under, scopeName)
+	return fmt.Errorf("the map has no %s: it does not exist, is empty or hidden, or is left out by .gitignore or %s. "+
+		"Give a file or folder from the project's root, not a pattern", l.Under, ScopeName)
 }
-
-func within(p, dir string) bool {
-	rest, ok := strings.CutPrefix(p, dir)
-	return dir == "." || ok && (rest == "" || rest[0] == '/')
-}
-
-func base(p string) string { return p[strings.LastIndexByte(p, '/')+1:] }

@@ -2,150 +2,98 @@ package index
 
 import (
 	"encoding/binary"
-	"slices"
 	"strings"
 
-	"smol/codemap/outline"
 	"smol/internal/words"
 )
 
-// terms is the index of one file: a sorted run of postings, eight bytes each. An index
-// for each file, not one for all, means that an edit costs only the file that it touched.
-type terms []byte
+// Terms is the index of one file: a sorted run of postings. An index for each
+// file, not one for all, means that an edit costs only the file that it touched.
+type Terms []byte
 
-// A posting is the key of a word in its high 44 bits, and below that how often each field holds the word.
-type posting uint64
+// A Posting is the Key of a word, with how often each Field holds the word in the bits below it.
+type Posting uint64
 
-const keyMask posting = 1<<64 - 1<<20
+// A Key is a word's hash, in the high 44 bits.
+type Key = Posting
 
-// A field is a place in a file where a word can stand, and the bits of a posting that count it.
-type field struct{ shift, limit posting }
-
-var (
-	inBody    = field{0, 511}
-	inSymbols = field{9, 31}
-	inPurpose = field{14, 1}
-	inName    = field{15, 1}
-	inFolder  = field{16, 1}
-	declared  = field{17, 1} // the word is the whole name of a declaration
-	labelled  = field{18, 1} // or of a field or a heading
+const (
+	postingSize         = 8
+	keyMask     Posting = 1<<64 - 1<<20
 )
 
-func (p posting) count(f field) float64 { return float64(p >> f.shift & f.limit) }
+// A Field is a place in a file where a word can stand, and the bits of a posting that count it.
+type Field struct{ shift, limit Posting }
 
-// keyOf hashes with FNV-1a, which is the same in every process and quick on short words.
-func keyOf[T string | []byte](word T) posting {
-	h := uint64(14695981039346656037)
+// The fields.
+var (
+	InBody    = Field{0, 511}
+	InSymbols = Field{9, 31}
+	InPurpose = Field{14, 1}
+	InName    = Field{15, 1}
+	InFolder  = Field{16, 1}
+	Declared  = Field{17, 1} // the word is the whole name of a declaration
+	Labelled  = Field{18, 1} // the word is the whole name of a field or a heading
+)
+
+// Count is how often a field holds the posting's word, up to the field's limit.
+func (p Posting) Count(field Field) float64 { return float64(p >> field.shift & field.limit) }
+
+// The constants of FNV-1a, a hash that is the same in every process and quick on short words.
+const (
+	hashSeed  uint64 = 14695981039346656037
+	hashPrime uint64 = 1099511628211
+)
+
+// KeyOf returns the key of a word as it stands.
+func KeyOf[T string | []byte](word T) Key {
+	hash := hashSeed
 	for i := range len(word) {
-		h = (h ^ uint64(word[i])) * 1099511628211
+		hash = (hash ^ uint64(word[i])) * hashPrime
 	}
-	return posting((h^h>>32)*0x9E3779B97F4A7C15) & keyMask
+	return spreadHash(hash)
 }
 
-// nameKey is the key of a symbol's whole name. It is not stemmed, and ignores only case and underscores.
-func nameKey(name string) posting {
-	return keyOf("=" + strings.ToLower(strings.ReplaceAll(name, "_", "")))
+// spreadHash mixes a hash so that keys lie evenly over their range.
+func spreadHash(hash uint64) Key {
+	const goldenRatio = 0x9E3779B97F4A7C15
+	return Key((hash^hash>>32)*goldenRatio) & keyMask
 }
 
-func (t terms) at(i int) posting { return posting(binary.LittleEndian.Uint64(t[8*i:])) }
+// NameKey is the key of a symbol's whole name. It is not stemmed, and ignores only case and underscores.
+func NameKey(name string) Key {
+	return KeyOf("=" + strings.ToLower(strings.ReplaceAll(name, "_", "")))
+}
 
-// find returns the posting of a key, or 0. Keys are spread evenly, so it starts where the key should be.
-func (t terms) find(key posting) posting {
-	n := len(t) / 8
-	if n == 0 {
-		return 0
-	}
-	i := int(uint64(key) >> 32 * uint64(n) >> 32)
-	for i > 0 && t.at(i) > key {
-		i--
-	}
-	for ; i < n && t.at(i) <= key|^keyMask; i++ {
-		if t.at(i) >= key {
-			return t.at(i)
-		}
+// WordKey is the key under which a file's text counts a name. It is 0 for a name without letters or digits.
+func WordKey(name string) Key {
+	var splitter words.Splitter
+	for word := range splitter.Split(name) {
+		return KeyOf(words.Stem(word.Text))
 	}
 	return 0
 }
 
-// A counter makes the terms of one file after another. The zero value is ready.
-type counter struct {
-	splitter words.Splitter
-	recent   []spelling // by the top bits of its key, so that few words need stemming or the map
-	slots    map[posting]int32
-	postings []posting // by slot; the counts are those of the current file
-	used     []int32
-}
+func (t Terms) at(i int) Posting { return Posting(binary.LittleEndian.Uint64(t[postingSize*i:])) }
 
-// A spelling leads from a word as it is written to the slot of its stem.
-type spelling struct {
-	key  posting
-	slot int32
-}
+// expectedPlace is where among n sorted postings a key should be, as keys are spread evenly.
+func expectedPlace(key Key, n int) int { return int(uint64(key) >> 32 * uint64(n) >> 32) }
 
-const (
-	recentBits = 14
-	// maxWords bounds a counter's memory.
-	maxWords = 1 << 17
-)
-
-func (c *counter) count(p string, file outline.File, src []byte) terms {
-	if c.slots == nil || len(c.postings) > maxWords {
-		c.recent, c.slots, c.postings = make([]spelling, 1<<recentBits), map[posting]int32{}, c.postings[:0]
+// Find returns the posting of a key, or 0.
+func (t Terms) Find(key Key) Posting {
+	n := len(t) / postingSize
+	if n == 0 {
+		return 0
 	}
-	name := base(p)
-	c.addText(p[:len(p)-len(name)], inFolder)
-	c.addText(name, inName)
-	c.addText(file.Purpose, inPurpose)
-	for _, s := range file.Symbols {
-		c.addText(s.Name, inSymbols)
-		if s.Kind == outline.Field || s.Kind == outline.Heading {
-			c.add(c.slot(nameKey(s.Name)), labelled)
-		} else {
-			c.add(c.slot(nameKey(s.Name)), declared)
-		}
+	i := expectedPlace(key, n)
+	for i > 0 && t.at(i) > key {
+		i--
 	}
-	c.addText(string(src), inBody)
-
-	sorted := make([]posting, len(c.used))
-	for i, slot := range c.used {
-		sorted[i] = c.postings[slot]
-		c.postings[slot] &= keyMask
+	for i < n && t.at(i) < key {
+		i++
 	}
-	c.used = c.used[:0]
-	slices.Sort(sorted)
-	t := make(terms, 0, 8*len(sorted))
-	for _, p := range sorted {
-		t = binary.LittleEndian.AppendUint64(t, uint64(p))
+	if i == n || t.at(i)&keyMask != key {
+		return 0
 	}
-	return t
-}
-
-func (c *counter) addText(text string, f field) {
-	for word := range c.splitter.Split(text) {
-		key := keyOf(word.Text)
-		known := &c.recent[key>>(64-recentBits)]
-		if known.key != key {
-			*known = spelling{key, c.slot(keyOf(words.Stem(word.Text)))}
-		}
-		c.add(known.slot, f)
-	}
-}
-
-func (c *counter) slot(key posting) int32 {
-	slot, ok := c.slots[key]
-	if !ok {
-		slot = int32(len(c.postings))
-		c.slots[key], c.postings = slot, append(c.postings, key)
-	}
-	return slot
-}
-
-func (c *counter) add(slot int32, f field) {
-	p := c.postings[slot]
-	if p&^keyMask == 0 {
-		c.used = append(c.used, slot)
-	}
-	if p>>f.shift&f.limit < f.limit {
-		c.postings[slot] += 1 << f.shift
-	}
+	return t.at(i)
 }

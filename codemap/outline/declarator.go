@@ -56,8 +56,11 @@ func (d *declarator) beginsAnother() bool {
 	if !d.lang.macros {
 		return false
 	}
-	return d.among(d.tok.span, "namespace", "typedef", "using", "extern", "template") && d.prev.kind != colons && d.peek() != ';' && d.peek() != ',' ||
-		d.among(d.tok.span, "public", "protected", "private") && d.peek() == ':'
+	if d.among(d.tok.span, "public", "protected", "private") {
+		return d.peek() == ':'
+	}
+	keyword := d.among(d.tok.span, "namespace", "typedef", "using", "extern", "template")
+	return keyword && d.prev.kind != colons && !oneOf(d.peek(), ";,") // in C they are legal names
 }
 
 func (d *declarator) word() {
@@ -75,7 +78,7 @@ func (d *declarator) word() {
 		d.next()
 		return
 	}
-	if d.lang.macros && oneOf(d.prev.kind, "([") && !d.name.empty() && shouts(d.text(name)) { // as in (*f)(void) UNUSED
+	if d.lang.macros && oneOf(d.prev.kind, "([") && !d.name.empty() && isAllCaps(d.text(name)) { // as in (*f)(void) UNUSED
 		d.next()
 		return
 	}
@@ -85,11 +88,12 @@ func (d *declarator) word() {
 		qualified = d.at(name.start-1) == ':'
 	}
 	operator := d.is("operator") && !oneOf(d.peek(), ";,")
-	if d.next(); operator {
+	d.next()
+	if operator {
 		if d.tok.kind == '(' {
 			d.next()
 		}
-		for !d.stopped() && d.tok.kind != '(' && d.tok.kind != '{' {
+		for !d.stopped() && !oneOf(d.tok.kind, "({") {
 			d.next()
 		}
 		name.end = d.prev.end
@@ -104,8 +108,8 @@ func (d *declarator) word() {
 	d.name = name
 }
 
-// forget takes back the last word, which was an attribute or a macro.
-func (d *declarator) forget() {
+// dropWord takes back the last word, which was an attribute or a macro.
+func (d *declarator) dropWord() {
 	d.name, d.before = d.before, span{}
 	d.words--
 }
@@ -116,18 +120,34 @@ func (d *declarator) definition() {
 	if d.tag == Enum {
 		inner.member = enumerator
 	}
-	if d.header(); d.tok.kind == '{' {
+	d.header()
+	if d.tok.kind == '{' {
 		d.add(d.tag, d.name)
 		head, first := span{d.start, d.prev.end}, len(d.found)
 		if d.name.empty() {
 			inner.name = d.scope.name
 		}
-		if d.block(inner); d.name.empty() {
+		d.block(inner)
+		if d.name.empty() {
 			d.unnamed = span{first, len(d.found)}
 		}
-		d.lead, d.start, d.words = head, d.tok.start, 1
+		d.prefix = head
+		d.start = d.tok.start
+		d.words = 1
 	}
-	d.name, d.owner, d.tag = span{}, span{}, ""
+	d.setName(span{})
+}
+
+// setName makes name the last word so far, with no qualifier or tag before it.
+func (d *declarator) setName(name span) {
+	d.name = name
+	d.owner = span{}
+	d.tag = ""
+}
+
+// endsInAttribute reports whether the last word is one such as __packed, which follows the name.
+func (d *declarator) endsInAttribute() bool {
+	return d.lang.macros && d.words > 2 && d.has(d.name.start, "__") && !d.isTypeWord(d.before) && d.at(d.name.start-1) != '*'
 }
 
 // variable records a variable, field or property, and reports whether another follows it.
@@ -142,27 +162,30 @@ func (d *declarator) variable() bool {
 			}
 		}
 		d.unnamed = span{}
-	case d.words > 2 && d.lang.macros && d.has(d.name.start, "__") && !d.isTypeWord(d.before) && d.at(d.name.start-1) != '*': // as in __packed
-		d.forget()
+	case d.endsInAttribute():
+		d.dropWord()
 	}
-	if d.words > 1 || d.tok.kind == '{' && d.constructs() { // the latter is a Java record's constructor
+	if d.words > 1 || d.tok.kind == '{' && d.isConstructor() { // the latter is a Java record's constructor
 		if d.words == 1 {
 			kind = Function
 		}
-		d.addTo(d.home(), kind, d.name)
+		d.addTo(d.owningScope(), kind, d.name)
 	}
 	if d.accept('{') && d.tok.kind != '=' && d.tok.kind != ',' { // a property's accessors
 		return false
 	}
-	if d.skipValue(); !d.accept(',') {
+	d.skipValue()
+	if !d.accept(',') {
 		return false
 	}
-	if d.lead.empty() && d.name.start > d.start {
-		d.lead = span{d.start, d.name.start}
-		for !d.lead.empty() && oneOf(d.src[d.lead.end-1], " \t\r\n*&(") {
-			d.lead.end--
+	if d.prefix.empty() && d.name.start > d.start {
+		d.prefix = span{d.start, d.name.start}
+		for !d.prefix.empty() && oneOf(d.src[d.prefix.end-1], " \t\r\n*&(") {
+			d.prefix.end--
 		}
 	}
-	d.start, d.name, d.owner, d.tag, d.words = d.tok.start, span{}, span{}, "", min(d.words-1, 1)
+	d.start = d.tok.start
+	d.setName(span{})
+	d.words = min(d.words-1, 1) // the next name shares the type
 	return true
 }

@@ -2,10 +2,10 @@ package outline
 
 // parenthesis reads from an opening parenthesis, and reports whether that ended the declaration.
 func (d *declarator) parenthesis() bool {
-	macro := d.lang.macros && d.owner.empty() && shouts(d.text(d.name)) && !d.constructs()
+	macro := d.lang.macros && d.owner.empty() && isAllCaps(d.text(d.name)) && !d.isConstructor()
 	switch {
 	case d.among(d.name, "__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "__asm__", "asm", "__aligned"):
-		d.forget()
+		d.dropWord()
 		d.next()
 	case d.words == 0 || d.among(d.name, "decltype", "typeof", "__typeof__", "_Atomic"): // a type, such as a tuple
 		d.name = span{}
@@ -13,22 +13,23 @@ func (d *declarator) parenthesis() bool {
 		d.next()
 	case d.lang.macros && d.nestedName():
 	case macro && d.words == 1 && d.tag == "":
-		// It stands for the head of a function, as TEST(a, b) does, or for a whole declaration, or for a type.
-		if d.next(); d.tok.kind == '{' {
+		// The macro stands for the head of a function, as TEST(a, b) does, or for a whole declaration, or for a type.
+		d.next()
+		if d.tok.kind == '{' {
 			d.function()
 			return true
 		}
 		d.name = span{}
 		return d.tok.first && !d.typedef
 	case macro && (d.words == 1 || d.words > 2 && !d.isTypeWord(d.before)):
-		d.forget()
+		d.dropWord()
 		d.next()
 	case d.lang.macros && (isDigit(d.peek()) || oneOf(d.peek(), `"'&-`)): // a constructor's arguments
 		return !d.variable()
 	default:
 		d.next()
 		nameFollows := d.tok.kind == '*' || d.tok.kind == word && !d.among(d.tok.span, "const", "override", "noexcept")
-		if nameFollows && (macro || d.lang.macros && d.words == 1 && !d.special()) {
+		if nameFollows && (macro || d.lang.macros && d.words == 1 && !d.needsNoType()) {
 			d.name = span{} // as in list_of(int) numbers
 			return false
 		}
@@ -38,20 +39,20 @@ func (d *declarator) parenthesis() bool {
 	return false
 }
 
-// home is the scope that the name belongs to, which C++ may give before it.
-func (d *declarator) home() scope {
+// owningScope is the scope that the name belongs to, which C++ may give before it.
+func (d *declarator) owningScope() scope {
 	if d.owner.empty() || !d.lang.macros {
 		return d.scope
 	}
 	return scope{name: d.owner, typed: true}
 }
 
-// special reports whether the name is that of a function which needs no type before it.
-func (d *declarator) special() bool {
-	return d.constructs() || d.lang.macros && !d.owner.empty() || !d.name.empty() && d.src[d.name.start] == '~'
+// needsNoType reports whether the name is that of a function which needs no type before it.
+func (d *declarator) needsNoType() bool {
+	return d.isConstructor() || d.lang.macros && !d.owner.empty() || !d.name.empty() && d.src[d.name.start] == '~'
 }
 
-func (d *declarator) constructs() bool {
+func (d *declarator) isConstructor() bool {
 	return d.scope.typed && string(d.text(d.name)) == string(d.text(d.scope.name))
 }
 
@@ -65,7 +66,8 @@ func (d *declarator) nestedName() bool {
 	d.next()
 	nested := d.tok.kind == '(' || d.tok.kind == '[' && d.at(d.tok.end) != '['
 	after := d.cursor
-	if d.cursor = start; !nested {
+	d.cursor = start
+	if !nested {
 		return false
 	}
 	var name span
@@ -76,7 +78,7 @@ func (d *declarator) nestedName() bool {
 	}
 	d.cursor = after
 	d.next()
-	d.name, d.owner, d.tag = name, span{}, ""
+	d.setName(name)
 	d.words++
 	return true
 }
@@ -87,13 +89,15 @@ func (d *declarator) function() {
 	if d.typedef {
 		kind = Type
 	}
-	for ends := "{=:"; !d.ended() && !oneOf(d.tok.kind, ends) && !d.among(d.tok.span, "=>", "default") && !d.beginsAnother(); d.next() {
+	ends := "{=:"
+	for !d.ended() && !oneOf(d.tok.kind, ends) && !d.among(d.tok.span, "=>", "default") && !d.beginsAnother() {
 		if d.is("where") { // C#'s constraints hold colons
 			ends = "{="
 		}
+		d.next()
 	}
-	if d.words > 1 || d.special() || d.tok.kind == '{' {
-		d.addTo(d.home(), kind, d.name)
+	if d.words > 1 || d.needsNoType() || d.tok.kind == '{' {
+		d.addTo(d.owningScope(), kind, d.name)
 	}
 	if d.tok.kind == ':' { // a constructor's initialisers, which may have braces of their own
 		for !d.ended() && (d.tok.kind != '{' || d.lang.macros && oneOf(d.prev.kind, "w>")) && !d.is("=>") {

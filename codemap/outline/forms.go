@@ -13,9 +13,9 @@ type form struct {
 
 // formEnd finds the end of the comment or literal at i. It is i if there is none.
 //
-// What never closes was probably something else, and is read again as code. Such
-// work could be repeated without bound, so it draws on an allowance; once that
-// is spent, whatever was read counts as part of the form.
+// A form that never closes was probably something else, and is read again as code.
+// Such rereading could be repeated without bound, so it draws on the scanner's
+// allowance. Once that is spent, whatever was read counts as part of the form.
 func (s *scanner) formEnd(i int) (end int, comment bool) {
 	forms := s.lang.formsAt[s.src[i]]
 	for n := range forms {
@@ -60,9 +60,13 @@ func (s *scanner) codeBefore(i int) int {
 func (s *scanner) valueExpected(i int) bool {
 	end := s.codeBefore(i)
 	if !s.inWord(end - 1) {
-		b := s.at(end - 1)
-		postfix := oneOf(b, "+-!") && s.at(end-2) == b || b == '!' && end < i && (s.inWord(end-2) || oneOf(s.at(end-2), ")]"))
-		return !postfix && (end == 0 || oneOf(b, "(,=:[!&|?{;+-*%~^>") || b == '}' && s.startsLine(i))
+		last, before := s.at(end-1), s.at(end-2)
+		doubled := oneOf(last, "+-!") && before == last                               // as in n++
+		nonNull := last == '!' && end < i && (s.inWord(end-2) || oneOf(before, ")]")) // as in TypeScript's n!
+		if doubled || nonNull {
+			return false
+		}
+		return end == 0 || oneOf(last, "(,=:[!&|?{;+-*%~^>") || last == '}' && s.startsLine(i)
 	}
 	start := end
 	for s.inWord(start - 1) {
@@ -124,26 +128,32 @@ var (
 	doubleQuoted = quote{close: `"`, escapes: true}.after(`"`)
 	singleQuoted = quote{close: `'`, escapes: true}.after(`'`)
 
-	nestedComment = form{"/*", true, func(s *scanner, i int) (int, bool) {
-		for depth := 0; i < len(s.src); i++ {
-			if s.has(i, "/*") {
-				depth++
-				i++
-			} else if s.has(i, "*/") {
-				i++
-				if depth--; depth == 0 {
-					return i + 1, true
-				}
-			}
-		}
-		return i, false
-	}}
+	nestedComment = form{"/*", true, nestedCommentEnd}
 
 	// A backslash at the end of a line joins it to the next.
 	lineJoin = form{`\`, true, func(s *scanner, i int) (int, bool) { return max(i, s.newlineEnd(i+1)), true }}
 
 	regexpLiteral = form{"/", false, regexpEnd}
 )
+
+func nestedCommentEnd(s *scanner, i int) (int, bool) {
+	for depth := 0; i < len(s.src); {
+		switch {
+		case s.has(i, "/*"):
+			depth++
+			i += len("/*")
+		case s.has(i, "*/"):
+			depth--
+			i += len("*/")
+			if depth == 0 {
+				return i, true
+			}
+		default:
+			i++
+		}
+	}
+	return i, false
+}
 
 // newlineEnd finds the end of the line break at i. It is 0 if there is none.
 func (s *scanner) newlineEnd(i int) int {

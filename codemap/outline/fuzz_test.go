@@ -15,7 +15,7 @@ var onePerLanguage = strings.Fields("a.go a.py a.ts a.tsx a.rs a.java a.kt a.cs 
 
 // checkPromises scans src, and checks what holds for any input.
 func checkPromises(t *testing.T, path string, src []byte) {
-	file := Scan(path, src)
+	file := Scan(path, Text(path, src))
 	texts := []string{file.Purpose}
 	line, lines := 1, 1+cmp.Or(bytes.Count(src, []byte("\n")), bytes.Count(src, []byte("\r")))
 	for _, s := range file.Symbols {

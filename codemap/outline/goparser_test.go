@@ -96,7 +96,8 @@ func TestAgreesWithGoParser(t *testing.T) {
 			got = append(got, fmt.Sprint(s.Line, s.Name, s.Exported))
 		}
 		want := parsedNames(t, src)
-		if total += len(want); !slices.Equal(got, want) {
+		total += len(want)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %d symbols, want %d:\n%.500v\n%.500v", path, len(got), len(want), fmt.Sprint(got), fmt.Sprint(want))
 		}
 	}

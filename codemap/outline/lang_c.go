@@ -48,7 +48,8 @@ func cRawStringEnd(s *scanner, i int) (int, bool) {
 }
 
 func cTemplate(s *scanner) {
-	if s.next(); s.tok.kind != '<' {
+	s.next()
+	if s.tok.kind != '<' {
 		s.skipRest() // an instantiation declares nothing new
 	}
 	s.skipAngles()
@@ -57,7 +58,8 @@ func cTemplate(s *scanner) {
 func cNamespace(s *scanner) {
 	s.next()
 	name := s.qualifiedName()
-	if s.header(); s.tok.kind == '{' {
+	s.header()
+	if s.tok.kind == '{' {
 		s.containerNamed(Module, name, scope{public: s.scope.public && !name.empty()})
 	} else {
 		s.skipRest()
@@ -79,7 +81,8 @@ func cUsing(s *scanner) {
 	name := s.name()
 	s.header()
 	defines := s.tok.kind == '='
-	if s.skipRest(); defines {
+	s.skipRest()
+	if defines {
 		s.add(Type, name)
 	}
 }

@@ -56,7 +56,8 @@ func csharpRawEnd(s *scanner, i int) (int, bool) {
 func csharpStringEnd(s *scanner, i int) (int, bool) {
 	verbatim := s.at(i-1) == '@' || s.has(i-2, "@$")
 	holes := s.at(i-1) == '$' || s.has(i-2, "$@")
-	for i++; i < len(s.src); {
+	i++
+	for i < len(s.src) {
 		switch b := s.src[i]; {
 		case b == '\\' && !verbatim, b == '"' && verbatim && s.at(i+1) == b, b == '{' && s.at(i+1) == b:
 			i += 2

@@ -48,12 +48,13 @@ func goFunction(s *scanner) {
 // goGroup makes the rule for a keyword and either one spec or several in parentheses.
 func goGroup(spec rule) rule {
 	member := func(s *scanner) {
-		s.lead = s.scope.lead
+		s.prefix = s.scope.prefix
 		spec(s)
 	}
 	return func(s *scanner) {
-		if s.next(); s.tok.kind == '(' {
-			s.block(scope{public: true, lead: s.prev.span, member: member})
+		s.next()
+		if s.tok.kind == '(' {
+			s.block(scope{public: true, prefix: s.prev.span, member: member})
 		} else {
 			spec(s)
 		}
@@ -83,7 +84,8 @@ func goType(s *scanner) {
 func goNames(kind Kind) rule {
 	return func(s *scanner) {
 		first := len(s.found)
-		for s.add(kind, s.name()); s.accept(','); {
+		s.add(kind, s.name())
+		for s.accept(',') {
 			s.add(kind, s.name())
 		}
 		for !s.ended() && s.tok.kind != '=' && s.tok.kind != literal { // a literal is a field's tag
@@ -103,7 +105,8 @@ func goField(s *scanner) {
 	if named && s.accept('[') {
 		named = !s.ended() && s.tok.kind != literal
 	}
-	if s.cursor = start; named {
+	s.cursor = start
+	if named {
 		goNames(Variable)(s)
 	}
 }

@@ -144,7 +144,8 @@ func jsMember(s *scanner) {
 	}
 	s.accept('?')
 	method := !s.tok.first && (s.tok.kind == '(' || s.tok.kind == '<')
-	if s.headerUntil(','); method {
+	s.headerUntil(',')
+	if method {
 		s.add(Function, name)
 	} else {
 		jsValue(s, Variable, name)

@@ -23,7 +23,8 @@ func jsAssignment(s *scanner) {
 	case s.tok.kind != '=' || owner.empty():
 	case s.among(name, "exports"):
 		s.next()
-		if s.public = true; s.is("function") || s.is("class") || s.is("async") {
+		s.public = true
+		if s.is("function") || s.is("class") || s.is("async") {
 			if key := s.modifiers(); s.among(s.tok.span, "function", "class") {
 				key.declare(s)
 			}
@@ -34,7 +35,8 @@ func jsAssignment(s *scanner) {
 		s.public = true
 		jsValue(s, Variable, name)
 	default:
-		if s.next(); jsFunctionHeader(s) {
+		s.next()
+		if jsFunctionHeader(s) {
 			s.public = true
 			s.addTo(scope{name: owner, typed: true}, Function, name)
 		}

@@ -12,7 +12,8 @@ func jsxEnd(s *scanner, i int) (end int, closed bool) {
 		switch s.src[i] {
 		case '<':
 			closing := s.at(i+1) == '/'
-			if i, closed = jsxTagEnd(s, i+1); !closed {
+			i, closed = jsxTagEnd(s, i+1)
+			if !closed {
 				return i, false
 			}
 			if closing {

@@ -53,7 +53,8 @@ func kotlinRawEnd(s *scanner, i int) (int, bool) {
 func kotlinAfterModifier(keyword string, declare rule) rule {
 	return func(s *scanner) {
 		s.next()
-		if s.modifiers(); s.is(keyword) {
+		s.modifiers()
+		if s.is(keyword) {
 			declare(s)
 		}
 	}
@@ -88,7 +89,8 @@ func kotlinClass(kind Kind, inner scope) rule {
 		s.skipAngles()
 		// The primary constructor may stand on a line of its own.
 		before, statement := s.cursor, s.statementState
-		if s.modifiers(); s.is("constructor") {
+		s.modifiers()
+		if s.is("constructor") {
 			s.next()
 		} else {
 			s.cursor = before
@@ -100,7 +102,8 @@ func kotlinClass(kind Kind, inner scope) rule {
 
 // kotlinObject reads an object. The members of a nameless companion go to its class.
 func kotlinObject(s *scanner) {
-	if s.next(); s.tok.kind == word && !s.tok.first {
+	s.next()
+	if s.tok.kind == word && !s.tok.first {
 		s.containerNamed(Class, s.name(), openMembers)
 		return
 	}

@@ -3,56 +3,62 @@ package outline
 import (
 	"bytes"
 	"strings"
+
+	"smol/internal/markdown"
 )
 
 // Markdown has no tokens or brackets, so it alone is read line by line.
-var markdown = &language{name: "Markdown", extensions: ".md .markdown .mdx"}
+var markdownLanguage = &language{name: "Markdown", extensions: ".md .markdown .mdx"}
+
+// codeIndent is the indentation that makes a line code.
+const codeIndent = 4
 
 // A document gathers the outline of a Markdown file.
 type document struct {
 	File
+	knownKeys []string
 	titles    [7]string // the latest heading at each level
 	paragraph []byte    // the text of the paragraph being read
 	start     int       // its first line; 0 if there is none
 	prose     bool      // it is plain text, and no list, quotation or table
 }
 
-func scanMarkdown(src []byte) File {
-	var d document
-	var until []byte // ends the front matter, fenced code or comment being read
-	frontMatter, number := false, 0
-	for raw := range bytes.Lines(src) {
+func scanMarkdown(src []byte, knownKeys []string) File {
+	d := document{knownKeys: knownKeys}
+	whole := string(src)
+	frontMatter, body, _ := markdown.SplitFrontMatter(whole) // front matter that is not closed is text
+	for line := range strings.Lines(frontMatter) {
+		if value, ok := strings.CutPrefix(line, "description:"); ok {
+			d.Purpose = firstSentence([]byte(strings.Trim(value, " \t\r\n\"'>|-")))
+		}
+	}
+
+	var fences markdown.FenceScanner
+	inComment := false
+	number := strings.Count(whole[:len(whole)-len(body)], "\n")
+	for raw := range strings.Lines(body) {
 		number++
-		width, at := indentation(raw, 0)
-		line := bytes.TrimRight(raw[at:], " \t\r\n")
+		line := strings.Trim(raw, " \t\r\n")
+		width, _ := indentation([]byte(raw[:min(len(raw), codeIndent)]), 0)
 		switch {
-		case until != nil:
-			if value, ok := bytes.CutPrefix(raw, []byte("description:")); ok && frontMatter {
-				d.Purpose = sentence(bytes.Trim(value, " \t\r\n\"'>|-"))
-			}
-			if bytes.HasPrefix(line, until) && run(line) == len(line) || until[len(until)-1] == '>' && bytes.Contains(line, until) {
-				until, frontMatter = nil, false
-			}
-		case number == 1 && string(line) == "---":
-			until, frontMatter = line, true
-		case len(line) == 0:
+		case inComment:
+			inComment = !strings.Contains(line, "-->")
+		case fences.Scan(raw) != markdown.Outside, line == "":
 			d.endParagraph()
-		case oneOf(line[0], "`~") && run(line) >= 3 && bytes.IndexByte(line[run(line):], '`') < 0:
+		case strings.HasPrefix(line, "<!--") && !strings.Contains(line, "-->"):
 			d.endParagraph()
-			until = line[:run(line)]
-		case bytes.HasPrefix(line, []byte("<!--")) && !bytes.Contains(line, []byte("-->")):
-			d.endParagraph()
-			until = []byte("-->")
-		case width < 4 || d.start > 0:
-			d.read(line, number, width < 4)
+			inComment = true
+		case width < codeIndent || d.start > 0:
+			d.read([]byte(line), number, width < codeIndent)
 		}
 	}
 	d.endParagraph()
+	d.Purpose = plainLine(d.Purpose, knownKeys)
 	return d.File
 }
 
-// run counts how often the first byte of line repeats.
-func run(line []byte) int {
+// leadingRun counts how often the first byte of line repeats.
+func leadingRun(line []byte) int {
 	n := 0
 	for n < len(line) && line[n] == line[0] {
 		n++
@@ -61,7 +67,7 @@ func run(line []byte) int {
 }
 
 func (d *document) read(line []byte, number int, atMargin bool) {
-	n := run(line)
+	n := leadingRun(line)
 	switch {
 	case atMargin && line[0] == '#' && n <= 6 && (n == len(line) || oneOf(line[n], " \t")):
 		d.endParagraph()
@@ -82,7 +88,9 @@ func (d *document) read(line []byte, number int, atMargin bool) {
 			d.endParagraph()
 		}
 		if d.start == 0 {
-			d.start, d.prose, d.paragraph = number, !block, d.paragraph[:0]
+			d.start = number
+			d.prose = !block
+			d.paragraph = d.paragraph[:0]
 		}
 		if len(d.paragraph) < maxProse {
 			d.paragraph = append(append(d.paragraph, line...), ' ')
@@ -91,7 +99,7 @@ func (d *document) read(line []byte, number int, atMargin bool) {
 }
 
 func (d *document) heading(text []byte, level, line int) {
-	title := plainLine(text)
+	title := plainLine(string(text), d.knownKeys)
 	clear(d.titles[level:])
 	if title == "" {
 		return
@@ -103,14 +111,19 @@ func (d *document) heading(text []byte, level, line int) {
 		}
 	}
 	d.titles[level] = title
-	d.Symbols = append(d.Symbols, Symbol{title, Heading, parent, "######"[:level] + " " + title, line, true})
+	signature := strings.Repeat("#", level) + " " + title
+	d.Symbols = append(d.Symbols, Symbol{Name: title, Kind: Heading, Parent: parent, Signature: signature, Line: line, Exported: true})
 }
 
 // endParagraph takes the first paragraph of prose for the purpose, if it comes before the second heading.
 func (d *document) endParagraph() {
-	if d.start > 0 && d.prose && d.Purpose == "" && len(d.Symbols) < 2 && !oneOf(d.paragraph[0], "[!:{") &&
-		!bytes.HasPrefix(d.paragraph, []byte("import ")) && !isLegal(d.paragraph) {
-		d.Purpose = sentence(d.paragraph)
+	if d.start > 0 && d.prose && d.Purpose == "" && len(d.Symbols) < 2 && isDescription(d.paragraph) {
+		d.Purpose = firstSentence(d.paragraph)
 	}
 	d.start = 0
+}
+
+// isDescription reports whether a paragraph is not a badge, a directive, an MDX import or a legal notice.
+func isDescription(paragraph []byte) bool {
+	return !oneOf(paragraph[0], "[!:{") && !bytes.HasPrefix(paragraph, []byte("import ")) && !isLegal(paragraph)
 }

@@ -55,7 +55,8 @@ func pythonAlias(s *scanner) {
 
 // pythonClause moves past the head of an if, try or the like, whose statements belong to the scope around it.
 func pythonClause(s *scanner) {
-	for s.next(); !s.ended() && !s.accept(':'); {
+	s.next()
+	for !s.ended() && !s.accept(':') {
 		s.next()
 	}
 }
@@ -65,13 +66,14 @@ func pythonAssignment(s *scanner) {
 	if s.tok.kind == word && s.peek() == ':' && !s.is("lambda") {
 		name := s.name()
 		s.header()
-		s.add(s.assigned(name), name)
+		s.add(s.kindBySpelling(name), name)
 		s.skipRest()
 		return
 	}
 	for {
 		first := len(s.found)
-		if pythonTargets(s); s.tok.first || !s.accept('=') {
+		pythonTargets(s)
+		if s.tok.first || !s.accept('=') {
 			s.found = s.found[:first]
 			s.skipRest()
 			return
@@ -81,12 +83,13 @@ func pythonAssignment(s *scanner) {
 
 // pythonTargets records the names in what may be the left side of an assignment.
 func pythonTargets(s *scanner) {
-	for depth, last := 0, byte(eof); depth > 0 || last == eof || !s.tok.first; last = s.prev.kind {
+	depth, last := 0, byte(eof)
+	for depth > 0 || last == eof || !s.tok.first {
 		switch kind := s.tok.kind; {
 		case kind == word && last != word:
 			s.start = s.tok.start
 			name := s.name()
-			s.add(s.assigned(name), name)
+			s.add(s.kindBySpelling(name), name)
 		case kind == '(' && last != word && last != ')' && pythonTuple(s):
 			depth++
 			s.step()
@@ -98,6 +101,7 @@ func pythonTargets(s *scanner) {
 		default:
 			return
 		}
+		last = s.prev.kind
 	}
 }
 

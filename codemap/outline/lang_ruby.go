@@ -77,7 +77,8 @@ func rubyPercentEnd(s *scanner, i int) (int, bool) {
 		case '\\':
 			at++
 		case closing:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1, true
 			}
 		case open:
@@ -129,7 +130,8 @@ func rubyContainer(kind Kind) rule {
 // rubyAccess reads private and its kin, which hold for the definition on their line, or else for all that follow.
 func rubyAccess(s *scanner) {
 	s.public = !s.is("private")
-	switch s.next(); {
+	s.next()
+	switch {
 	case s.ended():
 		s.scope.public = s.public
 	case s.is("def"):
@@ -140,12 +142,13 @@ func rubyAccess(s *scanner) {
 }
 
 func rubyAttributes(s *scanner) {
-	if s.next(); s.tok.kind == '(' {
+	s.next()
+	if s.tok.kind == '(' {
 		s.step()
 	}
-	lead := span{s.start, s.wordEnd(s.start)}
+	prefix := span{s.start, s.wordEnd(s.start)}
 	for s.tok.kind == ':' {
-		s.lead, s.start = lead, s.tok.start
+		s.prefix, s.start = prefix, s.tok.start
 		s.next()
 		s.add(Variable, s.name())
 		s.accept(',')

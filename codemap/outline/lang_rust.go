@@ -88,7 +88,10 @@ func rustExtern(s *scanner) {
 	s.accept(literal)
 	if s.is("fn") {
 		function(s)
-	} else if s.header(); s.tok.kind == '{' {
+		return
+	}
+	s.header()
+	if s.tok.kind == '{' {
 		s.block(s.scope)
 	}
 }
@@ -105,7 +108,8 @@ func rustInvocation(s *scanner) {
 	if s.tok.kind != word {
 		return
 	}
-	if s.qualifiedName(); s.accept('!') && s.tok.kind == '{' {
+	s.qualifiedName()
+	if s.accept('!') && s.tok.kind == '{' {
 		s.block(s.scope)
 	} else if !s.stopped() {
 		s.skipStatement()

@@ -69,7 +69,8 @@ func shellStatement(s *scanner) {
 			s.found = s.found[:first] // they hold for one command only
 		}
 	default:
-		for s.next(); !shellEnded(s); {
+		s.next()
+		for !shellEnded(s) {
 			s.next()
 		}
 	}
@@ -78,9 +79,11 @@ func shellStatement(s *scanner) {
 func shellEnded(s *scanner) bool { return s.ended() || oneOf(s.tok.kind, "&|") }
 
 func shellDeclare(s *scanner) {
-	s.lead = s.tok.span
-	for s.next(); !shellEnded(s); {
-		if s.start = s.tok.start; s.adjacent() || !shellAssignment(s) {
+	s.prefix = s.tok.span
+	s.next()
+	for !shellEnded(s) {
+		s.start = s.tok.start
+		if s.adjacent() || !shellAssignment(s) {
 			s.next()
 		}
 	}
@@ -92,7 +95,7 @@ func shellAssignment(s *scanner) bool {
 		return false
 	}
 	name := s.name()
-	s.add(s.assigned(name), name)
+	s.add(s.kindBySpelling(name), name)
 	for s.adjacent() && !s.stopped() {
 		s.next()
 	}

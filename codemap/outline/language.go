@@ -66,7 +66,7 @@ type keyword struct {
 var byExtension = sync.OnceValue(func() map[string]*language {
 	return compile(
 		golang, python, typescript, tsx, javascript, rust, java, kotlin,
-		csharp, c, cpp, ruby, php, swift, shell, markdown,
+		csharp, c, cpp, ruby, php, swift, shell, markdownLanguage,
 	)
 })
 

@@ -64,7 +64,8 @@ func (s *scanner) step() {
 		kind, end := b, i+1
 		switch is := classes[b]; {
 		case is&newline != 0:
-			if i = s.lineAfter(i); src[i-1] == '\n' {
+			i = s.lineAfter(i)
+			if src[i-1] == '\n' {
 				first = true
 				s.indent, i = indentation(src, i)
 			}

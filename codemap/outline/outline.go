@@ -62,36 +62,42 @@ func Language(path string) string {
 // scanners keeps working memory between files, so that a scan allocates little but its result.
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
-// Scan outlines src, the UTF-8 text of the file at path. The result shares no
-// memory with src. Scan may be called from several goroutines at once.
-func Scan(path string, src []byte) File {
+// Text turns the decoded content of the file at path into the text that Scan takes, in which a line feed ends each line.
+func Text(_ string, src []byte) []byte {
+	if bytes.IndexByte(src, '\n') < 0 {
+		return bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
+	}
+	return src
+}
+
+// Scan outlines src, the [Text] of the file at path. Purposes and headings are cleared of
+// secrets and of the known keys. The result shares no memory with src. Scan may be called
+// from several goroutines at once.
+func Scan(path string, src []byte, knownKeys ...string) File {
 	lang := languageOf(path)
-	src = normalise(src)
-	switch lang {
-	case nil:
+	if lang == nil {
 		return File{}
-	case markdown:
-		return scanMarkdown(src)
+	}
+	src = withPlainSpaces(src)
+	if lang == markdownLanguage {
+		return scanMarkdown(src, knownKeys)
 	}
 	s, _ := scanners.Get().(*scanner)
 	s.parse(lang, src, false)
 	if s.unbalanced {
 		s.parse(lang, src, true)
 	}
-	file := File{Purpose: s.purpose(path), Symbols: s.symbols()}
+	file := File{Purpose: plainLine(s.purpose(path), knownKeys), Symbols: s.symbols()}
 	s.src = nil
 	scanners.Put(s)
 	return file
 }
 
-// normalise undoes what editors and pasting do to text. It copies src only if it must.
-func normalise(src []byte) []byte {
-	src = bytes.TrimPrefix(src, []byte("\uFEFF"))
-	if bytes.IndexByte(src, '\n') < 0 {
-		src = bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
+// withPlainSpaces replaces the no-break spaces that pasting leaves in code. It copies src only if it must.
+func withPlainSpaces(src []byte) []byte {
+	noBreakSpace := []byte("\u00A0")
+	if !bytes.Contains(src, noBreakSpace) {
+		return src
 	}
-	if noBreakSpace := []byte("\u00A0"); bytes.Contains(src, noBreakSpace) {
-		src = bytes.ReplaceAll(src, noBreakSpace, []byte(" "))
-	}
-	return src
+	return bytes.ReplaceAll(src, noBreakSpace, []byte(" "))
 }

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"smol/internal/textfile"
 )
 
 var update = flag.Bool("update", false, "rewrite the outlines in testdata")
@@ -95,7 +97,7 @@ func TestSameOutlineHoweverSaved(t *testing.T) {
 			"byte-order mark":  append([]byte("\uFEFF"), f.Data...),
 			"no final newline": bytes.TrimSuffix(f.Data, []byte("\n")),
 		} {
-			if got := Scan(f.Name, src); !reflect.DeepEqual(got, want) {
+			if got := Scan(f.Name, Text(f.Name, textfile.ToUTF8(src))); !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: got\n%swant\n%s", how, describe(f.Name, got), describe(f.Name, want))
 			}
 		}

@@ -17,11 +17,13 @@ func directiveEnd(s *scanner, i int) (int, bool) {
 			}
 		}
 		if !name.empty() && name.end-start <= maxName {
-			s.found = append(s.found, found{kind: Macro, name: name, signature: span{i, end}, public: true})
+			s.found = append(s.found, rawSymbol{kind: Macro, name: name, signature: span{i, end}, public: true})
 		}
 	}
-	for i = at; ; {
-		switch i = find(s.src, i, &s.lang.class, opener|newline); s.at(i) {
+	i = at
+	for {
+		i = findClass(s.src, i, &s.lang.class, opener|newline)
+		switch s.at(i) {
 		case '\n', 0:
 			return i, true
 		case '#':
@@ -35,13 +37,16 @@ func directiveEnd(s *scanner, i int) (int, bool) {
 // disabledEnd finds the end of the #else or #endif line that answers the #if 0 at i.
 func (s *scanner) disabledEnd(i int) int {
 	for depth := 1; ; {
-		if i = s.lineEnd(i); i == len(s.src) || depth == 0 {
+		i = s.lineEnd(i)
+		if i == len(s.src) || depth == 0 {
 			return i
 		}
-		if _, i = indentation(s.src, i+1); s.at(i) != '#' {
+		_, i = indentation(s.src, i+1)
+		if s.at(i) != '#' {
 			continue
 		}
-		switch _, i = indentation(s.src, i+1); {
+		_, i = indentation(s.src, i+1)
+		switch {
 		case s.has(i, "if"):
 			depth++
 		case s.has(i, "endif"), s.has(i, "el") && depth == 1:

@@ -37,7 +37,7 @@ func (s *scanner) prose(comment []byte) string {
 		if len(paragraph) == 0 && slices.ContainsFunc(asides, startOf(line)) {
 			return ""
 		}
-		if isPragma(line) || len(paragraph) == 0 && bytes.IndexByte(line, ' ') < 0 && !bytes.HasSuffix(line, []byte(".")) && utf8.RuneCount(line) == len(line) {
+		if isPragma(line) || len(paragraph) == 0 && isLoneWord(line) {
 			continue
 		}
 		paragraph = append(append(paragraph, line...), ' ')
@@ -46,7 +46,13 @@ func (s *scanner) prose(comment []byte) string {
 		}
 	}
 	s.buf = paragraph
-	return sentence(paragraph)
+	return firstSentence(paragraph)
+}
+
+// isLoneWord reports whether a line is one word and no sentence, as a file's name at its top is.
+func isLoneWord(line []byte) bool {
+	ascii := utf8.RuneCount(line) == len(line) // other scripts may do without spaces
+	return ascii && bytes.IndexByte(line, ' ') < 0 && !bytes.HasSuffix(line, []byte("."))
 }
 
 var legalWords = []string{
@@ -97,15 +103,16 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\{@\w+ ([^}]*)\}|<\w+ \w+="([^"]*)" ?/>|<c>([^<]*)</c>|\[([^\]]*)\]\([^)]*\)|\B\*\*(\w(?:[^*]*[^* ])?)\*\*\B`)
 })
 
-func sentence(text []byte) string { return plainLine(text[:sentenceEnd(text)]) }
+func firstSentence(text []byte) string { return string(text[:sentenceEnd(text)]) }
 
 // plainLine makes text one bounded line, free of secrets.
-func plainLine(text []byte) string {
-	if len(text) <= 2*maxProse && bytes.ContainsAny(text, "{<[*") {
-		text = markup().ReplaceAll(text, []byte("$1$2$3$4$5"))
+func plainLine(text string, knownKeys []string) string {
+	if len(text) <= 2*maxProse && strings.ContainsAny(text, "{<[*") {
+		text = markup().ReplaceAllString(text, "$1$2$3$4$5")
 	}
-	line := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(string(text), "\uFFFD"), func(r rune) bool { return r <= ' ' }), " ")
-	if line = secrets.Redact(line); len(line) > maxSentence {
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool { return r <= ' ' })
+	line := secrets.Redact(strings.Join(words, " "), knownKeys...)
+	if len(line) > maxSentence {
 		return strings.ToValidUTF8(line[:maxSentence], "") + ellipsis
 	}
 	return line

@@ -29,25 +29,37 @@ func (s *scanner) purpose(path string) string {
 	if len(s.found) > 0 {
 		declared = s.found[0].signature.start
 	}
-	attached := slices.ContainsFunc(s.found, func(f found) bool { return f.doc.end == head.end && (f.kind != Module || s.lang == rust) })
+	// A comment before a namespace is about the file, but one before a Rust module is about that module.
+	attached := slices.ContainsFunc(s.found, func(f rawSymbol) bool {
+		return f.doc.end == head.end && (f.kind != Module || s.lang == rust)
+	})
 	if text := s.firstComment(head, attached); text != "" {
 		return text
 	}
 	if i := bytes.Index(s.src[head.end:max(head.end, declared)], []byte("\n// This file ")); i >= 0 {
 		return s.firstComment(span{head.end + i, declared}, false)
 	}
+	if s.lang == golang { // Go's files are seldom named for one declaration
+		return ""
+	}
+	return s.namesakeComment(path)
+}
+
+// namesakeComment returns the first sentence on the declaration that the file is named for.
+func (s *scanner) namesakeComment(path string) string {
 	stem := strings.NewReplacer("_", "", "-", "").Replace(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	for i := range s.found {
 		f := &s.found[i]
-		if f.name.end-f.name.start == len(stem) && f.kind != Field && f.kind != Method && s.lang != golang && strings.EqualFold(string(s.text(f.name)), stem) {
+		member := f.kind == Field || f.kind == Method
+		if !member && bytes.EqualFold(s.text(f.name), []byte(stem)) {
 			return s.firstComment(f.doc, false)
 		}
 	}
 	return ""
 }
 
-// firstComment returns the first sentence of prose among the comments that begin
-// in. If attached, a declaration follows, and a comment that touches it is its own.
+// firstComment returns the first sentence of prose among the comments that begin within the
+// span. If attached, a declaration follows the span, and a comment that touches it is passed over.
 func (s *scanner) firstComment(in span, attached bool) string {
 	for i := s.spaceEnd(in.start); i < in.end; {
 		block := s.commentBlock(i, in.end)
@@ -55,8 +67,10 @@ func (s *scanner) firstComment(in span, attached bool) string {
 			break
 		}
 		i = s.spaceEnd(block.end)
-		ownsDeclaration := attached && i >= in.end && bytes.Count(s.src[block.end:i], []byte{'\n'}) < 2 && s.at(block.start+2) != '!'
-		if directive := s.at(block.start) == '#' && !s.lang.indented && s.lang != shell; directive || ownsDeclaration {
+		touches := i >= in.end && bytes.Count(s.src[block.end:i], []byte{'\n'}) < 2
+		innerDoc := s.at(block.start+2) == '!' // Rust's //! and /*! are always about the file
+		directive := s.at(block.start) == '#' && !s.lang.indented && s.lang != shell
+		if directive || attached && touches && !innerDoc {
 			continue
 		}
 		if text := s.prose(s.text(block)); text != "" {

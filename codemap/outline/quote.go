@@ -13,7 +13,9 @@ type quote struct {
 // after makes the form of a string that begins with open.
 func (q quote) after(open string) form {
 	var halts [256]class
-	halts[q.close[0]], halts['\\'], halts['\n'] = opener, opener, opener
+	for _, b := range []byte{q.close[0], '\\', '\n'} {
+		halts[b] = opener
+	}
 	for _, hole := range q.holes {
 		halts[hole[0]] = opener
 	}
@@ -22,7 +24,8 @@ func (q quote) after(open string) form {
 
 func (q *quote) end(s *scanner, i int, halts *[256]class) (end int, closed bool) {
 	for {
-		if i = find(s.src, i, halts, opener); i >= len(s.src) {
+		i = findClass(s.src, i, halts, opener)
+		if i >= len(s.src) {
 			return len(s.src), false
 		}
 		b := s.src[i]

@@ -1,5 +1,7 @@
 package outline
 
+import "bytes"
+
 // The rules in this file read the declarations that look alike in many languages.
 
 // header moves to the body or value of a declaration, or else to its end.
@@ -80,7 +82,8 @@ func container(kind Kind, inner scope) rule {
 func (s *scanner) containerNamed(kind Kind, name span, inner scope) {
 	s.header()
 	s.add(kind, name)
-	inner.name, inner.typed = name, kind != Module
+	inner.name = name
+	inner.typed = kind != Module
 	s.block(inner)
 }
 
@@ -95,7 +98,8 @@ var (
 func enumerator(s *scanner) {
 	s.add(Constant, s.name())
 	s.skipValue()
-	if s.accept(','); s.tok.kind == ';' {
+	s.accept(',')
+	if s.tok.kind == ';' {
 		s.scope.member, s.scope.public = nil, s.lang.open
 	}
 }
@@ -122,21 +126,22 @@ func variables(kind Kind) rule {
 
 // eachInList calls read at the start of each item of a list, and skips whatever read leaves of it.
 func (s *scanner) eachInList(read func()) {
-	lead := span{s.start, s.prev.end}
+	prefix := span{s.start, s.prev.end}
 	for {
 		read()
-		if s.skipValue(); !s.accept(',') {
+		s.skipValue()
+		if !s.accept(',') {
 			return
 		}
-		s.lead, s.start = lead, s.tok.start
+		s.prefix, s.start = prefix, s.tok.start
 	}
 }
 
 // annotation moves past @name, @a.b(arguments) or @target:name.
 func annotation(s *scanner) {
 	s.next()
-	for s.accept(word) && s.adjacent() && (s.accept('.') || s.accept(':')) {
-		continue
+	for s.accept(word) && s.adjacent() && oneOf(s.tok.kind, ".:") {
+		s.next()
 	}
 	if s.adjacent() {
 		s.skipAngles()
@@ -170,12 +175,12 @@ func transparent(s *scanner) {
 
 // underscored reports whether name is private by the convention of a leading underscore.
 func underscored(name []byte) bool {
-	n := len(name)
-	return name[0] == '_' && (n < 5 || string(name[:2]) != "__" || string(name[n-2:]) != "__")
+	dunder := len(name) > len("____") && bytes.HasPrefix(name, []byte("__")) && bytes.HasSuffix(name, []byte("__"))
+	return name[0] == '_' && !dunder
 }
 
-// shouts reports whether name is written in capitals, as constants and macros are.
-func shouts(name []byte) bool {
+// isAllCaps reports whether name is written in capitals, as constants and macros are.
+func isAllCaps(name []byte) bool {
 	capitals := 0
 	for _, b := range name {
 		if isLower(b) {
@@ -188,9 +193,9 @@ func shouts(name []byte) bool {
 	return capitals > 0
 }
 
-// assigned is the kind of a name in a language where only its spelling tells constants from variables.
-func (s *scanner) assigned(name span) Kind {
-	if shouts(s.text(name)) {
+// kindBySpelling is the kind of a name in a language where only its spelling tells constants from variables.
+func (s *scanner) kindBySpelling(name span) Kind {
+	if isAllCaps(s.text(name)) {
 		return Constant
 	}
 	return Variable

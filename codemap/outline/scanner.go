@@ -16,13 +16,13 @@ type scanner struct {
 
 	comment   span   // the latest run of comments, with the space before it
 	heredocs  []span // closing words of the here-documents that begin on the next line
-	allowance int    // bytes that may yet be read in vain; see formEnd
+	allowance int    // bytes that may yet be read twice, after a guess that failed; it keeps time linear
 
 	// If the brackets of a file do not match, as in the middle of an edit, it is
 	// read a second time, with indentation deciding where a group ends.
-	unbalanced, mending bool
+	unbalanced, byIndent bool
 
-	found     []found
+	found     []rawSymbol
 	exports   map[string]bool // names that a statement elsewhere in the file exports
 	lastMacro int             // position of the latest #define that was recorded
 	buf       []byte
@@ -31,7 +31,7 @@ type scanner struct {
 // A statementState is what is known so far of the statement at hand.
 type statementState struct {
 	start  int  // of its signature
-	lead   span // what it shares with the statement's other names, such as "const"
+	prefix span // what it shares with the statement's other names, such as "const"
 	doc    span // the comments and space before it
 	margin int  // its indentation
 	public bool
@@ -40,23 +40,23 @@ type statementState struct {
 // A scope is the file, or the inside of a type or namespace.
 type scope struct {
 	name   span
-	lead   span // the keyword that its members share, as in const ( ... )
+	prefix span // the keyword that its members share, as in const ( ... )
 	typed  bool // it is a type: functions here are methods, and variables are fields
 	public bool // its members are exported unless they say otherwise
 	member rule // if set, reads each statement in place of the language's keywords
 }
 
-// A found is a symbol whose text is still in the source.
-type found struct {
-	kind                          Kind
-	name, parent, lead, signature span
-	doc                           span
-	public                        bool
+// A rawSymbol is a symbol whose text is still in the source.
+type rawSymbol struct {
+	kind                            Kind
+	name, parent, prefix, signature span
+	doc                             span
+	public                          bool
 }
 
-func (s *scanner) parse(lang *language, src []byte, mending bool) {
+func (s *scanner) parse(lang *language, src []byte, byIndent bool) {
 	*s = scanner{
-		lang: lang, src: src, mending: mending, allowance: 2*len(src) + 1,
+		lang: lang, src: src, byIndent: byIndent, allowance: 2*len(src) + 1,
 		scope: scope{public: lang.open}, found: s.found[:0], buf: s.buf,
 	}
 	s.seek(s.codeStart())
@@ -107,7 +107,8 @@ func (s *scanner) modifiers() *keyword {
 			return nil
 		case key.attribute != nil && !s.among(s.peekWord(), "interface"): // Java's @interface declares
 			leading := s.start == s.tok.start
-			if key.attribute(s); leading {
+			key.attribute(s)
+			if leading {
 				s.start = s.tok.start
 			}
 		case s.modifies(key):
@@ -152,12 +153,16 @@ func (s *scanner) ended() bool {
 func (s *scanner) lineEnds() bool {
 	l := s.lang
 	if !l.lines { // only a bracket that was left open ends a statement early
-		return s.mending && s.tok.kind == word && s.indent <= s.margin && oneOf(s.prev.kind, "({[")
+		return s.byIndent && s.tok.kind == word && s.indent <= s.margin && oneOf(s.prev.kind, "({[")
 	}
-	joined := oneOf(s.prev.kind, l.joinsNext) || oneOf(s.tok.kind, l.joinsLast) ||
-		s.among(s.prev.span, l.joiners...) && s.keyword() == nil ||
-		s.among(s.tok.span, l.joiners...) && !oneOf(s.peek(), ":?(<=") // unless it names a member
-	return !joined
+	switch {
+	case oneOf(s.prev.kind, l.joinsNext), oneOf(s.tok.kind, l.joinsLast):
+		return false
+	case s.among(s.prev.span, l.joiners...) && s.keyword() == nil:
+		return false
+	}
+	namesMember := oneOf(s.peek(), ":?(<=")
+	return !s.among(s.tok.span, l.joiners...) || namesMember
 }
 
 // block reads the statements of the block at hand, if there is one, as members of inner.
@@ -181,10 +186,13 @@ func (s *scanner) block(inner scope) {
 		if s.tok.kind == '(' {
 			closing = ')'
 		}
-		for s.step(); s.tok.kind != eof && s.tok.kind != closing; {
+		s.step()
+		for s.tok.kind != eof && s.tok.kind != closing {
 			s.statement()
 		}
-		s.unbalanced = !s.accept(closing) || s.unbalanced
+		if !s.accept(closing) {
+			s.unbalanced = true
+		}
 	}
 	s.depth--
 	s.scope, s.statementState = outer, statement
@@ -234,5 +242,8 @@ func (s *scanner) addTo(in scope, kind Kind, name span) {
 		kind = Field
 	}
 	public := s.public && (s.lang.hidden == nil || !s.lang.hidden(s.text(name)))
-	s.found = append(s.found, found{kind, name, in.name, s.lead, span{s.start, s.prev.end}, s.doc, public})
+	s.found = append(s.found, rawSymbol{
+		kind: kind, name: name, parent: in.name, public: public,
+		prefix: s.prefix, signature: span{s.start, s.prev.end}, doc: s.doc,
+	})
 }

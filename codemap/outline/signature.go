@@ -10,7 +10,7 @@ import (
 
 const (
 	maxSignature = 200 // bytes, before the ellipsis
-	maxLead      = 80  // bytes of source; a longer one is not repeated for each name
+	maxPrefix    = 80  // bytes of source; a longer prefix is not repeated for each name
 	ellipsis     = "…"
 )
 
@@ -20,16 +20,19 @@ func (s *scanner) symbols() []Symbol {
 	if len(all) == 0 {
 		return nil
 	}
-	byPosition := func(a, b found) int { return cmp.Compare(a.name.start, b.name.start) }
+	byPosition := func(a, b rawSymbol) int { return cmp.Compare(a.name.start, b.name.start) }
 	if !slices.IsSortedFunc(all, byPosition) {
 		slices.SortStableFunc(all, byPosition)
 	}
-	s.lastMacro, s.allowance, s.mending = len(s.src), 0, false
+	// Signatures are lexed again as they are copied. That must record no macro, and take back no guess.
+	s.lastMacro = len(s.src)
+	s.allowance = 0
+	s.byIndent = false
 
-	// The spans of each found are turned from places in the source to places in buf.
+	// The spans of each raw symbol are turned from places in the source to places in buf.
 	symbols := make([]Symbol, len(all))
 	s.buf = s.buf[:0]
-	var last, lastCopy found
+	var last, lastCopy rawSymbol
 	line := 1
 	for i := range all {
 		f := &all[i]
@@ -42,8 +45,10 @@ func (s *scanner) symbols() []Symbol {
 		if f.signature != last.signature {
 			lastCopy.signature = s.copySignature(f)
 		}
-		last.name, last.parent, last.signature = f.name, f.parent, f.signature
-		f.name, f.parent, f.signature = s.copyName(f.name), lastCopy.parent, lastCopy.signature
+		last = *f
+		f.name = s.copyName(f.name)
+		f.parent = lastCopy.parent
+		f.signature = lastCopy.signature
 	}
 	text := string(s.buf)
 	valid := utf8.ValidString(text)
@@ -54,8 +59,9 @@ func (s *scanner) symbols() []Symbol {
 		return strings.ToValidUTF8(text[p.start:p.end], "\uFFFD")
 	}
 	for i := range all {
-		f, symbol := &all[i], &symbols[i]
-		symbol.Name, symbol.Parent, symbol.Signature = cut(f.name), cut(f.parent), cut(f.signature)
+		symbols[i].Name = cut(all[i].name)
+		symbols[i].Parent = cut(all[i].parent)
+		symbols[i].Signature = cut(all[i].signature)
 	}
 	return symbols
 }
@@ -74,10 +80,10 @@ func (s *scanner) copyName(name span) span {
 	return span{start, len(s.buf)}
 }
 
-func (s *scanner) copySignature(f *found) span {
+func (s *scanner) copySignature(f *rawSymbol) span {
 	start := len(s.buf)
-	if !f.lead.empty() && f.lead.end-f.lead.start <= maxLead {
-		s.copyCode(f.lead, f.name, start)
+	if !f.prefix.empty() && f.prefix.end-f.prefix.start <= maxPrefix {
+		s.copyCode(f.prefix, f.name, start)
 		s.buf = append(s.buf, ' ')
 	}
 	s.copyCode(f.signature, f.name, start)
@@ -120,8 +126,10 @@ func (s *scanner) copyCode(code, name span, start int) {
 		case classes[b]&defaulter != 0 && i >= name.end && (depth > 0 || s.lang.indented) && s.beginsDefault(i):
 			end = s.copyDefault(i)
 		case classes[b]&bracket != 0:
-			if depth++; b == ')' || b == ']' || b == '}' {
-				depth -= 2
+			if oneOf(b, "([{") {
+				depth++
+			} else {
+				depth--
 			}
 			s.buf, end = append(s.buf, b), i+1
 		case isDigit(b) && depth > 0 && s.at(i-1) != '[': // an argument, not an array's length
@@ -166,7 +174,8 @@ func (s *scanner) beginsDefault(i int) bool {
 func (s *scanner) copyDefault(i int) int {
 	s.buf = append(s.buf, s.src[i])
 	s.tok = token{span: span{i, i + 1}, kind: '='}
-	for s.next(); s.tok.kind != ',' && !s.stopped(); {
+	s.next()
+	for s.tok.kind != ',' && !s.stopped() {
 		s.tok.first = false // inside a bracket, a value may go on over several lines
 		s.skipValue()
 	}

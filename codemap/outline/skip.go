@@ -3,8 +3,8 @@ package outline
 // Most of a source file is function bodies. The loops here cross them without
 // making tokens, and halt only at the few bytes that could change where they end.
 
-// find returns the first position from i on whose byte is of a wanted class, or len(src).
-func find(src []byte, i int, classes *[256]class, wanted class) int {
+// findClass returns the first position from i on whose byte is of a wanted class, or len(src).
+func findClass(src []byte, i int, classes *[256]class, wanted class) int {
 	for ; i+4 <= len(src); i += 4 {
 		b := src[i : i+4 : i+4]
 		switch {
@@ -30,30 +30,31 @@ func (s *scanner) groupEnd(i int) int {
 	open := src[i]
 	pair := classes[open] & bracket
 	wanted := pair | opener
-	if s.mending || s.lang.heredocs {
+	if s.byIndent || s.lang.heredocs {
 		wanted |= newline
 	}
 	depth := 1
-	for i = find(src, i+1, classes, wanted); i < len(src); i = find(src, i, classes, wanted) {
+	for i = findClass(src, i+1, classes, wanted); i < len(src); i = findClass(src, i, classes, wanted) {
 		switch b := src[i]; {
 		case b == open:
 			depth++
 			i++
 		case classes[b]&pair != 0:
 			i++
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		case b == '\n':
 			line := s.lineAfter(i)
-			if s.mending && src[line-1] == '\n' {
+			if s.byIndent && src[line-1] == '\n' {
 				switch width, at := indentation(src, line); {
 				case width > s.margin && open == '{' && s.at(at) == '}':
-					depth = max(depth, 2) // too far in to be the one that closes the group
+					depth = max(depth, 2) // this brace is indented too far to close the group
 				case width <= s.margin && s.at(at) == '}':
 					depth = 1
 				case width <= s.margin && isLetter(s.at(at)) && s.at(s.wordEnd(at)) != ':':
-					return i // the next declaration, since it is no label
+					return i // a word at the margin that is no label begins the next declaration
 				}
 			}
 			i = line
@@ -76,7 +77,8 @@ func (s *scanner) skipIndented() {
 		i = s.tok.end
 	}
 	for {
-		if i = find(src, i, classes, bracket|opener|newline); i == len(src) {
+		i = findClass(src, i, classes, bracket|opener|newline)
+		if i == len(src) {
 			s.seek(i)
 			return
 		}
@@ -112,7 +114,8 @@ func (s *scanner) skipAngles() {
 		case '>':
 			depth--
 		}
-		if s.next(); depth == 0 {
+		s.next()
+		if depth == 0 {
 			return
 		}
 	}
@@ -123,7 +126,8 @@ func (s *scanner) skipValue() {
 	for angles := 0; !s.ended(); s.next() {
 		switch s.tok.kind {
 		case '<':
-			if s.lang.generics && s.at(s.tok.end) != '<' && s.at(s.tok.start-1) != '<' && (s.adjacent() || s.inWord(s.tok.end)) {
+			shift := s.at(s.tok.end) == '<' || s.at(s.tok.start-1) == '<'
+			if s.lang.generics && !shift && (s.adjacent() || s.inWord(s.tok.end)) {
 				angles++
 			}
 		case '>':

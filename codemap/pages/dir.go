@@ -1,128 +1,62 @@
 package pages
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
-	"syscall"
 
-	"smol/internal/safefile"
-	"smol/internal/secrets"
-	"smol/internal/text"
+	"smol/codemap/index"
+	"smol/internal/textfile"
 )
 
-const (
-	folderName = ".smol"
-	pageName   = "codemap.md"
-	stateName  = "codemap.json"
-	maxPage    = 16 << 20
-)
+const maxPage = 16 << 20
 
-// taken is the names at the top of .smol that are not source folders.
-var taken = set("plans wiki smol.json " + stateName + " " + scopeName)
-
-// clashes reports whether a folder's name needs an underscore in front in .smol. Names that
-// already have some get one more, so that no two folders share a page.
-func clashes(name string, depth int) bool {
-	name = strings.ToLower(strings.TrimLeft(name, "_"))
-	return name == pageName || depth == 0 && taken[name]
-}
-
-// pageFolder returns the folder under .smol that holds the page of the source folder dir.
-func pageFolder(dir string) string {
-	names := strings.Split(dir, "/")
-	for depth, name := range names {
-		if clashes(name, depth) {
-			names[depth] = "_" + name
-		}
-	}
-	return strings.Join(names, "/")
-}
-
-// sourceFolder undoes pageFolder. It leaves a name without the underscore, as opencode-smol wrote it, alone.
-func sourceFolder(dir string) string {
-	names := strings.Split(dir, "/")
-	for depth, name := range names {
-		if clashes(name, depth) {
-			names[depth] = strings.TrimPrefix(name, "_")
-		}
-	}
-	return strings.Join(names, "/")
-}
-
-// PagePath returns the page of a source folder, from the project's root.
-func PagePath(dir string) string { return path.Join(folderName, pageFolder(dir), pageName) }
-
-// Head returns at most limit characters from the start of the root page, in whole lines
-// and without comments or empty headings. It reads one file, and is empty if there is no map.
-func Head(root string, limit int) string {
-	file := safefile.In(root, folderName, pageName)
-	file.Limit = maxPage
-	data, _ := file.Read()
-	var head strings.Builder
-	heading := ""
-	for line := range strings.Lines(text.Decode(data)) {
-		switch line = strings.TrimSpace(line); {
-		case line == "", strings.HasPrefix(line, "<!--") && strings.HasSuffix(line, "-->"):
-		case strings.HasPrefix(line, "## "):
-			heading = line + "\n"
-		default:
-			line = heading + text.Printable(secrets.Redact(line)) + "\n"
-			if text.Len(line) > limit {
-				if limit >= 200 { // a long paragraph is better cut than lost
-					head.WriteString(text.Clip(line, limit))
-				}
-				return head.String()
-			}
-			head.WriteString(line)
-			heading, limit = "", limit-text.Len(line)
-		}
-	}
-	return head.String()
-}
-
-// A shelf is what .smol holds. Finding it follows no link, so a path that it
-// does not call blocked can be read and written without leaving the project.
-type shelf struct {
-	dir     string
+// A pageDir is what .smol holds. Opening it follows no link, so a page that
+// check accepts can be read and written without leaving the project.
+type pageDir struct {
+	root    string
 	pages   map[string][]byte // by their folder under .smol
 	folders map[string]bool
 	others  map[string]bool // links, and files that are not pages
 }
 
-func openShelf(root string) (*shelf, error) {
-	s := &shelf{dir: filepath.Join(root, folderName), pages: map[string][]byte{}, folders: map[string]bool{}, others: map[string]bool{}}
-	switch info, err := os.Lstat(s.dir); {
+func openPageDir(projectRoot string) (*pageDir, error) {
+	d := &pageDir{
+		root:    filepath.Join(projectRoot, index.Folder),
+		pages:   map[string][]byte{},
+		folders: map[string]bool{},
+		others:  map[string]bool{},
+	}
+	info, err := os.Lstat(d.root)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return s, nil
+		return d, nil
 	case err != nil:
 		return nil, err
 	case !info.IsDir():
-		return nil, s.refuse(".")
+		return nil, d.refuse(".")
 	}
-	return s, s.walk(".")
+	return d, d.walk(".")
 }
 
-func (s *shelf) walk(dir string) error {
-	entries, err := os.ReadDir(s.path(dir))
+func (d *pageDir) walk(dir string) error {
+	entries, err := os.ReadDir(d.path(dir))
 	if err != nil {
 		return err
 	}
-	s.folders[dir] = true
-	for _, e := range entries {
-		switch p := path.Join(dir, e.Name()); {
-		case e.IsDir():
-			err = s.walk(p)
-		case e.Name() == pageName && e.Type().IsRegular():
-			s.pages[dir], err = s.read(dir)
+	d.folders[dir] = true
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		switch {
+		case entry.IsDir():
+			err = d.walk(name)
+		case entry.Name() == pageName && entry.Type().IsRegular():
+			d.pages[dir], err = d.read(dir)
 		default:
-			s.others[p] = true
+			d.others[name] = true
 		}
 		if err != nil {
 			return err
@@ -132,44 +66,34 @@ func (s *shelf) walk(dir string) error {
 }
 
 // read returns the page in dir. One that cannot be read is an error, never an empty page.
-func (s *shelf) read(dir string) ([]byte, error) {
-	file, err := os.OpenFile(s.path(dir, pageName), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+func (d *pageDir) read(dir string) ([]byte, error) {
+	file, err := os.OpenFile(d.path(dir, pageName), textfile.ReadOnly, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data := bytes.NewBuffer(make([]byte, 0, 2048)) // most pages then take one read
-	if _, err = data.ReadFrom(io.LimitReader(file, maxPage+1)); data.Len() > maxPage {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB; shorten it", file.Name(), maxPage>>20)
-	}
-	return data.Bytes(), err
+	return textfile.ReadAll(file, maxPage)
 }
 
 // check refuses a page whose place is taken by a link, or is reached through one.
-func (s *shelf) check(dir string) error {
-	if p := path.Join(dir, pageName); s.others[p] || s.folders[p] {
-		return s.refuse(p)
+func (d *pageDir) check(dir string) error {
+	if page := path.Join(dir, pageName); d.others[page] || d.folders[page] {
+		return d.refuse(page)
 	}
-	for ; len(s.others) > 0 && !s.folders[dir] && dir != "."; dir = path.Dir(dir) {
+	for ; len(d.others) > 0 && !d.folders[dir] && dir != "."; dir = path.Dir(dir) {
 		// The file system is asked, since it may take Src for a link named src.
-		if info, err := os.Lstat(s.path(dir)); err == nil && !info.IsDir() {
-			return s.refuse(dir)
+		if info, err := os.Lstat(d.path(dir)); err == nil && !info.IsDir() {
+			return d.refuse(dir)
 		}
 	}
 	return nil
 }
 
-// prune removes dir and the folders above it, as far as they are empty.
-func (s *shelf) prune(dir string) {
-	for dir != "." && os.Remove(s.path(dir)) == nil {
-		dir = path.Dir(dir)
-	}
+func (d *pageDir) refuse(name string) error {
+	return fmt.Errorf("%s is a link, or not the file or folder that the map needs there; nothing was written. "+
+		"Remove it and try again", d.path(name))
 }
 
-func (s *shelf) refuse(p string) error {
-	return fmt.Errorf("%s is a link, or not the file or folder that the map needs there; nothing was written. Remove it and try again", s.path(p))
-}
-
-func (s *shelf) path(elem ...string) string {
-	return filepath.Join(s.dir, filepath.FromSlash(path.Join(elem...)))
+func (d *pageDir) path(elem ...string) string {
+	return filepath.Join(d.root, filepath.FromSlash(path.Join(elem...)))
 }

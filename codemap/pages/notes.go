@@ -1,47 +1,74 @@
 package pages
 
 import (
-	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-
-	"smol/internal/secrets"
 )
 
-// listLine matches the form of a generated item. Its groups are the name, and what is said of it.
-var listLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^- (?:… and \\d+ more \\w+|(?:`([^`]+)`|``+ (.+?) ``+)(: .+| \\(.+\\))?)$")
-})
+// People write notes into the generated list, as items of their own or at the end of smol's.
+// So an update takes an item off a page only if codemap.json records that smol wrote exactly
+// that item, or if doing so loses no word. Every other item is kept as a note.
 
-// onceListed reports whether an item of the generated form can have been generated for dir. People write their
-// notes in the same form, and into our lines. But all that we say of a file is quoted from it, so a word that
-// an unchanged file does not hold is theirs, whichever version of smol wrote the page.
-func (s *survey) onceListed(dir, line string) bool {
-	parts := listLine().FindStringSubmatch(line)
-	name, said := parts[1]+parts[2], parts[3]
-	p := path.Join(dir, name)
-	var sources []*entry
-	var changed bool
-	if strings.HasSuffix(name, "/") {
-		_, changed = s.before[p]
-		sources, changed = s.tree[p], changed || !s.tree.hasPage(p) && s.pageAt[p] != ""
-	} else if i := slices.IndexFunc(s.tree[dir], func(e *entry) bool { return e.Path == p }); i >= 0 {
-		sources, changed = s.tree[dir][i:i+1], s.tree[dir][i].Sum != s.state.sums[p]
-	} else {
-		_, changed = s.state.sums[p]
+// itemDigestLength is the hex digits in the record of one item.
+const itemDigestLength = 12
+
+func itemDigest(item string) string {
+	sum := sha256.Sum256([]byte(strings.TrimSpace(item)))
+	return hex.EncodeToString(sum[:itemDigestLength/2])
+}
+
+// listDigests returns the record of a generated list.
+func listDigests(list string) string {
+	var digests []string
+	for line := range strings.Lines(list) {
+		if strings.HasPrefix(line, "- ") {
+			digests = append(digests, itemDigest(line))
+		}
 	}
-	if changed || s.First {
+	return strings.Join(digests, " ")
+}
+
+// wasGenerated reports whether item can go from the page of dir, whose list is now as given.
+func (s *status) wasGenerated(dir, list, item string) bool {
+	if strings.HasPrefix(list, item+"\n") || strings.Contains(list, "\n"+item+"\n") || s.state.itemDigests()[itemDigest(item)] {
 		return true
 	}
-	missing := strings.FieldsFunc(strings.ReplaceAll(strings.ReplaceAll(said, `\`, ""), secrets.Mark, " "), func(r rune) bool { return !unicode.IsLetter(r) })
-	r := reader{root: s.root}
-	for _, e := range sources {
-		_, src, _ := r.read(e.Path, e.Size) // if that fails, the line is kept
-		missing = slices.DeleteFunc(missing, func(word string) bool { return bytes.Contains(src, []byte(word)) })
+	// An item without a record may be from opencode-smol, from an earlier smol, or from before codemap.json was lost.
+	name := strings.Trim(strings.TrimPrefix(item, "- "), "`")
+	if _, wasMapped := s.state.sums[path.Join(dir, name)]; wasMapped {
+		return true
 	}
-	return len(missing) == 0
+	for successor := range strings.Lines(list) {
+		if addsOnly(item, successor) {
+			return true
+		}
+	}
+	return false
+}
+
+// addsOnly reports whether successor starts with the same word as item, and has all the others in the same order.
+func addsOnly(item, successor string) bool {
+	old, current := itemWords(item), itemWords(successor)
+	if len(old) == 0 || len(current) == 0 || old[0] != current[0] {
+		return false
+	}
+	for _, word := range old {
+		i := slices.Index(current, word)
+		if i < 0 {
+			return false
+		}
+		current = current[i+1:]
+	}
+	return true
+}
+
+// itemWords splits an item at spaces, and at the punctuation that the list itself puts between words.
+func itemWords(item string) []string {
+	return strings.FieldsFunc(strings.TrimPrefix(item, "- "), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("`:(),", r)
+	})
 }

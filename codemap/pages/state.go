@@ -1,19 +1,23 @@
 package pages
 
 import (
+	"bytes"
+	"encoding/json"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"smol/codemap/index"
 	"smol/internal/project"
 	"smol/internal/safefile"
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // A Diff is how the files differ from .smol/codemap.json.
@@ -24,61 +28,82 @@ type Diff struct {
 	ChangedFolders []string `json:"changedFolders"`
 }
 
-// A state is the content of codemap.json: the hash of each file when the map was last updated.
+// A state is the content of codemap.json: what the last update saw and wrote.
 type state struct {
-	sums    map[string]string // nil if there is no such file, or it is damaged
+	sums    map[string]string // each file's hash; nil if codemap.json is missing or damaged
+	lists   map[string]string // the listDigests of each folder
 	damaged bool
+	// itemDigests returns every digest in the text, which works on both sides of a merge conflict too.
+	itemDigests func() map[string]bool
 }
 
 func loadState(root string) (state, error) {
-	file := safefile.In(root, folderName, stateName)
+	file := safefile.In(root, index.Folder, stateName)
 	file.Limit = 512 * project.MaxFiles
 	data, err := file.Read()
+	source := textfile.Decode(data)
+	s := state{itemDigests: sync.OnceValue(func() map[string]bool { return findDigests(source) })}
 	if data == nil {
-		return state{}, err
+		return s, err
 	}
-	source := text.Decode(data)
 	files := gjson.Get(source, "files")
-	if !gjson.Valid(source) || !files.IsObject() {
-		return state{damaged: true}, nil
+	s.damaged = !gjson.Valid(source) || !files.IsObject()
+	if !s.damaged {
+		s.sums = stringMap(files)
+		s.lists = stringMap(gjson.Get(source, "lists"))
 	}
-	sums := make(map[string]string, len(source)/100)
-	for p, sum := range files.ForEach {
-		sums[p.Str] = sum.Str
+	return s, nil
+}
+
+func stringMap(object gjson.Result) map[string]string {
+	const usualEntry = 100 // bytes
+	values := make(map[string]string, len(object.Raw)/usualEntry)
+	for key, value := range object.ForEach {
+		values[key.Str] = value.Str
 	}
-	return state{sums: sums}, nil
+	return values
+}
+
+func findDigests(source string) map[string]bool {
+	digests := map[string]bool{}
+	for word := range strings.FieldsSeq(source) {
+		word = strings.Trim(word, `",`)
+		if len(word) == itemDigestLength {
+			digests[word] = true
+		}
+	}
+	return digests
 }
 
 // compare also counts the dropped files: those that left the map but are still there.
 // They are newly ignored, or opencode-smol, which hashed everything, wrote the state.
-func (s state) compare(root string, entries []*entry) (d Diff, dropped int) {
-	d = Diff{[]string{}, []string{}, []string{}, nil}
-	for _, e := range entries {
-		if sum, known := s.sums[e.Path]; !known {
-			d.Added = append(d.Added, e.Path)
-		} else if sum != e.Sum {
-			d.Modified = append(d.Modified, e.Path)
+func (s state) compare(listing *index.Listing) (diff Diff, dropped int) {
+	diff = Diff{Added: []string{}, Modified: []string{}, Removed: []string{}, ChangedFolders: []string{}}
+	for _, file := range listing.Files {
+		sum, known := s.sums[file.Path]
+		if !known {
+			diff.Added = append(diff.Added, file.Path)
+		} else if sum != file.Sum {
+			diff.Modified = append(diff.Modified, file.Path)
 		}
 	}
-	if len(s.sums) > len(entries)-len(d.Added) {
-		for _, p := range slices.Sorted(maps.Keys(s.sums)) {
-			if _, mapped := slices.BinarySearchFunc(entries, p, func(e *entry, p string) int { return strings.Compare(e.Path, p) }); mapped {
-				continue
-			}
-			if fs.ValidPath(p) && !isFile(filepath.Join(root, p)) {
-				d.Removed = append(d.Removed, p)
-			} else {
+	if stillMapped := len(listing.Files) - len(diff.Added); stillMapped < len(s.sums) {
+		for _, file := range slices.Sorted(maps.Keys(s.sums)) {
+			switch {
+			case listing.Lookup(file) != nil:
+			case fs.ValidPath(file) && !isFile(filepath.Join(listing.Root, file)):
+				diff.Removed = append(diff.Removed, file)
+			default:
 				dropped++
 			}
 		}
 	}
-	d.ChangedFolders = []string{}
-	for _, p := range slices.Concat(d.Added, d.Modified, d.Removed) {
-		d.ChangedFolders = append(d.ChangedFolders, project.Parent(p))
+	for _, file := range slices.Concat(diff.Added, diff.Modified, diff.Removed) {
+		diff.ChangedFolders = append(diff.ChangedFolders, project.Parent(file))
 	}
-	slices.Sort(d.ChangedFolders)
-	d.ChangedFolders = slices.Compact(d.ChangedFolders)
-	return d, dropped
+	slices.Sort(diff.ChangedFolders)
+	diff.ChangedFolders = slices.Compact(diff.ChangedFolders)
+	return diff, dropped
 }
 
 func isFile(file string) bool {
@@ -86,15 +111,17 @@ func isFile(file string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// encodeState writes a line for each file, in order, so that git merges and shows it well.
-func encodeState(entries []*entry, now time.Time) []byte {
-	out := append(make([]byte, 0, 128*len(entries)+100), "{\n  \"files\": {"...)
-	for i, e := range entries {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = gjson.AppendJSONString(append(out, "\n    "...), e.Path)
-		out = append(append(append(out, `: "`...), e.Sum...), '"')
+// encodeState writes a line for each file and each list, in order, so that git merges and shows it well.
+func encodeState(files []*index.File, lists map[string]string, now time.Time) []byte {
+	sums := make(map[string]string, len(files))
+	for _, file := range files {
+		sums[file.Path] = file.Sum
 	}
-	return append(out, "\n  },\n  \"generatedAt\": \""+now.UTC().Format(time.RFC3339)+"\"\n}\n"...)
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	// Strings always encode.
+	_ = encoder.Encode(map[string]any{"files": sums, "lists": lists, "generatedAt": now.UTC().Format(time.RFC3339)})
+	return out.Bytes()
 }

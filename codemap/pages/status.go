@@ -4,164 +4,161 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"smol/internal/project"
+	"smol/codemap/index"
+	"smol/internal/parallel"
 )
 
-// A survey is the project and its map, side by side.
-type survey struct {
-	Report
-	root     string
-	entries  []*entry
-	tree     tree
-	state    state
+// A Report says how the project differs from its map.
+type Report struct {
+	Diff
+	// Stale are the pages whose summaries are older than their code, from the project's root.
+	Stale []string `json:"staleSummaries"`
+	// Unsummarised are the pages of changed folders that have no summary.
+	Unsummarised []string      `json:"-"`
+	Skipped      index.Skipped `json:"skipped"`
+	Files        int           `json:"files"`
+	// First says that there was no map to compare with, and Damaged that this is because codemap.json did not parse.
+	First   bool `json:"-"`
+	Damaged bool `json:"-"`
+	// Written are the files that an update wrote or removed, from the project's root.
+	Written []string `json:"-"`
+}
+
+// Changes compares the project with its map, and writes nothing into it.
+func Changes(ctx context.Context, files *index.Index, progress index.Progress) (Report, error) {
+	s, err := loadStatus(ctx, files, progress)
+	if err != nil {
+		return Report{}, err
+	}
+	return s.report, nil
+}
+
+// A status is the project and its map, side by side.
+type status struct {
+	report  Report
+	listing *index.Listing
+	tree    tree
+	state   state
+	dir     *pageDir
+
 	dropped  int
-	shelf    *shelf
 	pageAt   map[string]string // for a source folder, the folder under .smol where its page is now
 	outdated []string          // the source folders whose pages must be written or removed
+	lists    map[string]string // the listDigests of each folder, as they should be
 	// before is the source files of each changed folder at the last update, as folderState takes them.
 	before map[string][]string
 }
 
-func (m *Map) survey(ctx context.Context, progress Progress) (*survey, error) {
-	s := &survey{root: m.root, pageAt: map[string]string{}}
-	var group errgroup.Group
-	group.Go(func() (err error) { s.state, err = loadState(m.root); return err })
-	group.Go(func() (err error) { s.shelf, err = openShelf(m.root); return err })
-	var err error
-	s.entries, s.Skipped, err = m.refresh(ctx, request{under: ".", progress: progress})
-	if err = cmp.Or(group.Wait(), err); err != nil {
+func loadStatus(ctx context.Context, files *index.Index, progress index.Progress) (*status, error) {
+	s := &status{pageAt: map[string]string{}, lists: map[string]string{}}
+	var loading errgroup.Group
+	loading.Go(func() (err error) {
+		s.state, err = loadState(files.Root())
+		return err
+	})
+	loading.Go(func() (err error) {
+		s.dir, err = openPageDir(files.Root())
+		return err
+	})
+	listing, listErr := files.Refresh(ctx, index.Request{Progress: progress})
+	loadErr := loading.Wait()
+	if err := cmp.Or(loadErr, listErr); err != nil {
 		return nil, err
 	}
-	s.tree, s.Files, s.First, s.Damaged = newTree(s.entries), len(s.entries), s.state.sums == nil, s.state.damaged
-	s.Diff, s.dropped = s.state.compare(m.root, s.entries)
+
+	s.listing = listing
+	s.tree = newTree(listing.Files)
+	s.report = Report{
+		Stale:   []string{},
+		Skipped: listing.SkipCounts(),
+		Files:   len(listing.Files),
+		First:   s.state.sums == nil,
+		Damaged: s.state.damaged,
+	}
+	s.report.Diff, s.dropped = s.state.compare(listing)
 	s.before = s.statesBefore()
 
-	return s, s.judgePages(ctx)
+	folders := slices.DeleteFunc(s.locatePages(), files.Hidden().Has)
+	return s, s.checkPages(ctx, folders)
 }
 
-// judgePages finds the pages that are outdated, and those whose summaries are missing or stale.
-func (s *survey) judgePages(ctx context.Context) error {
-	folders := s.placePages()
-	pages, current := make([]page, len(folders)), make([]bool, len(folders))
-	err := inParallel(ctx, len(folders), func() func(int) error {
-		return func(i int) error {
-			at, found := s.pageAt[folders[i]]
-			pages[i] = s.reconcile(folders[i], s.shelf.pages[at])
-			current[i] = found && at == pageFolder(folders[i]) && bytes.Equal(s.shelf.pages[at], s.render(pages[i]))
-			return nil
+// checkPages finds the pages that are outdated, and those whose summaries are missing or stale.
+func (s *status) checkPages(ctx context.Context, folders []string) error {
+	type result struct {
+		record  summaryRecord
+		digests string
+		current bool
+	}
+	results := make([]result, len(folders))
+	err := parallel.Each(ctx, len(folders), func(i int) error {
+		dir := folders[i]
+		var old []byte
+		at, found := s.pageAt[dir]
+		if found {
+			old = s.dir.pages[at]
 		}
+		p := s.reconcile(dir, old)
+		current := found && at == pageFolder(dir) && bytes.Equal(old, s.render(p))
+		results[i] = result{p.record, listDigests(p.list), current}
+		return nil
 	})
-	s.Stale = []string{}
 	for i, dir := range folders {
-		if !current[i] {
+		r := results[i]
+		if !r.current {
 			s.outdated = append(s.outdated, dir)
 		}
-		_, changed := slices.BinarySearch(s.ChangedFolders, dir)
-		switch p := pages[i]; {
-		case p.recorded == "" && changed && s.tree.hasPage(dir):
-			s.Unsummarised = append(s.Unsummarised, PagePath(dir))
-		case p.recorded != "" && p.described != s.stateNow(dir):
-			s.Stale = append(s.Stale, PagePath(dir))
+		if r.digests != "" && (s.tree.hasPage(dir) || r.record.summary != "") {
+			s.lists[dir] = r.digests
+		}
+		_, changed := slices.BinarySearch(s.report.ChangedFolders, dir)
+		switch {
+		case r.record.summary == "" && changed && s.tree.hasPage(dir):
+			s.report.Unsummarised = append(s.report.Unsummarised, Path(dir))
+		case r.record.summary != "" && r.record.state != s.stateNow(dir):
+			s.report.Stale = append(s.report.Stale, Path(dir))
 		}
 	}
 	return err
 }
 
-// placePages fills in pageAt, and returns the source folders that have or need a page, in order.
-func (s *survey) placePages() []string {
+// locatePages fills in pageAt, and returns the source folders that have or need a page, in order.
+func (s *status) locatePages() []string {
 	var folders []string
-	lacking := map[string]string{} // by their names in lower case
+	lacking := map[string]string{} // the folders that lack their page, by their names in lower case
 	for _, dir := range slices.Sorted(maps.Keys(s.tree)) {
-		if s.tree.hasPage(dir) {
-			folders = append(folders, dir)
-			if _, found := s.shelf.pages[pageFolder(dir)]; !found {
-				lacking[strings.ToLower(dir)] = dir
-			}
+		if !s.tree.hasPage(dir) {
+			continue
+		}
+		folders = append(folders, dir)
+		if _, found := s.dir.pages[pageFolder(dir)]; !found {
+			lacking[strings.ToLower(dir)] = dir
 		}
 	}
-	for _, at := range slices.Sorted(maps.Keys(s.shelf.pages)) {
+	for _, at := range slices.Sorted(maps.Keys(s.dir.pages)) {
 		dir := sourceFolder(at)
 		// A page follows a folder whose name changed only in case. On many file systems it is the same page.
 		if renamed, ok := lacking[strings.ToLower(dir)]; ok && !s.tree.hasPage(dir) && s.pageAt[renamed] == "" {
 			dir = renamed
 		}
 		if s.pageAt[dir] != pageFolder(dir) {
-			s.pageAt[dir], folders = at, append(folders, dir)
+			s.pageAt[dir] = at
+			folders = append(folders, dir)
 		}
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders)
 }
 
-// next returns what a folder's page should hold, or nil if it should go.
-func (s *survey) next(dir string, old []byte) []byte { return s.render(s.reconcile(dir, old)) }
-
-func (s *survey) render(p page) []byte {
-	if p.recorded == "" && !s.tree.hasPage(p.folder) {
+// render returns what a page should hold, or nil if it should go.
+func (s *status) render(p page) []byte {
+	if p.record.summary == "" && !s.tree.hasPage(p.folder) {
 		return nil
 	}
 	return p.render()
-}
-
-// reconcile parses a page and brings its record in line with its summary.
-//
-// A summary that the record does not know was written since the last update. It is taken to
-// describe the folder as that update left it, unless it is newer than all of the folder's files.
-func (s *survey) reconcile(dir string, old []byte) page {
-	p := parsePage(old, dir, s.tree.section(dir), func(line string) bool { return s.onceListed(dir, line) })
-	summary := p.summary()
-	if summary == "" || summary == p.recorded {
-		p.recorded = summary
-		return p
-	}
-	p.recorded, p.described = summary, s.stateNow(dir)
-	if before, changed := s.before[dir]; changed && !s.writtenLast(dir) {
-		p.described = folderState(before)
-	}
-	return p
-}
-
-func (s *survey) writtenLast(dir string) bool {
-	written, err := os.Lstat(s.shelf.path(s.pageAt[dir], pageName))
-	folder, errFolder := os.Lstat(filepath.Join(s.root, dir)) // its time tells when a file was removed
-	return errors.Join(err, errFolder) == nil && folder.ModTime().Before(written.ModTime()) &&
-		!slices.ContainsFunc(s.tree[dir], func(e *entry) bool { return e.Changed >= written.ModTime().UnixNano() })
-}
-
-// folderState digests the paths and hashes of the source files in one folder.
-func folderState(files []string) string { return digest(slices.Sorted(slices.Values(files))) }
-
-func (s *survey) stateNow(dir string) string {
-	var files []string
-	for _, e := range s.tree[dir] {
-		if isSource(e.Path) {
-			files = append(files, e.Path+" "+e.Sum)
-		}
-	}
-	return folderState(files)
-}
-
-func (s *survey) statesBefore() map[string][]string {
-	before := map[string][]string{}
-	if s.First {
-		return before
-	}
-	for _, dir := range s.ChangedFolders {
-		before[dir] = nil
-	}
-	for p, sum := range s.state.sums {
-		if files, changed := before[project.Parent(p)]; changed && isSource(p) {
-			before[project.Parent(p)] = append(files, p+" "+sum)
-		}
-	}
-	return before
 }

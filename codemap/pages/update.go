@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,41 +15,16 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"smol/codemap/index"
+	"smol/internal/config"
+	"smol/internal/parallel"
+	"smol/internal/project"
 	"smol/internal/safefile"
 )
 
-// A Report says how the project differs from its map.
-type Report struct {
-	Diff
-	// Stale are the pages whose summaries are older than their code, from the project's root.
-	Stale []string `json:"staleSummaries"`
-	// Unsummarised are the pages of changed folders that have no summary.
-	Unsummarised []string `json:"-"`
-	Skipped      Skipped  `json:"skipped"`
-	Files        int      `json:"files"`
-	// First says that there was no map to compare with, and Damaged that this is because codemap.json did not parse.
-	First   bool `json:"-"`
-	Damaged bool `json:"-"`
-	// Written are the files that an update wrote or removed, from the project's root.
-	Written []string `json:"-"`
-}
-
-// Changes compares the project with its map, and writes nothing into it.
-func (m *Map) Changes(ctx context.Context, progress Progress) (Report, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	s, err := m.survey(ctx, progress)
-	if err != nil {
-		return Report{}, err
-	}
-	return s.Report, nil
-}
-
 // Update makes the map, or brings it up to date. It writes only the files that differ.
-func (m *Map) Update(ctx context.Context, progress Progress) (Report, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	lock := flock.New(m.cachePath("lock"))
+func Update(ctx context.Context, env config.Env, files *index.Index, progress index.Progress) (Report, error) {
+	lock := flock.New(files.CachePath("lock"))
 	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
 		return Report{}, fmt.Errorf("%w; nothing was written. Set SMOL_HOME to a folder that can be written", err)
 	}
@@ -57,84 +33,134 @@ func (m *Map) Update(ctx context.Context, progress Progress) (Report, error) {
 	}
 	defer func() { _ = lock.Close() }()
 
-	s, err := m.survey(ctx, progress)
+	s, err := loadStatus(ctx, files, progress)
 	if err != nil {
 		return Report{}, err
 	}
 	for _, dir := range s.outdated {
-		if err := s.shelf.check(pageFolder(dir)); err != nil {
+		if err := s.dir.check(pageFolder(dir)); err != nil {
 			return Report{}, err
 		}
 	}
-	if err := m.write(ctx, s); err != nil {
+	if err := s.write(ctx, env, files); err != nil {
 		return Report{}, fmt.Errorf("the map is only partly updated, and no summary is lost; the next update carries on: %w", err)
 	}
-	return s.Report, nil
+	return s.report, nil
+}
+
+// A writer changes the files in .smol.
+type writer struct {
+	*status
+	root  *os.Root // of .smol
+	store safefile.Store
 }
 
 // write saves the state last, so that a run that is cut short is repeated whole.
-func (m *Map) write(ctx context.Context, s *survey) error {
-	store := safefile.New(m.env.Data(), m.env.Now)
-	err := inParallel(ctx, len(s.outdated), func() func(int) error {
-		return func(i int) error { return s.writePage(ctx, store, s.outdated[i]) }
-	})
+func (s *status) write(ctx context.Context, env config.Env, files *index.Index) error {
+	if err := os.MkdirAll(s.dir.root, 0o755); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(s.dir.root)
 	if err != nil {
 		return err
 	}
-	for _, dir := range s.outdated {
-		s.Written = append(s.Written, PagePath(dir))
-		if at, found := s.pageAt[dir]; found && (!s.tree.hasPage(dir) || at != pageFolder(dir)) {
-			s.shelf.prune(at)
+	defer func() { _ = root.Close() }()
+	w := writer{s, root, safefile.New(env.Data(), env.Now)}
+
+	if err := w.writePages(ctx); err != nil {
+		return err
+	}
+	if filter, narrows := files.GivenFilter(); narrows {
+		if err := w.writeScope(filter); err != nil {
+			return err
 		}
 	}
-	save := func(name string, data []byte) error {
-		s.Written = append(s.Written, path.Join(folderName, name))
-		return renameInto(s.shelf.path(name), data, 0o644)
+	if s.report.First || s.dropped > 0 || len(s.report.ChangedFolders) > 0 || !maps.Equal(s.lists, s.state.lists) {
+		return w.writeFile(stateName, encodeState(s.listing.Files, s.lists, env.Now()))
 	}
-	if m.narrowed() {
-		scope, _ := json.MarshalIndent(m.given, "", "  ") // lists of strings always encode
-		scope = append(scope, '\n')
-		if old, _ := safefile.In(m.root, folderName, scopeName).Read(); !bytes.Equal(old, scope) {
-			if err := save(scopeName, scope); err != nil {
-				return err
-			}
+	return nil
+}
+
+func (w writer) writePages(ctx context.Context) error {
+	err := parallel.Each(ctx, len(w.outdated), func(i int) error { return w.writePage(ctx, w.outdated[i]) })
+	if err != nil {
+		return err
+	}
+	for _, dir := range w.outdated {
+		w.report.Written = append(w.report.Written, Path(dir))
+		if at, found := w.pageAt[dir]; found && (!w.tree.hasPage(dir) || at != pageFolder(dir)) {
+			w.prune(at)
 		}
-	}
-	if s.First || s.dropped > 0 || len(s.ChangedFolders) > 0 {
-		return save(stateName, encodeState(s.entries, m.env.Now()))
 	}
 	return nil
 }
 
 // writePage reads the page afresh, since someone may have written a summary in the meantime.
-func (s *survey) writePage(ctx context.Context, store safefile.Store, dir string) error {
+func (w writer) writePage(ctx context.Context, dir string) error {
+	next := func(old []byte) []byte { return w.render(w.reconcile(dir, old)) }
 	at := pageFolder(dir)
-	file := s.shelf.path(at, pageName)
-	if !s.shelf.folders[at] {
-		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+	name := path.Join(at, pageName)
+	if !w.dir.folders[at] {
+		if err := w.root.MkdirAll(at, 0o755); err != nil {
 			return err
 		}
 	}
-	switch from, found := s.pageAt[dir]; {
+	from, found := w.pageAt[dir]
+	switch {
 	case !found:
-		// A page that is cut short here has no summary to lose, and the next run mends it.
-		if err := create(file, s.next(dir, nil), 0o644); !errors.Is(err, fs.ErrExist) {
+		// A new page that is cut short has no summary to lose, and the next run completes it.
+		if err := w.create(name, next(nil)); !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	case from != at:
-		if err := os.Rename(s.shelf.path(from, pageName), file); err != nil {
+		if err := w.root.Rename(path.Join(from, pageName), name); err != nil {
 			return err
 		}
 	}
-	old, err := s.shelf.read(at)
+
+	old, err := w.dir.read(at)
 	if err != nil {
 		return err
 	}
-	if s.reconcile(dir, old).recorded != "" {
-		return store.Edit(ctx, safefile.In(s.root, PagePath(dir)), func(old []byte) ([]byte, error) { return s.next(dir, old), nil })
+	p := w.reconcile(dir, old)
+	switch {
+	case p.record.summary != "":
+		file := safefile.In(w.listing.Root, Path(dir))
+		return w.store.Edit(ctx, file, func(old []byte) ([]byte, error) { return next(old), nil })
+	case w.tree.hasPage(dir):
+		return safefile.WriteGenerated(w.root, name, p.render(), 0o644)
 	}
-	if data := s.next(dir, old); data != nil {
-		return renameInto(file, data, 0o644)
+	return w.root.Remove(name)
+}
+
+// create writes a file that must not exist yet.
+func (w writer) create(name string, data []byte) error {
+	file, err := w.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
 	}
-	return os.Remove(file)
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
+
+// prune removes dir and the folders above it, as far as they are empty.
+func (w writer) prune(dir string) {
+	for dir != "." && w.root.Remove(dir) == nil {
+		dir = path.Dir(dir)
+	}
+}
+
+func (w writer) writeScope(filter project.Filter) error {
+	scope, _ := json.MarshalIndent(filter, "", "  ") // lists of strings always encode
+	scope = append(scope, '\n')
+	old, _ := safefile.In(w.listing.Root, index.Folder, index.ScopeName).Read()
+	if bytes.Equal(old, scope) {
+		return nil
+	}
+	return w.writeFile(index.ScopeName, scope)
+}
+
+func (w writer) writeFile(name string, data []byte) error {
+	w.report.Written = append(w.report.Written, path.Join(index.Folder, name))
+	return safefile.WriteGenerated(w.root, name, data, 0o644)
 }

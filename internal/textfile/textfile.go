@@ -17,8 +17,11 @@ import (
 )
 
 // ToUTF8 returns a copy of data without its byte-order mark, converted from UTF-16 if the mark says so.
-func ToUTF8(data []byte) []byte {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither decoder can fail
+func ToUTF8(data []byte) []byte { return AppendUTF8(make([]byte, 0, len(data)), data) }
+
+// AppendUTF8 is [ToUTF8] for a caller that reads many files into one buffer.
+func AppendUTF8(buffer, data []byte) []byte {
+	decoded, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), buffer, data) // neither decoder can fail
 	return decoded
 }
 
