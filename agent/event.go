@@ -1,7 +1,5 @@
 package agent
 
-import "smol/agent/history"
-
 // Kind is the type of an event.
 type Kind string
 
@@ -62,51 +60,14 @@ type ToolUse struct {
 	Args  map[string]any `json:"args"`
 	// ByUser marks a `!command`, whose output the user wants to see.
 	ByUser bool `json:"byUser,omitempty"`
+	// ReadOnly marks a call that only looked at something. It is known when the call ends.
+	ReadOnly bool `json:"readOnly,omitempty"`
 
 	Output string `json:"output,omitempty"`
 	Diff   string `json:"diff,omitempty"` // unified
 	Failed bool   `json:"failed,omitempty"`
 	Millis int64  `json:"ms,omitempty"`
 }
-
-// Approval is a question that holds up a tool call.
-type Approval struct {
-	ID      string `json:"id"`
-	Tool    string `json:"tool"`
-	Reason  string `json:"reason"`            // why it asks, in a sentence
-	Command string `json:"command,omitempty"` // the exact command, or an extension's arguments
-	Diff    string `json:"diff,omitempty"`    // or the exact change
-	Scope   string `json:"scope"`             // what Always would allow, such as "this command"
-}
-
-// Decision answers an Approval.
-type Decision string
-
-// The decisions.
-const (
-	Once   Decision = "once"
-	Always Decision = "session" // for the rest of this session
-	Deny   Decision = "no"
-)
-
-// Mode is what the agent may do unasked.
-type Mode string
-
-// The modes.
-const (
-	ReadOnly Mode = "ro"
-	Edit     Mode = "edit"
-	Bypass   Mode = "bypass"
-)
-
-// Delivery is what becomes of a prompt that is sent while the agent works.
-type Delivery string
-
-// The deliveries. The empty one stands for the user's setting.
-const (
-	Steer    Delivery = "steer"    // the model gets it before its next step
-	FollowUp Delivery = "followUp" // the model gets it when it has finished
-)
 
 // State is what a status line shows.
 type State struct {
@@ -132,53 +93,4 @@ type State struct {
 	// Theme is auto, light, dark, or NAME for the file ~/.smol/themes/NAME.json. Its meaning is the front's.
 	Theme    string   `json:"theme"`
 	Delivery Delivery `json:"delivery"`
-}
-
-// Plan is a plan's progress.
-type Plan struct {
-	Topic string `json:"topic"`
-	Done  int    `json:"done"`
-	Total int    `json:"total"`
-}
-
-// Queued is a prompt that waits.
-type Queued struct {
-	Text     string   `json:"text"`
-	Delivery Delivery `json:"delivery"`
-
-	expanded string // what the model gets, if not Text
-	role     *role  // who carries it out, if not the everyday agent
-}
-
-// SessionInfo describes a saved session.
-type SessionInfo = history.Info
-
-// Reply is what a front must do after Session.Send. Whatever is merely to be read comes as events.
-type Reply struct {
-	Ask   *Ask   `json:"ask,omitempty"`
-	Draft string `json:"draft,omitempty"` // text for the editor: the prompt that /tree or /fork went back to
-}
-
-// Ask is a command's question. It keeps no state: the answer is another input
-// for Session.Send, and to cancel is to send nothing.
-type Ask struct {
-	Title   string   `json:"title"`
-	Text    string   `json:"text,omitempty"`    // more about it, in plain text
-	Choices []Choice `json:"choices,omitempty"` // a confirmation has two
-
-	// Search, if set, replaces filtering: send Search + " " + the typed words for a new Ask.
-	Search string `json:"search,omitempty"`
-	// Secret, if set, asks for hidden input instead of a choice: send Secret + " " + what was typed, and keep it out of any history.
-	Secret string `json:"secret,omitempty"`
-}
-
-// Choice is one answer to an Ask.
-type Choice struct {
-	Label   string `json:"label"`
-	Detail  string `json:"detail,omitempty"`
-	Tree    string `json:"tree,omitempty"` // lines such as "│ ├ " that go before the label
-	Current bool   `json:"current,omitempty"`
-
-	Input string `json:"input"`          // send this to choose it; if empty, just close
-	Save  string `json:"save,omitempty"` // or this, to make it the default too
 }

@@ -2,16 +2,18 @@ package agent
 
 import (
 	"context"
+	"reflect"
 	"slices"
+	"strings"
 	"sync"
 )
 
-// A feed passes events to any number of fronts, and remembers them for those
-// that attach later. A slow front holds up nobody.
+// A feed holds a session's State, passes events to any number of fronts, and
+// remembers them for those that attach later. A slow front holds up nobody.
 type feed struct {
 	mu       sync.Mutex
-	past     []Event // since the last Reset, without states and approvals
 	state    State
+	past     []Event // since the last Reset, without states and approvals
 	watchers map[*watcher]bool
 	closed   bool
 }
@@ -21,14 +23,88 @@ type watcher struct {
 	wake   chan struct{}
 }
 
-// Watch returns the session's events, in batches, until ctx ends or the session
-// closes. The first batch is the conversation so far, a reply in progress
-// included: a Reset, the transcript, the State, and any approval that waits.
-func (s *Session) Watch(ctx context.Context) <-chan []Event {
-	f := &s.feed
+func newFeed() *feed { return &feed{watchers: map[*watcher]bool{}} }
+
+func (f *feed) currentState() State {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	w := &watcher{unread: append(slices.Clone(f.past), Event{Type: Changed, State: new(f.state)}), wake: make(chan struct{}, 1)}
+	return f.state
+}
+
+// update changes the State. It emits the given events and then the new State, with nothing between them.
+func (f *feed) update(change func(*State), before ...Event) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	previous := f.state
+	change(&f.state)
+	if len(before) > 0 || !reflect.DeepEqual(previous, f.state) {
+		f.deliver(append(before, Event{Type: Changed, State: new(f.state)}))
+	}
+}
+
+func (f *feed) emit(events ...Event) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.deliver(events)
+}
+
+func (f *feed) close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closed = true
+	f.deliver(nil)
+}
+
+// deliver needs f.mu held.
+func (f *feed) deliver(events []Event) {
+	for _, e := range events {
+		f.remember(e)
+	}
+	for w := range f.watchers {
+		w.unread = append(w.unread, events...)
+		select {
+		case w.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (f *feed) remember(e Event) {
+	switch e.Type {
+	case Changed, Asking, Answered: // The State holds these.
+	case Reset:
+		f.past = []Event{e}
+	case ReplyEnd:
+		f.past = append(joinPieces(f.past), e)
+	default:
+		f.past = append(f.past, e)
+	}
+}
+
+// joinPieces makes one event of each run of pieces that the latest reply came in.
+func joinPieces(past []Event) []Event {
+	start := len(past)
+	for start > 0 && (past[start-1].Type == Text || past[start-1].Type == Reasoning) {
+		start--
+	}
+	joined, pieces := past[:start], past[start:]
+	var text strings.Builder
+	for i, piece := range pieces {
+		text.WriteString(piece.Text)
+		if next := i + 1; next == len(pieces) || pieces[next].Type != piece.Type || pieces[next].Task != piece.Task {
+			piece.Text = text.String()
+			joined = append(joined, piece)
+			text.Reset()
+		}
+	}
+	return joined
+}
+
+func (f *feed) watch(ctx context.Context) <-chan []Event {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	w := &watcher{unread: slices.Clone(f.past), wake: make(chan struct{}, 1)}
+	w.unread = append(w.unread, Event{Type: Changed, State: new(f.state)})
 	for _, approval := range f.state.Approvals {
 		w.unread = append(w.unread, Event{Type: Asking, Approval: &approval})
 	}
@@ -65,65 +141,4 @@ func (f *feed) serve(ctx context.Context, w *watcher, out chan<- []Event) {
 			}
 		}
 	}
-}
-
-// State returns the session's state.
-func (s *Session) State() State {
-	s.feed.mu.Lock()
-	defer s.feed.mu.Unlock()
-	return s.feed.state
-}
-
-func (f *feed) emit(events ...Event) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, e := range events {
-		f.remember(e)
-	}
-	for w := range f.watchers {
-		w.unread = append(w.unread, events...)
-		select {
-		case w.wake <- struct{}{}:
-		default:
-		}
-	}
-}
-
-func (f *feed) remember(e Event) {
-	switch e.Type {
-	case Changed:
-		f.state = *e.State
-	case Asking, Answered:
-	case Reset:
-		f.past = []Event{e}
-	case ReplyEnd:
-		f.joinPieces()
-		fallthrough
-	default:
-		f.past = append(f.past, e)
-	}
-}
-
-// joinPieces makes one event of each run of pieces that the latest reply came in.
-func (f *feed) joinPieces() {
-	start := len(f.past)
-	for start > 0 && (f.past[start-1].Type == Text || f.past[start-1].Type == Reasoning) {
-		start--
-	}
-	joined, text := f.past[:start], []byte(nil)
-	for i, e := range f.past[start:] {
-		text = append(text, e.Text...)
-		if next := start + i + 1; next == len(f.past) || f.past[next].Type != e.Type || f.past[next].Task != e.Task {
-			e.Text, text = string(text), nil
-			joined = append(joined, e)
-		}
-	}
-	f.past = joined
-}
-
-func (f *feed) close() {
-	f.mu.Lock()
-	f.closed = true
-	f.mu.Unlock()
-	f.emit()
 }

@@ -12,42 +12,53 @@ import (
 const maxRepeats = 5
 
 // loop is the agent: ask the model, run the tools that it calls, and go round until it calls none.
-func (t *thread) loop(ctx context.Context) error {
-	var last string
-	var repeats int
-	for range t.s.settings.Steps {
-		if err := t.prepare(ctx); err != nil {
+func (c *conversation) loop(ctx context.Context) error {
+	var repeats repeatCounter
+	steps := c.parts.settings.Get().Steps
+	for range steps {
+		if err := c.prepare(ctx); err != nil {
 			return err
 		}
-		reply, err := t.ask(ctx)
+		reply, err := c.ask(ctx)
 		if err != nil {
 			return err
 		}
 		calls := reply.Content.Of(history.BlockCall)
-		if len(calls) == 0 && reply.StopReason == history.Length {
+		cutOff := reply.StopReason == history.Length
+		if len(calls) == 0 && cutOff {
 			return errors.New("the reply was cut off at the model's output limit")
-		} else if len(calls) == 0 {
+		}
+		if len(calls) == 0 {
 			return nil
 		}
-		if err := t.callAll(ctx, calls, reply.StopReason == history.Length); err != nil {
+		if err := c.callAll(ctx, calls, cutOff); err != nil {
 			return err
 		}
-		if now := fingerprint(calls); now != last || now == "" {
-			last, repeats = now, 0
-		}
-		if repeats++; repeats == maxRepeats {
+		if repeats.add(calls) == maxRepeats {
 			return fmt.Errorf("stopped: the model made the same %s call %d times in a row", calls[0].Name, maxRepeats)
 		}
 	}
-	return fmt.Errorf("stopped at the limit of %d steps; say \"continue\" to go on", t.s.settings.Steps)
+	return fmt.Errorf("stopped at the limit of %d steps; say \"continue\" to go on", steps)
 }
 
-// fingerprint is the same for the same calls. Waiting for a background job is no repeat, and has none.
-func fingerprint(calls []history.Block) (print string) {
-	for _, call := range calls {
-		if args := call.Args(); call.Name != "bash" || (&Call{Args: args}).Int("job") == 0 {
-			print += fmt.Sprint(call.Name, args)
+// A repeatCounter notices a model that is stuck.
+type repeatCounter struct {
+	last  string
+	count int
+}
+
+// add returns how many times in a row these calls have been made. Waiting for a background job is no repeat.
+func (r *repeatCounter) add(calls []history.Block) int {
+	var key string
+	for _, block := range calls {
+		call := Call{Args: block.Args()}
+		if block.Name != "bash" || call.Int("job") == 0 {
+			key += fmt.Sprint(block.Name, call.Args)
 		}
 	}
-	return print
+	if key == "" || key != r.last {
+		r.last, r.count = key, 0
+	}
+	r.count++
+	return r.count
 }

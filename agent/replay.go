@@ -4,32 +4,22 @@ import "smol/agent/history"
 
 // replay turns a saved session's branch into the events that made it.
 func replay(log *history.Log) (events []Event) {
-	branch, prompt := log.Branch(), ""
+	branch := log.Branch()
+	var prompt string
 	for i, e := range branch {
-		switch m := e.Message; {
+		switch {
 		case e.Type == history.TypeCompaction:
 			events = append(events, Event{Type: Compacted, Text: e.Summary})
 		case e.Type == history.TypeNote && e.Display:
-			if e.Details.Transcript != "" { // a command that went straight to a subagent
-				use := ToolUse{ID: e.ID, Name: "task", Title: history.Brief(prompt), Args: map[string]any{}}
-				events = append(events, replayCall(log, use, history.Message{Content: e.Content, Details: e.Details, IsError: e.CustomType == failedTask})...)
-			}
-			events = append(events, Event{Type: Output, Text: e.Content.Text()})
+			events = append(events, replayReport(log, e, prompt)...)
 		case e.Is(history.User):
-			prompt = m.Shown()
+			prompt = e.Message.Shown()
 			events = append(events, Event{Type: User, Text: prompt})
 		case e.Is(history.Shell):
-			events = append(events, replayCall(log, shellUse(e.ID, m.Command), shellResult(*m))...)
+			events = append(events, replayCall(log, shellUse(e.ID, e.Message.Command), shellResult(*e.Message))...)
 		case e.Is(history.Assistant):
-			for _, b := range m.Content {
-				if b.Thinking != "" {
-					events = append(events, Event{Type: Reasoning, Text: b.Thinking})
-				} else if b.Text != "" {
-					events = append(events, Event{Type: Text, Text: b.Text})
-				}
-			}
-			events = append(events, Event{Type: ReplyEnd})
-			for _, call := range m.Content.Of(history.BlockCall) {
+			events = append(events, replayReply(*e.Message)...)
+			for _, call := range e.Message.Content.Of(history.BlockCall) {
 				events = append(events, replayCall(log, describe(call), branch[i+1:].ResultOf(call))...)
 			}
 		}
@@ -37,7 +27,28 @@ func replay(log *history.Log) (events []Event) {
 	return events
 }
 
-// replayCall is a call's start and end, with its subagent's events between them if it had one whose transcript is still there.
+func replayReply(reply history.Message) (events []Event) {
+	for _, block := range reply.Content {
+		if block.Thinking != "" {
+			events = append(events, Event{Type: Reasoning, Text: block.Thinking})
+		} else if block.Text != "" {
+			events = append(events, Event{Type: Text, Text: block.Text})
+		}
+	}
+	return append(events, Event{Type: ReplyEnd})
+}
+
+// replayReport is a command that went straight to a subagent.
+func replayReport(log *history.Log, report *history.Entry, command string) (events []Event) {
+	if report.Details.Transcript != "" {
+		use := ToolUse{ID: report.ID, Name: "task", Title: history.Brief(command), Args: map[string]any{}}
+		result := history.Message{Content: report.Content, Details: report.Details, IsError: report.CustomType == failedTask}
+		events = replayCall(log, use, result)
+	}
+	return append(events, Event{Type: Output, Text: report.Content.Text()})
+}
+
+// replayCall is a call's start and end, with its subagent's events between them if it had one whose log is still there.
 func replayCall(log *history.Log, use ToolUse, result history.Message) []Event {
 	events := []Event{{Type: ToolStart, Tool: &use}}
 	if child, err := log.OpenChild(result.Details.Transcript); err == nil {
@@ -53,7 +64,20 @@ func describe(call history.Block) ToolUse {
 	return ToolUse{ID: call.ID, Name: call.Name, Title: call.Title(), Args: call.Args()}
 }
 
+func shellUse(id, line string) ToolUse {
+	return ToolUse{ID: id, Name: "bash", Title: history.Brief(line), Args: map[string]any{"command": line}, ByUser: true}
+}
+
+// shellResult is a !command's message in the form of a tool's result.
+func shellResult(message history.Message) history.Message {
+	message.Content = history.Text(message.Output)
+	message.IsError = message.ExitCode != 0
+	return message
+}
+
 func (u ToolUse) ended(result history.Message) Event {
-	u.Output, u.Diff, u.Failed, u.Millis = result.Content.Text(), result.Details.Diff, result.IsError, result.Millis
+	u.Output, u.Diff = result.Content.Text(), result.Details.Diff
+	u.Failed, u.ReadOnly = result.IsError, result.Details.ReadOnly
+	u.Millis = result.Millis
 	return Event{Type: ToolEnd, Tool: &u}
 }

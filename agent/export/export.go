@@ -7,10 +7,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
-	"slices"
 	"strings"
 
 	"smol/agent/history"
+	"smol/internal/markdown"
 	"smol/internal/secrets"
 	"smol/internal/text"
 )
@@ -21,31 +21,42 @@ type Document struct {
 	entries history.Branch
 }
 
-// New redacts a session's current branch. known are keys that may not look like any.
-func New(log *history.Log, known []string) (*Document, error) {
+// New redacts a session's current branch.
+func New(log *history.Log, redactor secrets.Redactor) (*Document, error) {
 	d := &Document{header: log.Header}
 	d.header.Parent = ""
 	var parent *string
 	for _, e := range log.Branch() {
-		if e.Is(history.System) {
+		if e.Is(history.System) || e.Type == history.TypeMark {
 			continue
 		}
-		public := *e
-		if public.Parent, parent = parent, &e.ID; e.Message != nil {
-			// Images and signatures cannot be searched for secrets.
-			public.Message = new(*e.Message)
-			public.Message.Content = slices.DeleteFunc(slices.Clone(e.Message.Content), func(b history.Block) bool { return b.Type == history.BlockImage })
-			for i := range public.Message.Content {
-				public.Message.Content[i].Signature = ""
-			}
-		}
+		line := redactor.Redact(string(history.Line(withoutOpaque(*e))))
 		var redacted history.Entry
-		if err := json.Unmarshal([]byte(secrets.Redact(string(history.Line(public)), known...)), &redacted); err != nil {
+		if err := json.Unmarshal([]byte(line), &redacted); err != nil {
 			return nil, fmt.Errorf("message %s cannot be redacted: %w", e.ID, err)
 		}
+		redacted.Parent = parent
 		d.entries = append(d.entries, &redacted)
+		parent = &e.ID
 	}
 	return d, nil
+}
+
+// withoutOpaque drops images and signatures, which cannot be searched for secrets.
+func withoutOpaque(e history.Entry) history.Entry {
+	if e.Message == nil {
+		return e
+	}
+	message := *e.Message
+	message.Content = nil
+	for _, block := range e.Message.Content {
+		block.Signature = ""
+		if block.Type != history.BlockImage {
+			message.Content = append(message.Content, block)
+		}
+	}
+	e.Message = &message
+	return e
 }
 
 // JSONL is the conversation in the format of a session file.
@@ -75,20 +86,26 @@ func (d *Document) parts() (all []part) {
 		case e.Is(history.Shell):
 			all = append(all, part{Label: "!" + m.Command, Text: m.Output, Failed: m.ExitCode != 0})
 		case e.Is(history.Assistant):
-			for _, b := range m.Content {
-				switch {
-				case b.Thinking != "":
-					all = append(all, part{Label: "Thinking", Text: b.Thinking})
-				case b.Text != "":
-					all = append(all, part{Who: "Agent", Text: b.Text})
-				case b.Type == history.BlockCall:
-					result := d.entries[i+1:].ResultOf(b)
-					var arguments bytes.Buffer
-					_ = json.Indent(&arguments, b.Arguments, "", "  ") // it was just decoded
-					body := strings.TrimSpace(arguments.String() + "\n\n" + result.Content.Text() + "\n\n" + result.Details.Diff)
-					all = append(all, part{Label: b.Name + " " + b.Title(), Text: body, Failed: result.IsError})
-				}
-			}
+			all = append(all, replyParts(*m, d.entries[i+1:])...)
+		}
+	}
+	return all
+}
+
+// replyParts is a reply, with the results of its calls from among the later entries.
+func replyParts(reply history.Message, later history.Branch) (all []part) {
+	for _, block := range reply.Content {
+		switch {
+		case block.Thinking != "":
+			all = append(all, part{Label: "Thinking", Text: block.Thinking})
+		case block.Text != "":
+			all = append(all, part{Who: "Agent", Text: block.Text})
+		case block.Type == history.BlockCall:
+			result := later.ResultOf(block)
+			var arguments bytes.Buffer
+			_ = json.Indent(&arguments, block.Arguments, "", "  ") // They were just decoded.
+			body := strings.TrimSpace(arguments.String() + "\n\n" + result.Content.Text() + "\n\n" + result.Details.Diff)
+			all = append(all, part{Label: block.Name + " " + block.Title(), Text: body, Failed: result.IsError})
 		}
 	}
 	return all
@@ -102,11 +119,8 @@ func (d *Document) Markdown() []byte {
 			out = fmt.Appendf(out, "\n### %s\n\n%s\n", p.Who, p.Text)
 			continue
 		}
-		fence := "```"
-		for strings.Contains(p.Text, fence) {
-			fence += fence
-		}
-		out = fmt.Appendf(out, "\n<details><summary>%s</summary>\n\n%s\n%s\n%[2]s\n\n</details>\n", html.EscapeString(text.OneLine(p.Label)), fence, p.Text)
+		summary := html.EscapeString(text.OneLine(p.Label))
+		out = fmt.Appendf(out, "\n<details><summary>%s</summary>\n\n%s\n\n</details>\n", summary, markdown.CodeBlock("", p.Text))
 	}
 	return out
 }

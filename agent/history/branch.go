@@ -18,6 +18,31 @@ func (b Branch) Last(match func(*Entry) bool) *Entry {
 	return nil
 }
 
+// Model returns the model, as provider/name, and the thinking level that the branch last used.
+func (b Branch) Model() (ref, thinking string) {
+	if e := b.Last(func(e *Entry) bool { return e.Type == TypeModel }); e != nil {
+		ref = e.Provider + "/" + e.Model
+	}
+	if e := b.Last(func(e *Entry) bool { return e.Type == TypeThinking }); e != nil {
+		thinking = e.Thinking
+	}
+	return ref, thinking
+}
+
+// Answer is the last thing that was said to the user.
+func (b Branch) Answer() string {
+	last := b.Last(func(e *Entry) bool { return e.Message != nil || e.Display })
+	switch {
+	case last == nil:
+		return ""
+	case last.Is(Assistant):
+		return last.Message.Content.Text()
+	case last.Is(Shell):
+		return last.Message.Output
+	}
+	return last.Content.Text()
+}
+
 // Window returns the latest compaction's summary, and the entries that it does not cover.
 func (b Branch) Window() (summary string, kept Branch) {
 	last := b.Last(func(e *Entry) bool { return e.Type == TypeCompaction })
@@ -41,7 +66,7 @@ func (b Branch) Messages() []Message {
 				all[j] = all[j].WithoutReasoning()
 			}
 		}
-		m, ok := e.Spoken()
+		m, ok := e.ForModel()
 		if !ok || m.Role == ToolResult {
 			continue
 		}
@@ -69,14 +94,15 @@ func (b Branch) ResultOf(call Block) Message {
 	}
 }
 
-// Spoken is the entry as a model hears it, if it hears it at all.
-func (e *Entry) Spoken() (Message, bool) {
+// ForModel returns the message that a model is sent for the entry, if there is one.
+func (e *Entry) ForModel() (Message, bool) {
 	m := e.Message
 	switch {
 	case e.Type == TypeNote:
 		return Message{Role: User, Content: e.Content}, true
 	case e.Is(Shell):
-		return Message{Role: User, Content: Text(fmt.Sprintf("I ran `%s` (exit code %d):\n%s", m.Command, m.ExitCode, m.Output))}, true
+		report := fmt.Sprintf("I ran `%s` (exit code %d):\n%s", m.Command, m.ExitCode, m.Output)
+		return Message{Role: User, Content: Text(report)}, true
 	case e.Is(Assistant):
 		return *m, m.Content.Text() != "" || len(m.Content.Of(BlockCall)) > 0
 	case e.Is(User), e.Is(ToolResult):

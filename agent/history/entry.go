@@ -78,6 +78,17 @@ type Entry struct {
 // Is reports whether e is a message with that role.
 func (e *Entry) Is(role string) bool { return e.Message != nil && e.Message.Role == role }
 
+// Input is what the user typed to make the entry, if anything.
+func (e *Entry) Input() string {
+	switch {
+	case e.Is(User):
+		return strings.TrimSpace(e.Message.Shown())
+	case e.Is(Shell):
+		return "!" + e.Message.Command
+	}
+	return ""
+}
+
 // Note is an entry that tells the model something, unseen by the user.
 func Note(text string) Entry { return Entry{Type: TypeNote, CustomType: "smol", Content: Text(text)} }
 
@@ -130,6 +141,7 @@ func (m Message) WithoutReasoning() Message {
 type Details struct {
 	Diff       string `json:"diff,omitempty"`
 	Transcript string `json:"transcript,omitempty"` // a subagent's; see Log.Child
+	ReadOnly   bool   `json:"readOnly,omitempty"`   // the call only looked at something
 }
 
 // The types of block.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // Log is one session's tree, and the leaf from which it goes on. It is safe for concurrent use.
@@ -61,7 +61,7 @@ func Open(path string, now func() time.Time) (*Log, error) {
 		return nil, err
 	}
 	l := &Log{Path: path, now: now, byID: map[string]*Entry{}, started: true}
-	head, body, _ := strings.Cut(text.Decode(data), "\n")
+	head, body, _ := strings.Cut(textfile.Decode(data), "\n")
 	if json.Unmarshal([]byte(head), &l.Header) != nil || l.Type != "session" {
 		return nil, fmt.Errorf("%s is not a session", path)
 	}
@@ -88,7 +88,9 @@ func Open(path string, now func() time.Time) (*Log, error) {
 }
 
 func (l *Log) add(e *Entry) {
-	l.entries, l.byID[e.ID], l.leaf = append(l.entries, e), e, &e.ID
+	l.entries = append(l.entries, e)
+	l.byID[e.ID] = e
+	l.leaf = &e.ID
 	l.used.Add(e.Usage)
 	if e.Message != nil {
 		l.used.Add(e.Message.Usage)
@@ -105,7 +107,8 @@ func (l *Log) Append(entries ...Entry) error {
 			rand.Read(id[:])
 			e.ID = hex.EncodeToString(id[:])
 		}
-		if e.Parent = l.leaf; e.Time.IsZero() {
+		e.Parent = l.leaf
+		if e.Time.IsZero() {
 			e.Time = stamp(l.now)
 		}
 		if e.Message != nil && e.Message.Time == 0 {
@@ -149,6 +152,13 @@ func (l *Log) Entry(id string) *Entry {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.byID[id]
+}
+
+// Leaf returns the id of the entry from which the session goes on, or nil before the first.
+func (l *Log) Leaf() *string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.leaf
 }
 
 // Used is what the whole tree has cost.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // Store is the sessions of one workspace.
@@ -47,7 +47,8 @@ func (s Store) All() iter.Seq[Info] { return s.matching("") }
 func (s Store) Open(prefix string) (*Log, error) {
 	var found []Info
 	for info := range s.matching(prefix) {
-		if found = append(found, info); prefix == "" {
+		found = append(found, info)
+		if prefix == "" {
 			break
 		}
 	}
@@ -94,7 +95,7 @@ func (s Store) describe(info *Info) bool {
 	lines := bufio.NewReader(file)
 	row, err := lines.ReadBytes('\n')
 	var header Header
-	if json.Unmarshal([]byte(text.Decode(row)), &header) != nil || header.Cwd != s.cwd {
+	if json.Unmarshal([]byte(textfile.Decode(row)), &header) != nil || header.Cwd != s.cwd {
 		return false
 	}
 	for err == nil && info.Title == "" {

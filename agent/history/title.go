@@ -13,10 +13,8 @@ import (
 // Title is how a session is listed: by its first prompt.
 func (b Branch) Title() string {
 	for _, e := range b {
-		if e.Is(Shell) {
-			return Brief("!" + e.Message.Command)
-		} else if e.Is(User) {
-			return Brief(e.Message.Shown())
+		if input := e.Input(); input != "" {
+			return Brief(input)
 		}
 	}
 	return ""
@@ -32,14 +30,14 @@ func (b Block) Args() map[string]any {
 	return args
 }
 
-// telling are the arguments that say most about a call, in the order in which they read well.
-var telling = []string{"role", "action", "command", "path", "name", "topic", "query", "entry", "prompt"}
+// titleArguments are the arguments that say most about a call, in the order in which they read well.
+var titleArguments = []string{"role", "action", "command", "path", "name", "topic", "query", "entry", "prompt"}
 
 // Title puts a call's arguments in one line.
 func (b Block) Title() string {
 	args := b.Args()
 	var parts []string
-	for _, name := range telling {
+	for _, name := range titleArguments {
 		if value, _ := args[name].(string); value != "" {
 			parts = append(parts, value)
 		}

@@ -14,7 +14,7 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/project"
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // A tree follows a project's files through a task.
@@ -80,7 +80,7 @@ func (t *tree) scan(ctx context.Context) error {
 		if !ok || known.stamp != f.Stamp {
 			var content string
 			if isTest, isCode := classify(f.Path); isTest || isCode {
-				if content, err = text.ReadFile(filepath.Join(t.root, f.Path), 4<<20); err != nil {
+				if content, err = textfile.Read(filepath.Join(t.root, f.Path), 4<<20); err != nil {
 					content = fmt.Sprint(f.Stamp)
 				}
 			}

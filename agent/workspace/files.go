@@ -64,7 +64,7 @@ func (w *Workspace) Read(path string, others ...string) ([]byte, error) {
 type Change struct {
 	Path          string // from the workspace's root, with slashes and with links resolved
 	Before, After string
-	Git           bool // it could change what git runs
+	AffectsGit    bool // it could change what git runs
 
 	file safefile.File
 }
@@ -82,7 +82,7 @@ func (w *Workspace) propose(path string, edit func(old []byte) (string, error)) 
 	if slices.Contains(strings.Split(strings.ToLower(c.Path), "/"), ".git") {
 		return c, fmt.Errorf("%s is git's own, and the file tools leave it alone. A change there needs approval: use bash, unsandboxed", c.Path)
 	}
-	c.Git = slices.ContainsFunc(w.git.paths(), func(git string) bool { return inside(strings.ToLower(c.file.Path), strings.ToLower(git)) })
+	c.AffectsGit = slices.ContainsFunc(w.git.paths(), func(git string) bool { return inside(strings.ToLower(c.file.Path), strings.ToLower(git)) })
 	old, err := c.file.Read()
 	if err != nil {
 		return c, err

@@ -74,7 +74,7 @@ func TestTheMacProfileHoldsNoPath(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	argv := w.seatbelt(Command{Access: Work})
+	argv := w.seatbelt(Command{Access: Writable})
 	profile := argv[len(argv)-3]
 	for i := 2; argv[i-1] == "-D"; i += 2 {
 		name, path, _ := strings.Cut(argv[i], "=")

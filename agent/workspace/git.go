@@ -38,19 +38,19 @@ func (g *guard) watch(access Access) (ended func() string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	var notes string
-	if access == Work || g.confined > 0 {
+	if access == Writable || g.confined > 0 {
 		notes = g.survey(g.confined > 0)
 	}
-	if access == Work {
+	if access == Writable {
 		g.confined++
 	}
 	return func() string {
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		if g.confined > 0 {
-			notes += g.survey(access != Free) // what the user approved may bring any repository
+			notes += g.survey(access != Unconfined) // what the user approved may bring any repository
 		}
-		if access == Work {
+		if access == Writable {
 			g.confined--
 		}
 		return notes

@@ -17,9 +17,9 @@ type Access int
 
 // The kinds of access.
 const (
-	Look Access = iota // in the sandbox, with the workspace read-only
-	Work               // in the sandbox
-	Free               // outside it
+	ReadOnly   Access = iota // in the sandbox, with the workspace read-only
+	Writable                 // in the sandbox
+	Unconfined               // outside it
 )
 
 // Command is a line for the shell.
@@ -32,7 +32,8 @@ type Command struct {
 
 // Job is a command that has started. When it ends, so does all that it started.
 type Job struct {
-	ID int
+	ID     int
+	Access Access
 
 	cmd  *exec.Cmd
 	done chan struct{}
@@ -45,6 +46,9 @@ type Job struct {
 // keep is the size of each of those two parts.
 const keep = 128 << 10
 
+// unattendedEnv keeps a program from waiting for a person, or drawing for one.
+var unattendedEnv = []string{"TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "GIT_EDITOR=false", "GIT_TERMINAL_PROMPT=0"}
+
 // Start runs a command in the workspace's root, with no input and no terminal.
 func (w *Workspace) Start(c Command) (*Job, error) {
 	shell, ok := w.Program("bash")
@@ -55,7 +59,7 @@ func (w *Workspace) Start(c Command) (*Job, error) {
 	}
 	argv := []string{shell, "-c", c.Line}
 	ended := w.git.watch(c.Access)
-	if c.Access != Free {
+	if c.Access != Unconfined {
 		box, err := w.sandbox()
 		if err != nil {
 			ended()
@@ -63,12 +67,14 @@ func (w *Workspace) Start(c Command) (*Job, error) {
 		}
 		argv = append(box(c), argv...)
 	}
-	job, err := start(w.Root, c.Env, argv, ended)
+	job, err := start(w.Root, slices.Concat(c.Env, unattendedEnv, []string{"PWD=" + w.Root}), argv, ended)
 	if err != nil {
 		ended()
+		return nil, err
 	}
-	if err != nil || !c.Background {
-		return job, err
+	job.Access = c.Access
+	if !c.Background {
+		return job, nil
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

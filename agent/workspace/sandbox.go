@@ -86,7 +86,7 @@ func (w *Workspace) rules(access Access) (all []rule) {
 	}
 	add(readOnly, w.readable()...)
 	add(readWrite, w.writable()...)
-	if access == Work {
+	if access == Writable {
 		add(readWrite, w.Root)
 		guarded := w.git.paths()
 		for _, path := range guarded {

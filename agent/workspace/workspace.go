@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -88,33 +87,15 @@ func (w *Workspace) Close() {
 
 // Program finds a program on the user's PATH, but never one that the workspace brings.
 func (w *Workspace) Program(name string) (string, bool) {
-	for _, dir := range filepath.SplitList(w.env.Vars["PATH"]) {
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(path) && (!w.Project || !inside(resolve(dir), w.Root)) {
-			return path, true
-		}
-	}
-	return "", false
+	return w.env.LookPath(name, func(dir string) bool { return w.Project && inside(resolve(dir), w.Root) })
 }
 
-// resolve follows the links in as much of path as exists, and a last one that dangles.
-func resolve(path string) string { return follow(path, 40) }
-
-func follow(path string, hops int) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+// resolve follows the links in as much of path as exists. A path that cannot be followed stays as it is, and fails where it is used.
+func resolve(path string) string {
+	if resolved, err := safefile.Resolve(path); err == nil {
+		return resolved
 	}
-	if filepath.Dir(path) == path || hops == 0 {
-		return path
-	}
-	dir := follow(filepath.Dir(path), hops)
-	target, err := os.Readlink(path)
-	if err != nil {
-		return filepath.Join(dir, filepath.Base(path))
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(dir, target)
-	}
-	return follow(target, hops-1)
+	return path
 }
 
 // inside reports whether path is one of the folders, or lies in one.

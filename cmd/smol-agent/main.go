@@ -10,8 +10,6 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -36,12 +34,6 @@ func run() error {
 	env, err := config.Process()
 	if err != nil {
 		return err
-	}
-	if env.Vars["GOGC"] == "" {
-		// A long session's heap stays lean. A small one would then be collected at every
-		// turn, so it is made to look larger by memory that is never touched.
-		debug.SetGCPercent(50)
-		defer runtime.KeepAlive(make([]byte, 12<<20))
 	}
 	log.SetOutput(io.Discard) // the provider SDKs log errors that they also return, into the middle of a front
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -15,6 +15,7 @@ import (
 
 	"smol/agent"
 	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // maxInput is more than the agent takes, so that it is the one to say so.
@@ -74,11 +75,12 @@ func readPiped(ctx context.Context) (string, error) {
 		data, err = io.ReadAll(io.LimitReader(os.Stdin, maxInput))
 		read <- err
 	}()
-	for patience := time.After(5 * time.Second); ; {
+	slow := time.After(5 * time.Second)
+	for {
 		select {
 		case err := <-read:
-			return text.Decode(data), err
-		case <-patience:
+			return textfile.Decode(data), err
+		case <-slow:
 			say(os.Stderr, "Waiting for the end of stdin. If there is nothing to pipe in, add </dev/null.")
 		case <-ctx.Done():
 			return "", agent.ErrInterrupted
@@ -142,16 +144,23 @@ func (p *printer) closing(reply agent.Reply) {
 		say(os.Stdout, strings.TrimSpace(ask.Title+"\n"+ask.Text))
 		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 		for _, c := range ask.Choices {
-			if mark := map[bool]string{true: "*"}[c.Current]; c.Input != "" {
-				label := c.Label
-				if strings.HasSuffix(c.Input, " "+label) {
-					label = ""
-				}
-				say(table, fmt.Sprintf("%s\t%s\t%s", mark, c.Input, strings.TrimSpace(c.Tree+label+"  "+c.Detail)))
+			if c.Input != "" {
+				say(table, choiceRow(c))
 			}
 		}
 		_ = table.Flush()
 	}
+}
+
+func choiceRow(c agent.Choice) string {
+	mark := ""
+	if c.Current {
+		mark = "*"
+	}
+	if strings.HasSuffix(c.Input, " "+c.Label) {
+		c.Label = "" // The input already says it.
+	}
+	return fmt.Sprintf("%s\t%s\t%s", mark, c.Input, strings.TrimSpace(c.Tree+c.Label+"  "+c.Detail))
 }
 
 func say(w io.Writer, line string) {
