@@ -3,18 +3,16 @@ package tui
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
 	"smol/agent"
-	"smol/agent/model"
 )
 
-// app is the Bubble Tea model.
+// app is the Bubble Tea model. A session's events become the blocks of the
+// transcript, the renderer makes lines of those, and the scrollback prints them.
 type app struct {
 	ctx     context.Context
 	env     agent.Env
@@ -23,23 +21,25 @@ type app struct {
 	state   agent.State
 	prompt  string // from the command line
 
-	look
-	dark    bool   // the terminal's background
-	settled bool   // the terminal has told its background, or will not
-	warned  string // the last complaint about the theme
+	transcript transcript
+	renderer   renderer
+	scrollback scrollback
 
-	transcript
-	scrollback
-	editor   editor
-	earlier  []agent.SessionInfo // those whose prompts are not in the editor's history yet
-	menu     menu
-	picker   *picker
-	approval *approval
-	pager    *pager
+	editor        editor
+	olderSessions []agent.SessionInfo // those whose prompts are not in the editor's history yet
+	menu          menu
+	picker        *picker
+	approval      *approval
+	pager         *pager
+
+	dark         bool   // the terminal's background
+	themeWarning string // the latest one, so that it is not repeated
+	started      bool
 
 	sent      chan struct{} // closed when the session has taken the latest input
-	sending   int
+	sending   int           // inputs that the session has not answered yet
 	resizes   int
+	resizing  bool // the width has just changed, and may change again
 	busySince time.Time
 	lastKey   time.Time
 	ticking   bool
@@ -49,37 +49,38 @@ type app struct {
 }
 
 type (
-	settledMsg struct{}
+	startMsg   struct{}
 	tickMsg    struct{}
 	quitMsg    struct{}
 	resizedMsg struct{ count int }
-	replyMsg   struct {
-		agent.Reply
-		err   error
-		typed string // for the editor, if it was refused
-	}
 )
 
 const (
 	tickTime   = 100 * time.Millisecond
-	settleTime = 300 * time.Millisecond // for a terminal that answers no query
-	resizeTime = 300 * time.Millisecond // a drag has stopped; tmux tells of one every 250 ms
+	queryTime  = 300 * time.Millisecond // how long to wait for a terminal that answers no query
+	resizeTime = 300 * time.Millisecond // a drag has stopped after this; tmux reports one every 250 ms
 )
 
 func newApp(ctx context.Context, env agent.Env, profile colorprofile.Profile, prompt string) *app {
-	a := &app{ctx: ctx, env: env, prompt: prompt, dark: true, editor: newEditor(), sent: make(chan struct{})}
-	a.profile, a.now = profile, env.Now
-	close(a.sent)
-	return a
+	sent := make(chan struct{})
+	close(sent)
+	return &app{
+		ctx: ctx, env: env, prompt: prompt, dark: true, sent: sent,
+		transcript: transcript{now: env.Now},
+		renderer:   renderer{profile: profile},
+		editor:     newEditor(),
+	}
 }
 
 func after(d time.Duration, msg tea.Msg) tea.Cmd {
 	return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 }
 
-// Init asks for the cursor's position only because every terminal answers that, and in order.
+// Init asks for the terminal's background. Not every terminal answers that, but each reports
+// the cursor's position, and in order: so that answer means that there is no more to wait for.
 func (a *app) Init() tea.Cmd {
-	return tea.Batch(tea.Sequence(tea.RequestBackgroundColor, tea.RequestCursorPosition), after(settleTime, settledMsg{}), a.listCommands)
+	queries := tea.Sequence(tea.RequestBackgroundColor, tea.RequestCursorPosition)
+	return tea.Batch(queries, after(queryTime, startMsg{}), a.listCommands)
 }
 
 func (a *app) listen() tea.Msg {
@@ -94,9 +95,11 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	a.warnOfTheme()
 	a.offerApproval()
 	if !a.ticking && (a.state.Busy || a.sending > 0) {
-		a.ticking, cmds = true, append(cmds, after(tickTime, tickMsg{}))
+		a.ticking = true
+		cmds = append(cmds, after(tickTime, tickMsg{}))
 	}
-	return a, tea.Batch(append(cmds, a.print())...)
+	cmds = append(cmds, a.print())
+	return a, tea.Batch(cmds...)
 }
 
 func (a *app) handle(msg tea.Msg) tea.Cmd {
@@ -106,10 +109,7 @@ func (a *app) handle(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		return a.resize(msg.Width, msg.Height)
 	case resizedMsg:
-		if msg.count == a.resizes {
-			a.dragged = false
-			return a.repaint()
-		}
+		a.resizing = msg.count != a.resizes
 	case tea.ResumeMsg:
 		a.suspended = false
 	case tea.FocusMsg:
@@ -117,43 +117,37 @@ func (a *app) handle(msg tea.Msg) tea.Cmd {
 	case tea.BackgroundColorMsg:
 		if a.dark != msg.IsDark() {
 			a.dark = msg.IsDark()
-			return a.retheme()
+			a.restyle()
 		}
-	case tea.CursorPositionMsg:
-		return tea.Batch(a.begin(), a.reprint(msg.Y))
-	case settledMsg:
-		return a.begin()
+	case tea.CursorPositionMsg, startMsg:
+		return a.start()
 	case []agent.Event:
-		theme := a.state.Theme
 		for _, e := range msg {
 			a.event(e)
 		}
-		if a.state.Theme != theme {
-			return tea.Batch(a.listen, a.retheme())
-		}
 		return a.listen
 	case replyMsg:
-		return a.replied(msg)
-	case foundMsg:
-		return a.found(msg)
+		return a.showReply(msg)
+	case searchResultMsg:
+		return a.showSearchResult(msg)
 	case commandsMsg, filesMsg, matchesMsg:
-		return a.stock(msg)
+		return a.updateMenu(msg)
 	case tickMsg:
 		a.ticking = false
 	case block:
-		a.add(msg)
+		a.transcript.add(msg)
 	case quitMsg:
 		a.quit()
 	}
 	return nil
 }
 
-// begin starts the conversation. It waits for the background, since what is printed keeps its colours.
-func (a *app) begin() tea.Cmd {
-	if a.settled {
+// start begins the conversation. It runs once the background is known, since what is printed keeps its colours.
+func (a *app) start() tea.Cmd {
+	if a.started {
 		return nil
 	}
-	a.settled = true
+	a.started = true
 	a.editor.restore(a.prompt)
 	switch {
 	case a.state.Model == "":
@@ -168,120 +162,62 @@ func (a *app) event(e agent.Event) {
 	switch e.Type {
 	case agent.Changed:
 		old := a.state
-		if a.state = *e.State; a.state.Busy && !old.Busy {
-			a.busySince = a.now()
+		a.state = *e.State
+		if a.state.Busy && !old.Busy {
+			a.busySince = a.env.Now()
+		}
+		if a.state.Theme != old.Theme {
+			a.restyle()
 		}
 	case agent.Reset:
-		a.transcript, a.wipe, a.printed, a.recent = transcript{now: a.now}, a.wipe || a.printed > 0, 0, nil
-		a.add(block{kind: agent.Reset, text: a.env.Tilde(a.state.Workspace)})
+		a.scrollback.restart()
+		a.transcript = transcript{now: a.env.Now}
+		a.transcript.add(block{kind: agent.Reset, text: a.env.Tilde(a.state.Workspace)})
 	default:
 		if e.Type == agent.User && e.Task == "" {
 			a.editor.remember(e.Text)
 		}
-		a.record(e)
+		a.transcript.record(e)
 	}
 }
 
 func (a *app) resize(width, height int) tea.Cmd {
-	old := a.width
-	a.width, a.height = cmp.Or(width, 80), cmp.Or(height, 24) // a serial line or a bare pseudo-terminal tells no size
+	oldWidth := a.renderer.width
+	// A serial line or a bare pseudo-terminal reports a size of 0.
+	a.renderer.width, a.renderer.height = cmp.Or(width, 80), cmp.Or(height, 24)
 	a.restyle()
-	if old == 0 || old == a.width {
+	if oldWidth == 0 || oldWidth == a.renderer.width {
 		return nil
 	}
 	a.resizes++
-	a.dragged, a.outdated = true, false
+	a.resizing = true
 	return after(resizeTime, resizedMsg{a.resizes})
 }
 
-// restyle follows a change of the size or the theme.
+// restyle follows a change of the size or the theme. What is printed already stays as it is.
 func (a *app) restyle() {
-	a.load(a.env, a.state.Theme, a.dark)
-	a.editor.fit(&a.look)
-	a.drawn.text, a.drawn.lines = "", nil
+	a.renderer.load(a.env, a.state.Theme, a.dark)
+	a.editor.fit(&a.renderer)
+	a.transcript.drawn = drawnBlock{}
 	if a.pager != nil {
-		a.pager = newPager(a.blocks)
+		a.pager = newPager(a.transcript.blocks)
 	}
-}
-
-func (a *app) retheme() tea.Cmd {
-	a.restyle()
-	return a.repaint()
 }
 
 func (a *app) warnOfTheme() {
-	if a.problem == nil {
-		a.warned = ""
-	} else if a.problem.Error() != a.warned && len(a.blocks) > 0 {
-		a.warned = a.problem.Error()
-		a.add(block{kind: agent.Warning, text: a.warned})
-	}
-}
-
-// inTurn runs f off the thread that draws, after everything that was sent before.
-func (a *app) inTurn(f func() replyMsg) tea.Cmd {
-	before, done := a.sent, make(chan struct{})
-	a.sent = done
-	a.sending++
-	return func() tea.Msg {
-		<-before
-		defer close(done)
-		return f()
-	}
-}
-
-// send sends an input that was not typed, and so stays out of the editor and its history.
-func (a *app) send(input string) tea.Cmd {
-	return a.inTurn(func() (r replyMsg) {
-		r.Reply, r.err = a.session.Send(a.ctx, input, "")
-		return r
-	})
-}
-
-// submit sends what is in the editor.
-func (a *app) submit(delivery agent.Delivery) tea.Cmd {
-	input, command := a.editor.take()
-	if input == "" {
-		return nil
-	}
-	return a.inTurn(func() (r replyMsg) {
-		if r.typed = input; command {
-			r.Reply, r.err = a.session.Send(a.ctx, input, delivery)
-		} else { // also a folded paste that starts with "!", which nobody has seen
-			r.err = a.session.Prompt(input, delivery)
-		}
-		return r
-	})
-}
-
-func (a *app) replied(r replyMsg) tea.Cmd {
-	a.sending--
+	problem := a.renderer.themeError
 	switch {
-	case r.err != nil && a.ctx.Err() == nil:
-		if !holdsKey(r.typed) {
-			a.editor.restore(r.typed)
-		}
-		if errors.Is(r.err, model.ErrNone) {
-			return a.send("/login")
-		}
-		a.add(block{kind: agent.Done, text: r.err.Error()})
-	case r.Ask != nil:
-		a.picker = newPicker(r.Ask)
-	default:
-		a.editor.restore(r.Draft)
-	}
-	return nil
-}
-
-// interrupt stops the work, and takes the prompts that were waiting back into the editor.
-func (a *app) interrupt() {
-	for _, unsent := range slices.Backward(a.session.Abort()) {
-		a.editor.restore(unsent)
+	case problem == nil:
+		a.themeWarning = ""
+	case problem.Error() != a.themeWarning && len(a.transcript.blocks) > 0:
+		a.themeWarning = problem.Error()
+		a.transcript.add(block{kind: agent.Warning, text: a.themeWarning})
 	}
 }
 
 // quit leaves once all that was said is printed.
 func (a *app) quit() {
-	a.endReply()
-	a.quitting, a.pager = true, nil
+	a.transcript.endReply()
+	a.pager = nil
+	a.quitting = true
 }

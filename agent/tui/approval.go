@@ -14,88 +14,104 @@ import (
 // An approval is the dialog for a call that waits for the user's word.
 type approval struct {
 	agent.Approval
-	list
-	reason field
-	above  bool // its subject is too long for the dialog, and was printed
+	answers list
+	reason  field
+	above   bool // its subject is too long for the dialog, and was printed
 }
 
 var decisions = []agent.Decision{agent.Once, agent.Always, agent.Deny}
 
-const no = 2 // among the decisions
+const denyIndex = 2 // in decisions
 
-// quietTime is how long the keyboard must rest before an approval opens, so that no key meant for the editor answers it.
+// quietTime is how long the keyboard must rest before an approval opens, so that
+// no key meant for the editor answers it.
 const quietTime = 600 * time.Millisecond
+
+func newApproval(asked agent.Approval) *approval {
+	choices := []agent.Choice{
+		{Label: "1 Yes, once"}, {Label: "2 Yes, " + asked.Scope + " for this session"}, {Label: "3 No:"},
+	}
+	return &approval{Approval: asked, answers: list{choices: choices}, reason: newField("type a reason, if you like")}
+}
 
 // offerApproval keeps the dialog in step with the approvals that wait.
 func (a *app) offerApproval() {
 	waiting := a.state.Approvals
-	if a.approval != nil && !slices.ContainsFunc(waiting, func(w agent.Approval) bool { return w.ID == a.approval.ID }) {
+	isShown := func(w agent.Approval) bool { return w.ID == a.approval.ID }
+	if a.approval != nil && !slices.ContainsFunc(waiting, isShown) {
 		a.approval = nil
 	}
-	if a.approval == nil && len(waiting) > 0 && a.pager == nil && a.picker == nil && a.now().Sub(a.lastKey) >= quietTime {
-		a.approval = &approval{Approval: waiting[0], reason: newField("type a reason, if you like")}
-		a.approval.choices = []agent.Choice{{Label: "1 Yes, once"}, {Label: "2 Yes, " + waiting[0].Scope + " for this session"}, {Label: "3 No:"}}
+	dialogOpen := a.approval != nil || a.pager != nil || a.picker != nil
+	if !dialogOpen && len(waiting) > 0 && a.env.Now().Sub(a.lastKey) >= quietTime {
+		a.approval = newApproval(waiting[0])
 		if a.editor.Value() != "" {
-			a.approval.selected = -1 // the next Enter may be meant for that draft
+			a.approval.answers.selected = -1 // the next Enter may be meant for that draft
 		}
 	}
 	if q := a.approval; q != nil && !q.above {
-		if lines, _ := q.draw(&a.look); len(lines) > a.height-6 {
+		if lines, _ := q.draw(&a.renderer); len(lines) > a.renderer.height-6 {
 			q.above = true
-			a.add(block{kind: agent.Asking, asked: &q.Approval})
+			a.transcript.add(block{kind: agent.Asking, asked: &q.Approval})
 		}
 	}
 }
 
 // decide takes a key. Words go to the reason and select No, so a sentence typed blindly allows nothing.
 func (a *app) decide(msg tea.Msg) tea.Cmd {
-	q := a.approval
-	switch key, digit := keyOf(msg), slices.Index([]string{"1", "2", "3"}, keyOf(msg)); {
+	q, key := a.approval, keyOf(msg)
+	digit := slices.Index([]string{"1", "2", "3"}, key)
+	switch {
 	case key == "esc", key == "ctrl+c":
 		a.interrupt()
 		return nil
-	case q.move(key):
+	case q.answers.move(key):
 		return nil
-	case digit >= 0 && q.reason.Value() == "" && q.selected != no:
-		if q.selected = digit; digit == no {
+	case digit >= 0 && q.reason.Value() == "" && q.answers.selected != denyIndex:
+		q.answers.selected = digit
+		if digit == denyIndex { // a reason may follow
 			return nil
 		}
-	case key != "enter", q.selected < 0:
-		if q.reason.update(msg); q.reason.Value() != "" {
-			q.selected = no
+	case key != "enter", q.answers.selected < 0:
+		q.reason.update(msg)
+		if q.reason.Value() != "" {
+			q.answers.selected = denyIndex
 		}
 		return nil
 	}
-	_ = a.session.Answer(q.ID, decisions[q.selected], strings.TrimSpace(q.reason.Value())) // it fails only if it no longer waits
+	// Answer fails only if the call no longer waits.
+	_ = a.session.Answer(q.ID, decisions[q.answers.selected], strings.TrimSpace(q.reason.Value()))
 	a.approval = nil
 	return nil
 }
 
 // subject is all that would be run or changed. The session has spelled out its invisible characters.
-func (l *look) subject(a *agent.Approval) (lines []string) {
+func (r *renderer) subject(a *agent.Approval) (lines []string) {
 	if a.Command != "" {
 		for _, line := range strings.Split(clean(a.Command), "\n") {
 			bar := "│ "
-			for _, piece := range fold(line, l.width-3) {
-				lines, bar = append(lines, l.warning.Render(bar)+piece), "┆ " // so a wrapped line cannot pass for two
+			for _, piece := range fold(line, r.width-3) {
+				lines = append(lines, r.warning.Render(bar)+piece)
+				bar = "┆ " // so a wrapped line cannot pass for two
 			}
 		}
 	}
-	return append(lines, l.diff(a.Diff)...)
+	return append(lines, r.diff(a.Diff)...)
 }
 
-func (q *approval) draw(l *look) (lines []string, cursor *tea.Cursor) {
-	lines = l.note(l.warning.Bold(true), "", "Allow "+q.Tool+"?")
+func (q *approval) draw(r *renderer) (lines []string, cursor *tea.Cursor) {
+	lines = r.note(r.warning.Bold(true), "", "Allow "+q.Tool+"?")
 	if q.above {
 		size := text.Count(strings.Count(strings.TrimSpace(q.Command+hunks(q.Diff)), "\n")+1, "line")
-		lines = append(lines, l.note(l.warning, "↑ ", "It is printed above in full ("+size+").")...)
+		lines = append(lines, r.note(r.warning, "↑ ", "It is printed above in full ("+size+").")...)
 	} else {
-		lines = slices.Concat(lines, l.note(l.muted, "", q.Reason), []string{""}, l.subject(&q.Approval), []string{""})
+		lines = slices.Concat(lines, r.note(r.muted, "", q.Reason), []string{""}, r.subject(&q.Approval), []string{""})
 	}
-	lines = append(lines, q.list.draw(l, len(q.choices))...)
-	last := len(lines) - 1
-	if lines[last], cursor = q.reason.draw(l, lines[last]+" ", last); q.selected != no {
-		cursor = tea.NewCursor(0, last-no+max(0, q.selected))
+	first := len(lines)
+	lines = append(lines, q.answers.draw(r, len(decisions))...)
+	denyRow := first + denyIndex
+	lines[denyRow], cursor = q.reason.draw(r, lines[denyRow]+" ", denyRow)
+	if q.answers.selected != denyIndex {
+		cursor = tea.NewCursor(0, first+max(0, q.answers.selected))
 	}
 	return lines, cursor
 }

@@ -12,9 +12,9 @@ import (
 )
 
 // latest draws the last blocks, as many as it takes to have enough lines.
-func (l *look) latest(blocks []block, enough int, expanded bool) (drawn [][]string) {
+func (r *renderer) latest(blocks []block, enough int, expanded bool) (drawn [][]string) {
 	for i := len(blocks) - 1; i >= 0 && enough > 0; i-- {
-		drawn = append(drawn, l.spaced(blocks, i, expanded))
+		drawn = append(drawn, r.spaced(blocks, i, expanded))
 		enough -= len(drawn[len(drawn)-1])
 	}
 	slices.Reverse(drawn)
@@ -22,9 +22,9 @@ func (l *look) latest(blocks []block, enough int, expanded bool) (drawn [][]stri
 }
 
 // spaced draws a block below an empty line, unless it goes on with a run of calls or notes.
-func (l *look) spaced(blocks []block, i int, expanded bool) []string {
+func (r *renderer) spaced(blocks []block, i int, expanded bool) []string {
 	b := blocks[i]
-	lines := l.block(b, expanded)
+	lines := r.block(b, expanded)
 	run := i > 0 && b.kind == blocks[i-1].kind && (b.kind == agent.Notice || b.kind == agent.ToolEnd && !expanded)
 	if run || len(lines) == 0 {
 		return lines
@@ -32,70 +32,70 @@ func (l *look) spaced(blocks []block, i int, expanded bool) []string {
 	return append([]string{""}, lines...)
 }
 
-func (l *look) block(b block, expanded bool) []string {
+func (r *renderer) block(b block, expanded bool) []string {
 	switch b.kind {
 	case agent.Reset:
 		return []string{
-			l.clip(l.accent.Bold(true).Render("smol") + l.muted.Render(" "+config.Version+" · ") + plain(b.text)),
-			l.clip(l.muted.Render("/ commands · @ files · ! shell · ctrl+o expand · /hotkeys")),
+			r.clip(r.accent.Bold(true).Render("smol") + r.muted.Render(" "+config.Version+" · ") + plain(b.text)),
+			r.clip(r.muted.Render("/ commands · @ files · ! shell · ctrl+o expand · /hotkeys")),
 		}
 	case agent.User:
-		return l.said(b.text)
+		return r.userPrompt(b.text)
 	case agent.Text, agent.Output:
-		return l.markdown(b.text)
+		return r.markdown(b.text)
 	case agent.Reasoning:
 		if expanded {
-			return l.note(l.muted.Italic(true), "∴ ", b.text)
+			return r.note(r.muted.Italic(true), "∴ ", b.text)
 		}
-		return []string{l.clip(l.muted.Italic(true).Render("∴ " + plain(text.Clip(b.text, 2*l.width))))}
+		return []string{r.clip(r.muted.Italic(true).Render("∴ " + plain(text.Clip(b.text, 2*r.width))))}
 	case agent.ToolEnd:
-		return l.finished(b.call, expanded)
+		return r.finished(b.call, expanded)
 	case agent.Asking:
-		return append(l.subject(b.asked), l.note(l.muted, "", b.asked.Reason)...)
+		return append(r.subject(b.asked), r.note(r.muted, "", b.asked.Reason)...)
 	case agent.Compacted:
-		lines := l.note(l.accent, "≡ ", "The conversation so far was summarised.")
+		lines := r.note(r.accent, "≡ ", "The conversation so far was summarised.")
 		if expanded {
-			lines = append(lines, l.markdown(b.text)...)
+			lines = append(lines, r.markdown(b.text)...)
 		}
 		return lines
 	case agent.Notice:
-		return l.note(l.muted, "· ", b.text)
+		return r.note(r.muted, "· ", b.text)
 	case agent.Warning:
-		return l.note(l.warning, "! ", b.text)
+		return r.note(r.warning, "! ", b.text)
 	case agent.Done:
 		if b.text == agent.ErrInterrupted.Error() {
-			return l.note(l.warning, "■ ", "Interrupted.")
+			return r.note(r.warning, "■ ", "Interrupted.")
 		}
-		return l.note(l.failure, "✗ ", b.text)
+		return r.note(r.failure, "✗ ", b.text)
 	}
 	return nil
 }
 
-// said draws a prompt, on a band that makes it easy to find when scrolling.
-func (l *look) said(prompt string) (lines []string) {
+// userPrompt draws a prompt, on a band that makes it easy to find when scrolling.
+func (r *renderer) userPrompt(prompt string) (lines []string) {
 	mark := "❯ "
-	wrapped := wrap(clean(prompt), l.width-3)
+	wrapped := wrap(clean(prompt), r.width-3)
 	width := lipgloss.Width(strings.Join(wrapped, "\n")) + 1
 	for _, line := range wrapped {
 		line += strings.Repeat(" ", width-lipgloss.Width(line))
-		lines = append(lines, l.accent.Inherit(l.prompt).Bold(true).Render(mark)+l.prompt.Bold(true).Render(line))
+		lines = append(lines, r.accent.Inherit(r.prompt).Bold(true).Render(mark)+r.prompt.Bold(true).Render(line))
 		mark = "  "
 	}
 	return lines
 }
 
 // unfinished draws the end of a block that is still arriving.
-func (l *look) unfinished(b block) []string {
+func (r *renderer) unfinished(b block) []string {
 	if b.kind == agent.Reasoning {
-		return tail(l.note(l.muted.Italic(true), "∴ ", plain(lastBytes(b.text, 2000))), 3)
+		return tail(r.note(r.muted.Italic(true), "∴ ", plain(lastBytes(b.text, 2000))), 3)
 	}
 	source := strings.TrimLeft(b.text, "\r\n")
 	var fence string
 	if head, code, _ := strings.Cut(source, "\n"); fenceOf(head) != "" {
 		fence, source = head+"\n", code
 	}
-	end := tail(strings.Split(lastBytes(source, maxLive), "\n"), l.height)
-	return foldAll(l.markdown(fence+strings.Join(end, "\n")), l.width)
+	end := tail(strings.Split(lastBytes(source, maxLive), "\n"), r.height)
+	return foldAll(r.markdown(fence+strings.Join(end, "\n")), r.width)
 }
 
 // maxLive is the most bytes of an unfinished block that are drawn: about a screenful, and quick to draw again.

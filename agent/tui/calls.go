@@ -20,8 +20,8 @@ const (
 	shownSteps   = 2
 )
 
-// memorable words a call that saves or recalls something, and is empty for any other.
-func (c *call) memorable() string {
+// memoryVerb is the label of a call that saves or recalls something, and is empty for any other.
+func (c *call) memoryVerb() string {
 	action, _ := c.Args["action"].(string)
 	switch reads := slices.Contains([]string{"read", "list", "view"}, action); {
 	case c.Failed || reads:
@@ -35,28 +35,28 @@ func (c *call) memorable() string {
 	return ""
 }
 
-// headline is a call in one line: its state, what it is, and then what must not be cut off.
-func (l *look) headline(mark string, c *call, took time.Duration, indent int) string {
-	name, title := l.bold.Render(plain(c.Name)), plain(c.Title)
-	if word := c.memorable(); word != "" && c.ended {
-		mark, name = l.memory.Render("◆"), l.memory.Bold(true).Render(word)
+// headline draws a call in one line. The title is cut short if need be, but never the figures after it.
+func (r *renderer) headline(mark string, c *call, took time.Duration, indent int) string {
+	name, title := r.bold.Render(plain(c.Name)), plain(c.Title)
+	if word := c.memoryVerb(); word != "" && c.ended {
+		mark, name = r.memory.Render("◆"), r.memory.Bold(true).Render(word)
 		if c.Name == "memory" {
 			title = strings.TrimPrefix(title, fmt.Sprint(c.Args["action"], " "))
 		}
 	} else if c.ByUser {
-		name = l.warning.Bold(true).Render("!")
+		name = r.warning.Bold(true).Render("!")
 	}
 	var end string
 	if c.Diff != "" {
 		added, removed := diffSize(c.Diff)
-		end = l.success.Render(fmt.Sprintf(" +%d", added)) + l.failure.Render(fmt.Sprintf(" -%d", removed))
+		end = r.success.Render(fmt.Sprintf(" +%d", added)) + r.failure.Render(fmt.Sprintf(" -%d", removed))
 	}
 	if len(c.steps) > 0 {
-		end += l.muted.Render(" · " + text.Count(len(c.steps), "call"))
+		end += r.muted.Render(" · " + text.Count(len(c.steps), "call"))
 	}
-	end += l.muted.Render(" · " + duration(took))
+	end += r.muted.Render(" · " + duration(took))
 	start := strings.Repeat(" ", indent) + mark + " " + name + " " + title
-	return ansi.Truncate(start, l.width-1-ansi.StringWidth(end), "…") + end
+	return ansi.Truncate(start, r.width-1-ansi.StringWidth(end), "…") + end
 }
 
 func duration(d time.Duration) string {
@@ -71,69 +71,69 @@ func duration(d time.Duration) string {
 	return d.Round(time.Second).String()
 }
 
-func (l *look) spinner(now time.Time) string {
+func (r *renderer) spinner(now time.Time) string {
 	frames := spinner.MiniDot.Frames
-	return l.accent.Render(frames[now.UnixMilli()/tickTime.Milliseconds()%int64(len(frames))])
+	return r.accent.Render(frames[now.UnixMilli()/tickTime.Milliseconds()%int64(len(frames))])
 }
 
-func (l *look) state(c *call, now time.Time, indent int) string {
+func (r *renderer) state(c *call, now time.Time, indent int) string {
 	switch took := time.Duration(c.Millis) * time.Millisecond; {
 	case !c.ended:
-		return l.headline(l.spinner(now), c, now.Sub(c.began), indent)
+		return r.headline(r.spinner(now), c, now.Sub(c.began), indent)
 	case c.Failed:
-		return l.headline(l.failure.Render("✗"), c, took, indent)
+		return r.headline(r.failure.Render("✗"), c, took, indent)
 	default:
-		return l.headline(l.success.Render("✓"), c, took, indent)
+		return r.headline(r.success.Render("✓"), c, took, indent)
 	}
 }
 
 // running draws an open call, and for a subagent what it is doing.
-func (l *look) running(c *call, now time.Time) []string {
-	lines := []string{l.state(c, now, 0)}
+func (r *renderer) running(c *call, now time.Time) []string {
+	lines := []string{r.state(c, now, 0)}
 	for _, step := range tail(c.steps, shownSteps) {
-		lines = append(lines, l.state(step, now, 2))
+		lines = append(lines, r.state(step, now, 2))
 	}
 	return lines
 }
 
 // finished draws a call that has ended, with as much of its result as is worth a glance.
-func (l *look) finished(c *call, expanded bool) []string {
-	lines := []string{l.state(c, c.began, 0)}
-	output := func() []string { return l.quoted(strings.TrimRight(c.Output, "\n")) }
+func (r *renderer) finished(c *call, expanded bool) []string {
+	lines := []string{r.state(c, c.began, 0)}
+	output := func() []string { return r.quoted(strings.TrimRight(c.Output, "\n")) }
 	switch {
 	case expanded:
 		if command, _ := c.Args["command"].(string); command != "" && !strings.Contains(lines[0], command) {
-			lines = append(lines, l.quoted("$ "+command)...)
+			lines = append(lines, r.quoted("$ "+command)...)
 		}
 		for _, step := range c.steps {
-			lines = append(lines, l.state(step, c.began, 2))
+			lines = append(lines, r.state(step, c.began, 2))
 		}
-		return slices.Concat(lines, output(), l.diff(c.Diff))
+		return slices.Concat(lines, output(), r.diff(c.Diff))
 	case c.ByUser:
 		return append(lines, output()...)
 	case c.Failed:
 		all := output()
-		return slices.Concat(lines, l.more(len(all)-shownFailure), tail(all, shownFailure))
+		return slices.Concat(lines, r.more(len(all)-shownFailure), tail(all, shownFailure))
 	case c.Diff != "":
-		all := l.diff(c.Diff)
-		return slices.Concat(lines, all[:min(len(all), shownDiff)], l.more(len(all)-shownDiff))
+		all := r.diff(c.Diff)
+		return slices.Concat(lines, all[:min(len(all), shownDiff)], r.more(len(all)-shownDiff))
 	}
 	return lines
 }
 
-func (l *look) quoted(output string) (lines []string) {
+func (r *renderer) quoted(output string) (lines []string) {
 	if output == "" {
 		return nil
 	}
-	for _, line := range foldAll(strings.Split(clean(output), "\n"), l.width-5) {
-		lines = append(lines, l.border.Render("  │ ")+l.muted.Render(line))
+	for _, line := range foldAll(strings.Split(clean(output), "\n"), r.width-5) {
+		lines = append(lines, r.border.Render("  │ ")+r.muted.Render(line))
 	}
 	return lines
 }
 
-func (l *look) more(n int) []string {
+func (r *renderer) more(n int) []string {
 	if n <= 0 {
 		return nil
 	}
-	return []string{l.muted.Render("  … " + text.Count(n, "more line") + " · ctrl+o")}
+	return []string{r.muted.Render("  … " + text.Count(n, "more line") + " · ctrl+o")}
 }

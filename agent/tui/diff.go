@@ -22,33 +22,34 @@ func diffSize(diff string) (added, removed int) {
 }
 
 // diff draws a unified diff with line numbers.
-func (l *look) diff(diff string) (lines []string) {
+func (r *renderer) diff(diff string) (lines []string) {
 	var before, after int
 	for line := range strings.Lines(hunks(diff)) {
 		line = strings.TrimSuffix(line, "\n")
-		style, number := l.muted, ""
+		style, number := r.muted, ""
 		switch line[:min(1, len(line))] {
 		case "@":
 			if fields := strings.Fields(strings.NewReplacer("-", "", "+", "").Replace(line)); len(fields) > 2 {
-				_, _ = fmt.Sscanf(fields[1], "%d", &before) // a header that does not parse only costs the numbers
+				_, _ = fmt.Sscanf(fields[1], "%d", &before) // if the header does not parse, only the numbers are off
 				_, _ = fmt.Sscanf(fields[2], "%d", &after)
 			}
-			if line = "⋮"; len(lines) == 0 {
+			if len(lines) == 0 {
 				continue
 			}
+			line = "⋮"
 		case "+":
-			style, number = l.success.Inherit(l.added), strconv.Itoa(after)
+			style, number = r.success.Inherit(r.added), strconv.Itoa(after)
 			after++
 		case "-":
-			style, number = l.failure.Inherit(l.removed), strconv.Itoa(before)
+			style, number = r.failure.Inherit(r.removed), strconv.Itoa(before)
 			before++
 		case " ":
 			number = strconv.Itoa(after)
 			before, after = before+1, after+1
 		}
 		sign, code := text.Split(clean(line), 1)
-		for _, piece := range fold(code, l.width-10) {
-			lines = append(lines, l.muted.Render(fmt.Sprintf("%6s ", number))+style.Render(sign+" "+piece))
+		for _, piece := range fold(code, r.width-10) {
+			lines = append(lines, r.muted.Render(fmt.Sprintf("%6s ", number))+style.Render(sign+" "+piece))
 			number = ""
 		}
 	}

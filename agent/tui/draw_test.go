@@ -15,8 +15,8 @@ import (
 	"smol/internal/text"
 )
 
-func lookAt(width int) *look {
-	l := &look{width: width, height: 30, profile: colorprofile.TrueColor}
+func rendererAt(width int) *renderer {
+	l := &renderer{width: width, height: 30, profile: colorprofile.TrueColor}
 	l.load(agent.Env{}, "dark", true)
 	return l
 }
@@ -37,7 +37,7 @@ func TestMarkdown(t *testing.T) {
 		"[1]: https://example.com":                       "[1]: https://example.com",
 		"See [the guide](https://a.example).":            "See the guide\nhttps://a.example.",
 	} {
-		if got := ansi.Strip(strings.Join(lookAt(30).markdown(source), "\n")); got != want {
+		if got := ansi.Strip(strings.Join(rendererAt(30).markdown(source), "\n")); got != want {
 			t.Errorf("%q is drawn as\n%s\nwant\n%s", source, got, want)
 		}
 	}
@@ -45,8 +45,9 @@ func TestMarkdown(t *testing.T) {
 
 func TestJoinedEmojiFitByEitherMeasure(t *testing.T) {
 	const family, sign = "👨‍👩‍👧 ", "⚠️ "
-	for _, source := range []string{strings.Repeat(family, 9), strings.Repeat(sign, 12), strings.Repeat(sign, 12) + strings.Repeat(family, 9)} {
-		for _, line := range lookAt(30).markdown(source) {
+	families, signs := strings.Repeat(family, 9), strings.Repeat(sign, 12)
+	for _, source := range []string{families, signs, signs + families} {
+		for _, line := range rendererAt(30).markdown(source) {
 			if ansi.StringWidth(line) > 30 || ansi.StringWidthWc(line) > 30 {
 				t.Errorf("%q is wider than 30 columns", line)
 			}
@@ -54,23 +55,10 @@ func TestJoinedEmojiFitByEitherMeasure(t *testing.T) {
 	}
 }
 
-func TestTheRowsThatANarrowerWindowAddsToTheFrame(t *testing.T) {
-	for term, want := range map[string]int{"tmux-256color": 4, "xterm-256color": 4, "xterm": 0, "linux": 0} {
-		a := &app{env: agent.Env{Vars: map[string]string{"TERM": term}}}
-		a.now, a.width = time.Now, 10
-		rule := strings.Repeat("─", 25)
-		a.frame = rows{[]string{"", "⚠️ 12345678", "a漢字漢字漢", rule, "❯ a long draft", rule}, 25}
-		a.cursor.X, a.cursor.Y = 14, 4
-		if got := a.spill(); got != want {
-			t.Errorf("in %s the frame spills %d rows, want %d", term, got, want)
-		}
-	}
-}
-
 func TestDiffNumbersItsLines(t *testing.T) {
 	diff := "--- a\n+++ b\n@@ -1,2 +1,2 @@\n same\n--- old\n+++ new\n@@ -9 +9,2 @@\n x\n+y\n"
 	want := "     1   same\n     2 - -- old\n     2 + ++ new\n       ⋮ \n     9   x\n    10 + y"
-	if got := ansi.Strip(strings.Join(lookAt(40).diff(diff), "\n")); got != want {
+	if got := ansi.Strip(strings.Join(rendererAt(40).diff(diff), "\n")); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	if added, removed := diffSize(diff); added != 2 || removed != 1 {
@@ -95,7 +83,7 @@ func scramble(r *rand.Rand) string {
 func TestAnyTextFitsAndStaysText(t *testing.T) {
 	r, style := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`\x1b\[[0-9;:]*m`)
 	for range 400 {
-		s, l := scramble(r), lookAt(20+r.IntN(60))
+		s, l := scramble(r), rendererAt(20+r.IntN(60))
 		lines := slices.Concat(l.unfinished(block{kind: agent.Text, text: s}), l.unfinished(block{kind: agent.Reasoning, text: s}))
 		for _, kind := range []agent.Kind{agent.Reset, agent.User, agent.Reasoning, agent.Notice, agent.ToolEnd, agent.Asking} {
 			use := agent.ToolUse{Name: s, Title: s, Output: s, Diff: s, Args: map[string]any{"command": s}}
@@ -124,7 +112,8 @@ func TestStreamingInPiecesEqualsAtOnce(t *testing.T) {
 			pieces.record(agent.Event{Type: agent.Text, Text: piece})
 		}
 		whole.endReply()
-		if pieces.endReply(); !slices.Equal(whole.blocks, pieces.blocks) {
+		pieces.endReply()
+		if !slices.Equal(whole.blocks, pieces.blocks) {
 			t.Fatalf("%q is cut into\n%#v\nbut in pieces into\n%#v", s, whole.blocks, pieces.blocks)
 		}
 	}
@@ -137,7 +126,7 @@ func TestADiscardedReplyIsNotDrawnAgain(t *testing.T) {
 	} {
 		conversation.record(e)
 	}
-	lines := slices.Concat(lookAt(60).latest(conversation.blocks, 100, true)...)
+	lines := slices.Concat(rendererAt(60).latest(conversation.blocks, 100, true)...)
 	if got, want := ansi.Strip(strings.Join(lines, "\n")), "\n· The reply broke off, and starts again.\n\nRight."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

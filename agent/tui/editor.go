@@ -31,7 +31,10 @@ const maxHistory = 500
 
 func newEditor() editor {
 	area := textarea.New()
-	area.ShowLineNumbers, area.DynamicHeight, area.MaxWidth, area.MaxContentHeight = false, true, 0, 1<<20
+	area.ShowLineNumbers = false
+	area.DynamicHeight = true
+	area.MaxWidth = 0
+	area.MaxContentHeight = 1 << 20
 	area.KeyMap.InsertNewline.SetKeys("enter", "shift+enter", "ctrl+j")
 	area.SetVirtualCursor(false)
 	area.SetPromptFunc(2, func(p textarea.PromptInfo) string {
@@ -44,17 +47,20 @@ func newEditor() editor {
 	return editor{Model: area}
 }
 
-func (e *editor) fit(l *look) {
+func (e *editor) fit(r *renderer) {
 	e.SetStyles(textarea.Styles{
-		Focused: textarea.StyleState{Prompt: l.accent.Bold(true), Placeholder: l.muted, Selection: l.bold.Reverse(true)},
-		Cursor:  textarea.CursorStyle{Blink: true},
+		Focused: textarea.StyleState{
+			Prompt: r.accent.Bold(true), Placeholder: r.muted, Selection: r.bold.Reverse(true),
+		},
+		Cursor: textarea.CursorStyle{Blink: true},
 	})
-	e.MaxHeight = max(1, l.height/3)
-	e.SetWidth(l.width)
+	e.MaxHeight = max(1, r.height/3)
+	e.SetWidth(r.width)
 }
 
 func (e *editor) draw(busy bool) ([]string, *tea.Cursor) {
-	if e.Placeholder = "Ask anything"; busy {
+	e.Placeholder = "Ask anything"
+	if busy {
 		e.Placeholder = "Type to steer"
 	}
 	lines := strings.Split(e.View(), "\n")
@@ -70,7 +76,7 @@ func (e *editor) update(msg tea.Msg) {
 	row := e.LineInfo()
 	switch key := keyOf(msg); {
 	case key == "down" && e.Line() == e.LineCount()-1 && row.RowOffset == row.Height-1:
-		e.recall(e.back - 1)
+		e.showHistory(e.back - 1)
 	case key == "enter": // after a backslash
 		e.replace(`\`, "\n")
 	default:
@@ -98,7 +104,8 @@ func (e *editor) fold(s string, limit int) string {
 
 func (e *editor) set(s string) {
 	e.Reset()
-	if end := strings.IndexAny(s, " \t\n"); strings.HasPrefix(s, "/") && end > 0 { // a command stays one, even if the rest is folded
+	// A command's name is never folded, so that it stays a command.
+	if end := strings.IndexAny(s, " \t\n"); strings.HasPrefix(s, "/") && end > 0 {
 		e.replace("", text.Printable(s[:end+1]))
 		s = s[end+1:]
 	}
@@ -107,11 +114,13 @@ func (e *editor) set(s string) {
 
 // restore puts text back that was not sent, before whatever has been typed since.
 func (e *editor) restore(s string) {
-	if typed := e.Value(); s != "" {
-		e.set(s)
-		if typed != "" {
-			e.replace("", "\n"+typed)
-		}
+	if s == "" {
+		return
+	}
+	typed := e.Value()
+	e.set(s)
+	if typed != "" {
+		e.replace("", "\n"+typed)
 	}
 }
 
@@ -129,26 +138,29 @@ func holdsKey(input string) bool { return strings.HasPrefix(input, "/login") && 
 
 func (e *editor) remember(input string) {
 	if input != "" && !holdsKey(input) {
-		e.history = append(slices.DeleteFunc(tail(e.history, maxHistory), func(old string) bool { return old == input }), input)
+		others := slices.DeleteFunc(tail(e.history, maxHistory), func(old string) bool { return old == input })
+		e.history = append(others, input)
 	}
 }
 
-func (e *editor) recall(back int) {
+// showHistory shows the input that was sent that many inputs back, or with 0 the draft.
+func (e *editor) showHistory(back int) {
 	if back < 0 || back > len(e.history) {
 		return
 	}
 	if e.back == 0 {
 		e.draft = e.Value()
 	}
-	if e.back = back; back == 0 {
+	e.back = back
+	if back == 0 {
 		e.set(e.draft)
 	} else {
 		e.set(e.history[len(e.history)-back])
 	}
 }
 
-// recalled reports whether it shows an entry of the history, unchanged.
-func (e *editor) recalled() bool { return e.back > 0 && e.Value() == tail(e.history, e.back)[0] }
+// showsHistory reports whether the editor shows an entry of the history, unchanged.
+func (e *editor) showsHistory() bool { return e.back > 0 && e.Value() == tail(e.history, e.back)[0] }
 
 // before is the line up to the cursor.
 func (e *editor) before() string {

@@ -37,20 +37,20 @@ func keyOf(msg tea.Msg) string {
 // input gives a key or a paste to whatever is in front.
 func (a *app) input(msg tea.Msg) tea.Cmd {
 	key, leaving := keyOf(msg), a.leaving
-	a.lastKey, a.leaving = a.now(), false
+	a.lastKey = a.env.Now()
+	a.leaving = false
 	switch {
 	case a.quitting:
 	case key == "ctrl+z" && runtime.GOOS != "windows":
-		a.suspended, a.pager, a.recent, a.frame = true, nil, nil, rows{} // what the shell writes is not ours to erase
+		a.suspended = true
+		a.pager = nil
 		return tea.Suspend
 	case a.pager != nil:
-		if !a.pager.press(key, &a.look) {
-			if a.pager = nil; a.outdated {
-				return after(resizeTime, resizedMsg{a.resizes}) // once the screen is back
-			}
+		if !a.pager.press(key, &a.renderer) {
+			a.pager = nil
 		}
 	case key == "ctrl+o":
-		a.pager = newPager(a.blocks)
+		a.pager = newPager(a.transcript.blocks)
 	case a.approval != nil:
 		return a.decide(msg)
 	case a.picker != nil:
@@ -90,8 +90,8 @@ func (a *app) edit(msg tea.Msg) tea.Cmd {
 	case key == "shift+tab":
 		return a.send("/mode edit")
 	case key == "up" && a.editor.atTop():
-		a.reachBack()
-		a.editor.recall(a.editor.back + 1)
+		a.loadOlderPrompts()
+		a.editor.showHistory(a.editor.back + 1)
 	default:
 		a.editor.update(msg)
 	}

@@ -34,7 +34,8 @@ func wrap(s string, width int) []string {
 }
 
 func fold(line string, width int) []string {
-	if width = max(2, width); len(line) <= width || columns(line) <= width {
+	width = max(2, width)
+	if len(line) <= width || columns(line) <= width {
 		return []string{line}
 	}
 	return styledLines(ansi.HardwrapWc(ansi.Hardwrap(line, width, true), width, true))
@@ -55,13 +56,14 @@ func foldAll(lines []string, width int) (folded []string) {
 	return folded
 }
 
-func (l *look) clip(line string) string { return ansi.Truncate(line, l.width, "…") }
+func (r *renderer) clip(line string) string { return ansi.Truncate(line, r.width, "…") }
 
 // note draws plain text behind a mark.
-func (l *look) note(style lipgloss.Style, mark, s string) (lines []string) {
+func (r *renderer) note(style lipgloss.Style, mark, s string) (lines []string) {
 	indent := strings.Repeat(" ", text.Len(mark))
-	for _, line := range wrap(strings.TrimSpace(clean(s)), l.width-1-len(indent)) {
-		lines, mark = append(lines, style.Render(mark+line)), indent
+	for _, line := range wrap(strings.TrimSpace(clean(s)), r.width-1-len(indent)) {
+		lines = append(lines, style.Render(mark+line))
+		mark = indent
 	}
 	return lines
 }

@@ -18,7 +18,7 @@ type list struct {
 	selected int
 }
 
-// wholeLabel is the width up to which a detail never cuts a label short: models differ at the end of their names.
+// wholeLabel is the width that a label keeps however long its detail is: models differ at the end of their names.
 const wholeLabel = 48
 
 // move follows a key, and reports whether it was one for a list.
@@ -41,7 +41,7 @@ func (s *list) move(key string) bool {
 }
 
 // draw shows at most rows choices around the selected one, with their details in a column.
-func (s *list) draw(l *look, rows int) (lines []string) {
+func (s *list) draw(r *renderer, rows int) (lines []string) {
 	rows = min(max(1, rows), len(s.choices))
 	first := min(max(0, s.selected-rows/2), len(s.choices)-rows)
 	shown := s.choices[first : first+rows]
@@ -49,26 +49,27 @@ func (s *list) draw(l *look, rows int) (lines []string) {
 	for i, c := range shown {
 		mark, label := "  ", plain(c.Label)
 		if first+i == s.selected {
-			mark, label = l.accent.Bold(true).Render("❯ "), l.accent.Bold(true).Render(label)
+			mark, label = r.accent.Bold(true).Render("❯ "), r.accent.Bold(true).Render(label)
 		}
-		tree := ansi.TruncateLeft(c.Tree, max(0, text.Len(c.Tree)-l.width/3), "…")
-		room := l.width - 3
+		tree := ansi.TruncateLeft(c.Tree, max(0, text.Len(c.Tree)-r.width/3), "…")
+		room := r.width - 3
 		if c.Detail != "" {
-			room = max(l.width/2, min(room, wholeLabel), room-2-ansi.StringWidth(c.Detail))
+			room = max(r.width/2, min(room, wholeLabel), room-2-ansi.StringWidth(c.Detail))
 		}
-		if labels[i] = ansi.Truncate(mark+l.muted.Render(tree)+label, room, "…"); c.Current {
-			labels[i] += l.success.Render(" ●")
+		labels[i] = ansi.Truncate(mark+r.muted.Render(tree)+label, room, "…")
+		if c.Current {
+			labels[i] += r.success.Render(" ●")
 		}
 		column = max(column, ansi.StringWidth(labels[i]))
 	}
 	for i, c := range shown {
 		if c.Detail != "" {
-			labels[i] += strings.Repeat(" ", column+2-ansi.StringWidth(labels[i])) + l.muted.Render(plain(c.Detail))
+			labels[i] += strings.Repeat(" ", column+2-ansi.StringWidth(labels[i])) + r.muted.Render(plain(c.Detail))
 		}
-		lines = append(lines, l.clip(labels[i]))
+		lines = append(lines, r.clip(labels[i]))
 	}
 	if rows < len(s.choices) {
-		lines = append(lines, l.muted.Render(fmt.Sprintf("  %d of %d", s.selected+1, len(s.choices))))
+		lines = append(lines, r.muted.Render(fmt.Sprintf("  %d of %d", s.selected+1, len(s.choices))))
 	}
 	return lines
 }
@@ -78,7 +79,9 @@ type field struct{ textinput.Model }
 
 func newField(placeholder string) field {
 	input := textinput.New()
-	input.Prompt, input.Placeholder, input.EchoCharacter = "", placeholder, '•'
+	input.Prompt = ""
+	input.Placeholder = placeholder
+	input.EchoCharacter = '•'
 	input.SetVirtualCursor(false)
 	input.Focus()
 	return field{input}
@@ -91,17 +94,19 @@ func (f *field) update(msg tea.Msg) {
 	f.Model, _ = f.Update(msg) // its commands would only run a clipboard program
 }
 
-// draw puts the field after a label, in the given row. The cursor is worked out here, in columns: the library counts characters.
-func (f *field) draw(l *look, label string, row int) (string, *tea.Cursor) {
+// draw puts the field after a label, in the given row.
+// The cursor is worked out here, in columns, since the library counts characters.
+func (f *field) draw(r *renderer, label string, row int) (string, *tea.Cursor) {
 	value := f.Value()
 	if f.EchoMode == textinput.EchoPassword {
 		value = strings.Repeat("•", text.Len(value))
 	}
 	before, _ := text.Split(value, f.Position())
 	x := ansi.StringWidth(label + before)
-	hidden := max(0, x-l.width+2)
-	if value = ansi.TruncateLeft(value, hidden, ""); f.Value() == "" {
-		value = l.muted.Render(f.Placeholder)
+	hidden := max(0, x-r.width+2)
+	value = ansi.TruncateLeft(value, hidden, "")
+	if f.Value() == "" {
+		value = r.muted.Render(f.Placeholder)
 	}
-	return l.clip(label + value), tea.NewCursor(x-hidden, row)
+	return r.clip(label + value), tea.NewCursor(x-hidden, row)
 }

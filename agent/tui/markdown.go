@@ -21,14 +21,18 @@ func firstPart(source string) int {
 		switch {
 		case fence != "":
 			if whole && closes(line, fence) {
-				if fence = ""; !nested {
+				if !nested {
 					return offset + len(line)
 				}
+				fence = ""
 			}
 		case begun && !blank && !indented && (gap || whole && fenceOf(line) != ""):
 			return offset
 		default:
-			fence, nested, begun, gap = fenceOf(line), indented, begun || !blank, blank
+			fence = fenceOf(line)
+			nested = indented
+			begun = begun || !blank
+			gap = blank
 		}
 		offset += len(line)
 	}
@@ -51,17 +55,18 @@ func closes(line, fence string) bool {
 }
 
 // markdown draws Markdown. Only lines of code may be wider than the screen.
-func (l *look) markdown(source string) (lines []string) {
+func (r *renderer) markdown(source string) (lines []string) {
 	for source = clean(source); strings.TrimSpace(source) != ""; {
 		n := cmp.Or(firstPart(source), len(source))
 		part := strings.Trim(source[:n], "\n")
-		if source = source[n:]; len(lines) > 0 {
+		source = source[n:]
+		if len(lines) > 0 {
 			lines = append(lines, "")
 		}
 		if head, body, _ := strings.Cut(part, "\n"); fenceOf(head) != "" && head[0] != ' ' {
-			lines = append(lines, l.codeBlock(head, body)...)
+			lines = append(lines, r.codeBlock(head, body)...)
 		} else {
-			lines = append(lines, l.prose(part)...)
+			lines = append(lines, r.prose(part)...)
 		}
 	}
 	return lines
@@ -71,7 +76,7 @@ func (l *look) markdown(source string) (lines []string) {
 const maxStyled = 64 << 10
 
 // codeBlock draws code from the first column and unwrapped, so that it can be copied.
-func (l *look) codeBlock(head, body string) []string {
+func (r *renderer) codeBlock(head, body string) []string {
 	fence, end := fenceOf(head), strings.LastIndex(body, "\n")+1
 	closed := closes(body[end:], fence)
 	if closed {
@@ -79,14 +84,15 @@ func (l *look) codeBlock(head, body string) []string {
 	}
 	info := strings.TrimSpace(head[len(fence):])
 	language, _, _ := strings.Cut(info, " ")
-	lines := append([]string{l.clip(l.border.Render("╭─ ") + l.muted.Render(info))}, l.highlight(language, strings.TrimSuffix(body, "\n"))...)
+	lines := []string{r.clip(r.border.Render("╭─ ") + r.muted.Render(info))}
+	lines = append(lines, r.highlight(language, strings.TrimSuffix(body, "\n"))...)
 	if closed {
-		lines = append(lines, l.border.Render("╰─"))
+		lines = append(lines, r.border.Render("╰─"))
 	}
 	return lines
 }
 
-func (l *look) highlight(language, code string) []string {
+func (r *renderer) highlight(language, code string) []string {
 	if language == "" || len(code) > maxStyled {
 		return strings.Split(code, "\n")
 	}
@@ -95,9 +101,9 @@ func (l *look) highlight(language, code string) []string {
 		return strings.Split(code, "\n")
 	}
 	var out strings.Builder
-	usual := l.syntax.Get(chroma.Text).Colour
+	usual := r.syntax.Get(chroma.Text).Colour
 	for token := range tokens.Stdlib() {
-		colour := l.syntax.Get(token.Type).Colour
+		colour := r.syntax.Get(token.Type).Colour
 		if colour == usual || !colour.IsSet() || token.Type == chroma.Error || strings.TrimSpace(token.Value) == "" {
 			out.WriteString(token.Value)
 			continue

@@ -55,11 +55,12 @@ func (a *app) suggest() tea.Cmd {
 	before := a.editor.before()
 	word := before[len(strings.TrimRightFunc(before, func(r rune) bool { return !unicode.IsSpace(r) })):]
 	command := strings.HasPrefix(word, "/") && word == a.editor.Value()
-	if !command && !strings.HasPrefix(word, "@") || a.editor.recalled() {
+	if !command && !strings.HasPrefix(word, "@") || a.editor.showsHistory() {
 		word = ""
 	}
 	old := a.menu.word
-	switch a.menu.word = word; {
+	a.menu.word = word
+	switch {
 	case word == old:
 		return nil
 	case word == "":
@@ -73,8 +74,8 @@ func (a *app) suggest() tea.Cmd {
 	return tea.Batch(a.menu.rank(), a.listFiles(a.state.Workspace))
 }
 
-// stock takes what was listed or ranked off the thread that draws.
-func (a *app) stock(msg tea.Msg) tea.Cmd {
+// updateMenu takes a listing or a ranking that was made in the background.
+func (a *app) updateMenu(msg tea.Msg) tea.Cmd {
 	m := &a.menu
 	switch msg := msg.(type) {
 	case commandsMsg:
@@ -83,7 +84,8 @@ func (a *app) stock(msg tea.Msg) tea.Cmd {
 		m.files = msg
 	case matchesMsg:
 		if msg.number == m.asked && m.ranked != m.asked {
-			if m.ranked = m.asked; !slices.Equal(msg.choices, m.shown.choices) {
+			m.ranked = m.asked
+			if !slices.Equal(msg.choices, m.shown.choices) {
 				m.shown = list{choices: msg.choices}
 			}
 		}
@@ -92,30 +94,43 @@ func (a *app) stock(msg tea.Msg) tea.Cmd {
 	return m.rank()
 }
 
+// rank returns a command that matches the word against the candidates as they are now.
 func (m *menu) rank() tea.Cmd {
 	m.asked++
-	found, word, commands, files := matchesMsg{number: m.asked}, m.word, m.commands, m.files
+	now := *m
 	return func() tea.Msg {
-		if query, ok := strings.CutPrefix(word, "@"); ok {
-			for _, i := range best(query, files) {
-				input := files[i]
-				if strings.ContainsFunc(input, unicode.IsSpace) {
-					input = `"` + input + `"`
-				}
-				found.choices = append(found.choices, agent.Choice{Label: files[i], Input: "@" + input})
-			}
-		} else if word != "" {
-			var names []string
-			for _, c := range commands {
-				names = append(names, c.Name)
-			}
-			for _, i := range best(word[1:], names) {
-				c := commands[i]
-				found.choices = append(found.choices, agent.Choice{Label: "/" + c.Name + " " + c.Hint, Detail: c.Description, Input: "/" + c.Name})
-			}
+		found := matchesMsg{number: now.asked}
+		if query, ok := strings.CutPrefix(now.word, "@"); ok {
+			found.choices = matchFiles(query, now.files)
+		} else if query, ok := strings.CutPrefix(now.word, "/"); ok {
+			found.choices = matchCommands(query, now.commands)
 		}
 		return found
 	}
+}
+
+func matchFiles(query string, files []string) (choices []agent.Choice) {
+	for _, i := range best(query, files) {
+		input := files[i]
+		if strings.ContainsFunc(input, unicode.IsSpace) {
+			input = `"` + input + `"`
+		}
+		choices = append(choices, agent.Choice{Label: files[i], Input: "@" + input})
+	}
+	return choices
+}
+
+func matchCommands(query string, commands []agent.Command) (choices []agent.Choice) {
+	var names []string
+	for _, c := range commands {
+		names = append(names, c.Name)
+	}
+	for _, i := range best(query, names) {
+		c := commands[i]
+		input := "/" + c.Name
+		choices = append(choices, agent.Choice{Label: input + " " + c.Hint, Detail: c.Description, Input: input})
+	}
+	return choices
 }
 
 // best returns the indexes of the names that match, the best first.
@@ -146,7 +161,7 @@ func (a *app) complete(key string) bool {
 	m := &a.menu
 	accepts := key == "tab" || key == "enter"
 	if accepts && m.ranked != m.asked { // typed faster than it is ranked
-		a.stock(m.rank()())
+		a.updateMenu(m.rank()())
 	}
 	switch {
 	case len(m.shown.choices) == 0:
@@ -163,5 +178,6 @@ func (a *app) complete(key string) bool {
 	}
 	a.editor.replace(m.word, plain(input)+" ")
 	// Enter goes on to run a built-in command; a prompt waits for its request.
-	return key == "tab" || !slices.ContainsFunc(m.commands, func(c agent.Command) bool { return "/"+c.Name == input && c.Run != nil })
+	isBuiltIn := func(c agent.Command) bool { return "/"+c.Name == input && c.Run != nil }
+	return key == "tab" || !slices.ContainsFunc(m.commands, isBuiltIn)
 }

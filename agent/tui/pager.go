@@ -15,8 +15,8 @@ type pager struct {
 func newPager(blocks []block) *pager { return &pager{unread: slices.Clone(blocks)} }
 
 // press takes a key, and reports whether the pager stays open.
-func (p *pager) press(key string, l *look) bool {
-	switch page := l.height - 2; key {
+func (p *pager) press(key string, r *renderer) bool {
+	switch page := r.height - 2; key {
 	case "up", "k":
 		p.up++
 	case "down", "j":
@@ -35,14 +35,16 @@ func (p *pager) press(key string, l *look) bool {
 	return true
 }
 
-func (p *pager) draw(l *look) []string {
-	rows := l.height - 1
+func (p *pager) draw(r *renderer) []string {
+	rows := r.height - 1
 	for len(p.lines) < p.up+rows && len(p.unread) > 0 {
-		drawn := l.latest(p.unread, p.up+rows-len(p.lines), true)
-		p.unread, p.lines = p.unread[:len(p.unread)-len(drawn)], append(foldAll(slices.Concat(drawn...), l.width), p.lines...)
+		drawn := r.latest(p.unread, p.up+rows-len(p.lines), true)
+		p.unread = p.unread[:len(p.unread)-len(drawn)]
+		p.lines = append(foldAll(slices.Concat(drawn...), r.width), p.lines...)
 	}
 	p.up = max(0, min(p.up, len(p.lines)-rows))
 	screen := make([]string, rows, rows+1)
 	copy(screen, tail(p.lines[:len(p.lines)-p.up], rows))
-	return append(screen, l.clip(l.accent.Reverse(true).Render(" Expanded ")+l.muted.Render(" ↑↓ pgup pgdn home end · esc closes")))
+	footer := r.accent.Reverse(true).Render(" Expanded ") + r.muted.Render(" ↑↓ pgup pgdn home end · esc closes")
+	return append(screen, r.clip(footer))
 }

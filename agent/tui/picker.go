@@ -12,15 +12,15 @@ import (
 
 // A picker puts a command's question: a list to filter or search, or a secret to type.
 type picker struct {
-	*agent.Ask
-	list
+	ask       *agent.Ask
+	shown     list
 	field     field
 	searching bool
 	entered   bool // Enter came before the search's answer
 }
 
-// foundMsg is the answer to a picker's search.
-type foundMsg struct {
+// searchResultMsg is the answer to a picker's search.
+type searchResultMsg struct {
 	picker *picker
 	query  string
 	ask    *agent.Ask
@@ -28,72 +28,87 @@ type foundMsg struct {
 }
 
 func newPicker(ask *agent.Ask) *picker {
-	p := &picker{Ask: ask, field: newField("type to filter")}
+	p := &picker{ask: ask, field: newField("type to filter")}
 	switch {
 	case ask.Secret != "":
-		p.field.EchoMode, p.field.Placeholder = textinput.EchoPassword, "paste or type it; it stays hidden"
+		p.field.EchoMode = textinput.EchoPassword
+		p.field.Placeholder = "paste or type it; it stays hidden"
 	case ask.Search != "":
-		p.field.Placeholder, p.choices = "type to search what was said", ask.Choices
+		p.field.Placeholder = "type to search what was said"
+		p.shown.choices = ask.Choices
 	default:
 		p.filter()
 	}
 	return p
 }
 
-// filter keeps the choices that hold every typed word, in their order, but for one that is named in full.
+// filter keeps the choices that hold every typed word, in their order, and selects the closest.
 func (p *picker) filter() {
 	query := strings.ToLower(strings.TrimSpace(p.field.Value()))
-	p.choices = slices.DeleteFunc(slices.Clone(p.Choices), func(c agent.Choice) bool {
+	words := strings.Fields(query)
+	choices := slices.DeleteFunc(slices.Clone(p.ask.Choices), func(c agent.Choice) bool {
 		held := strings.ToLower(c.Label + " " + c.Detail)
-		return slices.ContainsFunc(strings.Fields(query), func(word string) bool { return !strings.Contains(held, word) })
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(held, word) })
 	})
-	for _, best := range []func(agent.Choice) bool{
-		func(c agent.Choice) bool { return query == "" && c.Current || strings.ToLower(c.Label) == query },
-		func(c agent.Choice) bool { return strings.Contains(strings.ToLower(c.Label), query) },
-	} {
-		if p.selected = slices.IndexFunc(p.choices, best); p.selected >= 0 {
-			return
-		}
+	closest := slices.IndexFunc(choices, func(c agent.Choice) bool {
+		return query == "" && c.Current || strings.ToLower(c.Label) == query
+	})
+	if closest < 0 {
+		closest = slices.IndexFunc(choices, func(c agent.Choice) bool {
+			return strings.Contains(strings.ToLower(c.Label), query)
+		})
 	}
-	p.selected = 0
+	p.shown = list{choices: choices, selected: max(0, closest)}
 }
 
+// pick takes a key or a paste for the picker.
 func (a *app) pick(msg tea.Msg) tea.Cmd {
-	p, input := a.picker, ""
-	switch key := keyOf(msg); {
+	p, key := a.picker, keyOf(msg)
+	switch {
 	case key == "esc", key == "ctrl+c":
-	case p.move(key):
-		return nil
+		a.picker = nil
+	case p.shown.move(key):
 	case key != "enter" && key != "ctrl+s":
-		before := p.field.Value()
-		if p.field.update(msg); p.field.Value() == before {
-			return nil
-		} else if p.Search != "" {
-			return a.search(p)
-		}
-		p.filter()
-		return nil
+		return a.editQuery(msg)
 	case p.searching:
 		p.entered = key == "enter"
-		return nil
-	case p.Secret != "" && strings.TrimSpace(p.field.Value()) != "":
-		input = p.Secret + " " + p.field.Value()
-	case len(p.choices) == 0:
-		return nil
+	case p.ask.Secret != "" && strings.TrimSpace(p.field.Value()) != "":
+		return a.closePicker(p.ask.Secret + " " + p.field.Value())
+	case len(p.shown.choices) == 0:
 	case key == "enter":
-		input = p.choices[p.selected].Input
-	default:
-		if input = p.choices[p.selected].Save; input == "" {
-			return nil
-		}
+		return a.closePicker(p.selected().Input)
+	case p.selected().Save != "":
+		return a.closePicker(p.selected().Save)
 	}
-	if a.picker = nil; input == "" {
+	return nil
+}
+
+func (p *picker) selected() agent.Choice { return p.shown.choices[p.shown.selected] }
+
+// closePicker sends the chosen input. A choice without one only closes the picker.
+func (a *app) closePicker(input string) tea.Cmd {
+	a.picker = nil
+	if input == "" {
 		return nil
 	}
 	return a.send(input)
 }
 
-// search asks the command again. One search runs at a time; found starts the next.
+func (a *app) editQuery(msg tea.Msg) tea.Cmd {
+	p := a.picker
+	before := p.field.Value()
+	p.field.update(msg)
+	switch {
+	case p.field.Value() == before:
+	case p.ask.Search != "":
+		return a.search(p)
+	default:
+		p.filter()
+	}
+	return nil
+}
+
+// search asks the command again. One search runs at a time; showSearchResult starts the next.
 func (a *app) search(p *picker) tea.Cmd {
 	if p.searching {
 		return nil
@@ -101,21 +116,24 @@ func (a *app) search(p *picker) tea.Cmd {
 	p.searching = true
 	query := p.field.Value()
 	return func() tea.Msg {
-		reply, err := a.session.Send(a.ctx, p.Search+" "+query, "")
-		return foundMsg{p, query, reply.Ask, err}
+		reply, err := a.session.Send(a.ctx, p.ask.Search+" "+query, "")
+		return searchResultMsg{p, query, reply.Ask, err}
 	}
 }
 
-func (a *app) found(f foundMsg) tea.Cmd {
-	p := f.picker
-	if p.searching, p.list, p.Text = false, (list{}), ""; f.err != nil {
-		p.Text = f.err.Error()
-	} else if f.ask != nil {
-		p.choices = f.ask.Choices
+func (a *app) showSearchResult(result searchResultMsg) tea.Cmd {
+	p := result.picker
+	p.searching = false
+	p.shown = list{}
+	p.ask.Text = ""
+	if result.err != nil {
+		p.ask.Text = result.err.Error()
+	} else if result.ask != nil {
+		p.shown.choices = result.ask.Choices
 	}
 	switch {
 	case p != a.picker:
-	case f.query != p.field.Value():
+	case result.query != p.field.Value():
 		return a.search(p)
 	case p.entered:
 		p.entered = false
@@ -124,22 +142,22 @@ func (a *app) found(f foundMsg) tea.Cmd {
 	return nil
 }
 
-func (p *picker) draw(l *look) ([]string, *tea.Cursor) {
-	lines := l.note(l.bold, "", p.Title)
-	if p.Text != "" {
-		lines = append(lines, l.note(l.muted, "", p.Text)...)
+func (p *picker) draw(r *renderer) ([]string, *tea.Cursor) {
+	lines := r.note(r.bold, "", p.ask.Title)
+	if p.ask.Text != "" {
+		lines = append(lines, r.note(r.muted, "", p.ask.Text)...)
 	}
-	input, cursor := p.field.draw(l, l.muted.Render("› "), len(lines))
+	input, cursor := p.field.draw(r, r.muted.Render("› "), len(lines))
 	lines = append(lines, input)
 	keys := "↑↓ move · enter picks · esc closes"
 	switch {
-	case p.Secret != "":
+	case p.ask.Secret != "":
 		keys = "enter saves · esc closes"
-	case len(p.choices) == 0:
-		lines = append(lines, l.muted.Render("  Nothing matches."))
-	case p.choices[p.selected].Save != "":
+	case len(p.shown.choices) == 0:
+		lines = append(lines, r.muted.Render("  Nothing matches."))
+	case p.selected().Save != "":
 		keys = "enter picks · ctrl+s saves as default · esc closes"
 	}
-	lines = append(lines, p.list.draw(l, min(12, l.height-len(lines)-8))...)
-	return append(lines, l.clip(l.muted.Render(keys))), cursor
+	lines = append(lines, p.shown.draw(r, min(12, r.height-len(lines)-8))...)
+	return append(lines, r.clip(r.muted.Render(keys))), cursor
 }

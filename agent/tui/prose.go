@@ -23,22 +23,26 @@ var (
 
 	hyperlink = regexp.MustCompile("\x1b]8;[^\a]*\a")
 	tableRule = regexp.MustCompile(`(?m)^[ >|:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$`)
-	tooDeep   = regexp.MustCompile(`(?m)^( *(>|[-*+] |\d+[.)] )){8}|^[ >]{40,}[-*+>\d]`) // Glamour's time is cubic in the depth
 	lineStart = regexp.MustCompile(`^[ │]*(• |\d+\. |\[.\] )?`)
+
+	// Glamour's time is cubic in the depth of lists and quotes.
+	tooDeep = regexp.MustCompile(`(?m)^( *(>|[-*+] |\d+[.)] )){8}|^[ >]{40,}[-*+>\d]`)
 )
 
 // prose draws a part of some Markdown that is no code block.
-func (l *look) prose(source string) (lines []string) {
+func (r *renderer) prose(source string) (lines []string) {
 	if len(source) > maxStyled || tooDeep.MatchString(source) {
-		return wrap(source, l.width-1)
+		return wrap(source, r.width-1)
 	}
-	out := l.styled(source, 0) // it would pad every line and not indent a list's, so it wraps only tables
-	if tableRule.MatchString(source) && lipgloss.Width(out) >= l.width {
-		out = l.styled(source, l.width-1)
+	// Glamour wraps only tables: it would pad every other line, and not indent the lines of a list item.
+	out := r.styled(source, 0)
+	if tableRule.MatchString(source) && lipgloss.Width(out) >= r.width {
+		out = r.styled(source, r.width-1)
 	}
 	for line := range strings.Lines(out) {
 		if bare := strings.TrimRight(ansi.Strip(line), " \n"); bare != "" {
-			lines = append(lines, l.hang(ansi.Truncate(strings.TrimSuffix(line, "\n"), ansi.StringWidth(bare), ""), bare)...)
+			unpadded := ansi.Truncate(strings.TrimSuffix(line, "\n"), ansi.StringWidth(bare), "")
+			lines = append(lines, r.hangingIndent(unpadded, bare)...)
 		} else if len(lines) > 0 && lines[len(lines)-1] != "" {
 			lines = append(lines, "")
 		}
@@ -49,12 +53,12 @@ func (l *look) prose(source string) (lines []string) {
 	return lines
 }
 
-// styled is Glamour's work, or the source itself where nothing else would show.
-func (l *look) styled(source string, width int) (out string) {
-	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(l.proseStyle()), glamour.WithWordWrap(width),
+// styled returns Glamour's rendering, or the source itself if that fails or is blank.
+func (r *renderer) styled(source string, width int) (out string) {
+	markdown, err := glamour.NewTermRenderer(glamour.WithStyles(r.proseStyle()), glamour.WithWordWrap(width),
 		glamour.WithPreservedNewLines(), glamour.WithInlineTableLinks(true), glamour.WithChromaFormatter("terminal16m"))
 	if err == nil {
-		out, err = renderer.Render(mistaken.ReplaceAllStringFunc(source, disguise))
+		out, err = markdown.Render(mistaken.ReplaceAllStringFunc(source, disguise))
 	}
 	if err != nil || strings.TrimSpace(ansi.Strip(out)) == "" {
 		return source
@@ -62,16 +66,16 @@ func (l *look) styled(source string, width int) (out string) {
 	return reveal(hyperlink.ReplaceAllString(out, ""))
 }
 
-// hang wraps a line under its own start, past any bullet or bar.
-func (l *look) hang(line, bare string) []string {
-	start, _ := text.Split(lineStart.FindString(bare), l.width/2)
-	if columns(bare) < l.width {
+// hangingIndent wraps a line under its own start, past any bullet or bar.
+func (r *renderer) hangingIndent(line, bare string) []string {
+	start, _ := text.Split(lineStart.FindString(bare), r.width/2)
+	if columns(bare) < r.width {
 		return []string{line}
 	}
 	n := text.Len(start)
-	lines := wrap(ansi.TruncateLeft(line, n, ""), l.width-1-n)
+	lines := wrap(ansi.TruncateLeft(line, n, ""), r.width-1-n)
 	bars := strings.TrimRight(start, " •0123456789.[]x✓")
-	under := l.muted.Render(bars) + strings.Repeat(" ", n-text.Len(bars))
+	under := r.muted.Render(bars) + strings.Repeat(" ", n-text.Len(bars))
 	for i := range lines {
 		if i == 0 {
 			lines[i] = ansi.Truncate(line, n, "") + lines[i]
@@ -82,19 +86,25 @@ func (l *look) hang(line, bare string) []string {
 	return lines
 }
 
-func (l *look) proseStyle() (s glam.StyleConfig) {
-	on, colour := new(true), func(name string) *string { return new(l.colours[name]) }
+func (r *renderer) proseStyle() (s glam.StyleConfig) {
+	on := new(true)
+	colour := func(name string) *string { return new(r.colours[name]) }
 	s.Heading.StylePrimitive = glam.StylePrimitive{Bold: on, Color: colour("accent"), BlockSuffix: "\n"}
 	s.H1.Underline = on
-	s.Strong.Bold, s.Emph.Italic, s.Strikethrough.CrossedOut = on, on, on
-	s.BlockQuote = glam.StyleBlock{Indent: new(uint(1)), IndentToken: new("│ "), StylePrimitive: glam.StylePrimitive{Italic: on}}
-	s.List.LevelIndent, s.Item.BlockPrefix, s.Enumeration.BlockPrefix = 2, "• ", ". "
+	s.Strong.Bold = on
+	s.Emph.Italic = on
+	s.Strikethrough.CrossedOut = on
+	s.BlockQuote = glam.StyleBlock{Indent: new(uint(1)), IndentToken: new("│ ")}
+	s.BlockQuote.Italic = on
+	s.List.LevelIndent = 2
+	s.Item.BlockPrefix, s.Enumeration.BlockPrefix = "• ", ". "
 	s.Task.Ticked, s.Task.Unticked = "[✓] ", "[ ] "
 	s.HorizontalRule = glam.StylePrimitive{Color: colour("border"), Format: "\n" + strings.Repeat("─", 20) + "\n"}
 	s.Link = glam.StylePrimitive{Color: colour("accent"), Underline: on}
 	s.Image = s.Link
-	s.CodeBlock.Theme, s.CodeBlock.Margin = l.syntax.Name, new(uint(2))
-	if s.Code.Color = colour("code"); l.profile <= colorprofile.ASCII {
+	s.CodeBlock.Theme, s.CodeBlock.Margin = r.syntax.Name, new(uint(2))
+	s.Code.Color = colour("code")
+	if r.profile <= colorprofile.ASCII {
 		s.Code.Prefix, s.Code.Suffix = "`", "`"
 	}
 	return s

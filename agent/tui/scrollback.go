@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
@@ -12,21 +11,14 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// scrollback is the way from the transcript to the terminal's history.
+// scrollback is the queue from the transcript to the terminal's history. A printed line is never changed.
 type scrollback struct {
-	printed  int      // blocks that are in the terminal or the queue
-	recent   []rows   // the latest of them, a screenful at least
-	outdated bool     // those have the wrong width or colours
-	queue    []string // lines
-	dragged  bool     // the width has just changed, and may again before the terminal tells
-	flushing bool
-	wipe     bool // start on an empty screen
-	stale    int  // rows above the frame that are to be erased
-
-	frame     rows // as last drawn
-	cursor    tea.Position
-	prints    int
-	lastPrint time.Time
+	printed     int      // blocks that are in the terminal or the queue
+	queue       []string // lines
+	flushing    bool     // a flushMsg is on its way
+	wipe        bool     // the next print starts on an empty screen
+	frameHeight int      // rows of the frame as it was last drawn
+	prints      int
 }
 
 type flushMsg struct{}
@@ -34,42 +26,30 @@ type flushMsg struct{}
 // maxReplayed is about how many lines of a resumed session are printed; the pager has them all.
 const maxReplayed = 500
 
+// canPrint reports whether the main screen is ours, and its size known.
+func (a *app) canPrint() bool { return a.renderer.width > 0 && a.pager == nil && !a.suspended }
+
+func (a *app) allPrinted() bool {
+	return len(a.scrollback.queue) == 0 && a.scrollback.printed == len(a.transcript.blocks)
+}
+
 // print queues the new blocks, and asks for the queue to be flushed.
 func (a *app) print() tea.Cmd {
-	if a.width == 0 || a.pager != nil || a.suspended {
+	s := &a.scrollback
+	if !a.canPrint() || s.flushing {
 		return nil
 	}
-	if a.stale += a.spill(); a.flushing {
-		return nil
+	if !a.resizing || a.quitting { // lines wait for the window's final width
+		s.enqueue(&a.renderer, a.transcript.blocks)
 	}
-	held := a.dragged && !a.quitting
-	var replayed [][]string
-	if a.printed == 0 && !held {
-		replayed = a.latest(a.blocks, maxReplayed, false)
-		if a.printed = len(a.blocks) - len(replayed); a.printed > 0 {
-			a.queue = append(a.queue, "", a.muted.Render("… Ctrl+O shows the earlier messages"))
-		}
-	}
-	for _, lines := range replayed {
-		a.enqueue(lines)
-	}
-	for a.printed < len(a.blocks) && !held {
-		a.enqueue(a.spaced(a.blocks, a.printed, false))
-	}
-	if a.flushing = len(a.queue) > 0 || a.stale > 0; a.flushing {
+	switch {
+	case len(s.queue) > 0:
+		s.flushing = true
 		return func() tea.Msg { return flushMsg{} }
-	} else if a.quitting {
+	case a.quitting:
 		return tea.Quit
 	}
 	return nil
-}
-
-func (a *app) allPrinted() bool { return len(a.queue) == 0 && a.printed == len(a.blocks) }
-
-// enqueue takes the lines of the next block.
-func (a *app) enqueue(lines []string) {
-	a.queue, a.recent = append(a.queue, lines...), append(tail(a.recent, a.height), rows{lines, a.width})
-	a.printed++
 }
 
 // filter turns a flushMsg into a print. Bubble Tea garbles a print that does
@@ -78,41 +58,76 @@ func (a *app) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	if _, ok := msg.(flushMsg); !ok {
 		return msg
 	}
-	if a.flushing = false; a.pager != nil || a.suspended {
+	a.scrollback.flushing = false
+	if !a.canPrint() {
 		return msg
 	}
-	if a.wipe || a.stale > 0 {
-		erase := ansi.CursorUp(a.stale) + ansi.EraseScreenBelow + ansi.CursorUp(1) // a print ends with a new line
-		if a.wipe {
-			erase = ansi.EraseScreenBelow + strings.Repeat("\x1bD", a.height-1) + ansi.CursorHomePosition
+	return a.scrollback.flush(&a.renderer)
+}
+
+// restart prepares for another session's transcript.
+func (s *scrollback) restart() {
+	s.wipe = s.wipe || s.printed > 0
+	s.printed = 0
+}
+
+// enqueue adds the lines of the blocks that are not printed yet.
+func (s *scrollback) enqueue(r *renderer, blocks []block) {
+	if s.printed == 0 {
+		replayed := r.latest(blocks, maxReplayed, false)
+		if len(replayed) < len(blocks) {
+			s.queue = append(s.queue, "", r.muted.Render("… Ctrl+O shows the earlier messages"))
 		}
-		a.wipe, a.stale, a.flushing = false, 0, true
-		return tea.Sequence(tea.Println(erase), tea.ClearScreen, func() tea.Msg { return msg })()
-	} else if len(a.queue) == 0 {
-		return msg
+		s.queue = append(s.queue, slices.Concat(replayed...)...)
+		s.printed = len(blocks)
 	}
-	a.prints, a.lastPrint = a.prints+1, a.now()
+	for ; s.printed < len(blocks); s.printed++ {
+		s.queue = append(s.queue, r.spaced(blocks, s.printed, false)...)
+	}
+}
+
+// flush returns the message that has Bubble Tea print as much of the queue as fits above the frame.
+func (s *scrollback) flush(r *renderer) tea.Msg {
+	if s.wipe {
+		s.wipe = false
+		s.flushing = true
+		scrollAway := ansi.EraseScreenBelow + strings.Repeat("\x1bD", r.height-1) + ansi.CursorHomePosition
+		return tea.Sequence(tea.Println(scrollAway), tea.ClearScreen, func() tea.Msg { return flushMsg{} })()
+	}
+	if len(s.queue) == 0 {
+		return flushMsg{}
+	}
+	s.prints++
+	lines := s.take(r.width, max(1, r.height-s.frameHeight))
 	var out strings.Builder
-	fmt.Fprint(&colorprofile.Writer{Forward: &out, Profile: a.profile}, strings.Join(a.take(max(1, a.height-len(a.frame.lines))), "\n"))
-	return tea.Println(out.String() + ansi.ResetStyle)() // an empty print would be dropped
+	fmt.Fprint(&colorprofile.Writer{Forward: &out, Profile: r.profile}, strings.Join(lines, "\n"))
+	return tea.Println(out.String() + ansi.ResetStyle)() // Bubble Tea would drop an empty print
 }
 
 // take removes the lines that fill room rows. A long line of code is left for
 // the terminal to wrap, so that it is copied whole, if its rows can be foreseen.
-func (a *app) take(room int) (lines []string) {
-	for space := room; len(a.queue) > 0; {
-		line := a.queue[0]
-		width := columns(line)
-		rows := max(1, (width+a.width-1)/a.width)
-		if rows > 1 && (rows > room || width != utf8.RuneCountInString(ansi.Strip(line))) {
-			pieces := fold(line, a.width)
-			line, rows, a.queue = pieces[0], 1, slices.Replace(a.queue, 0, 1, pieces...)
-			a.recent = nil // their rows can no longer be counted
+func (s *scrollback) take(width, room int) (lines []string) {
+	for free := room; len(s.queue) > 0; {
+		line := s.queue[0]
+		length := columns(line)
+		rows := max(1, (length+width-1)/width)
+		if rows > 1 && (rows > room || length != utf8.RuneCountInString(ansi.Strip(line))) {
+			s.queue = slices.Replace(s.queue, 0, 1, fold(line, width)...)
+			line, rows = s.queue[0], 1
 		}
-		if space -= rows; space < 0 {
+		if rows > free {
 			break
 		}
-		lines, a.queue = append(lines, line), a.queue[1:]
+		free -= rows
+		lines = append(lines, line)
+		s.queue = s.queue[1:]
 	}
 	return lines
+}
+
+// redrawMark is invisible text for the frame that changes with each print. After a print,
+// Bubble Tea leaves the cursor above the frame until the frame's content changes.
+func (s *scrollback) redrawMark() string {
+	const marks = 8 // more than two, since several prints can fall between two frames
+	return strings.Repeat(ansi.ResetStyle, s.prints%marks)
 }

@@ -34,42 +34,51 @@ var palettes = map[string]palette{
 	},
 }
 
-// A look is all that drawing needs: the screen's size and the theme.
-type look struct {
+// A renderer makes lines of text. It holds all that this needs: the screen's size and the theme.
+type renderer struct {
 	width, height int
 	profile       colorprofile.Profile
 	colours       palette
-	problem       error // why the user's theme is not in use
+	themeError    error // why the user's theme is not in use
 
 	bold, accent, muted, border, memory, success, warning, failure lipgloss.Style
 	prompt, added, removed                                         lipgloss.Style // backgrounds
 	syntax                                                         *chroma.Style
 }
 
-func (l *look) load(env agent.Env, theme string, dark bool) {
+func (r *renderer) load(env agent.Env, theme string, dark bool) {
 	auto := palettes["light"]
 	if dark {
 		auto = palettes["dark"]
 	}
-	if l.colours, l.problem = palettes[theme], nil; l.colours == nil && theme != "auto" && theme != "" {
-		l.colours, l.problem = readTheme(env.Data("themes", theme+".json"), auto)
+	r.colours, r.themeError = palettes[theme], nil
+	if r.colours == nil && theme != "auto" && theme != "" {
+		r.colours, r.themeError = readTheme(env.Data("themes", theme+".json"), auto)
 	}
-	if l.colours == nil {
-		l.colours = auto
+	if r.colours == nil {
+		r.colours = auto
 	}
 	fore := func(name string) lipgloss.Style {
-		return lipgloss.NewStyle().Foreground(lipgloss.Color(l.colours[name]))
+		return lipgloss.NewStyle().Foreground(lipgloss.Color(r.colours[name]))
 	}
 	back := func(name string) lipgloss.Style {
-		if l.profile < colorprofile.TrueColor && (name != "prompt" || l.profile < colorprofile.ANSI256) {
+		if r.profile < colorprofile.TrueColor && (name != "prompt" || r.profile < colorprofile.ANSI256) {
 			return lipgloss.NewStyle() // a faint tint would come out loud, or grey
 		}
-		return lipgloss.NewStyle().Background(lipgloss.Color(l.colours[name]))
+		return lipgloss.NewStyle().Background(lipgloss.Color(r.colours[name]))
 	}
-	l.bold, l.syntax = lipgloss.NewStyle().Bold(true), styles.Get(l.colours["syntax"])
-	l.accent, l.muted, l.border, l.memory = fore("accent"), fore("muted"), fore("border"), fore("memory")
-	l.success, l.warning, l.failure = fore("success"), fore("warning"), fore("error")
-	l.prompt, l.added, l.removed = back("prompt"), back("added"), back("removed")
+	r.bold = lipgloss.NewStyle().Bold(true)
+	r.syntax = styles.Get(r.colours["syntax"])
+	r.accent = fore("accent")
+	r.muted = fore("muted")
+	r.border = fore("border")
+	r.memory = fore("memory")
+	r.success = fore("success")
+	r.warning = fore("warning")
+	r.failure = fore("error")
+	r.prompt = back("prompt")
+	r.added = back("added")
+	r.removed = back("removed")
 }
 
 var colourForm = regexp.MustCompile(`^(#[[:xdigit:]]{3}|#[[:xdigit:]]{6}|1?\d?\d|2[0-4]\d|25[0-5])$`)
@@ -79,7 +88,8 @@ func readTheme(path string, auto palette) (palette, error) {
 	var file map[string]any
 	if _, err := os.Stat(path); err != nil {
 		return nil, fmt.Errorf("the theme cannot be read: %w; /settings picks another", err)
-	} else if err := config.ReadJSON(path, &file); err != nil {
+	}
+	if err := config.ReadJSON(path, &file); err != nil {
 		return nil, err
 	}
 	colours := maps.Clone(auto)
@@ -96,13 +106,15 @@ func readTheme(path string, auto palette) (palette, error) {
 		case key == "syntax":
 			valid, want = slices.Contains(styles.Names(), value), "the name of a Chroma style, such as monokai"
 		case colours[key] == "":
-			return nil, fmt.Errorf("%s has the unknown key %q; use base, %s", path, key, strings.Join(slices.Sorted(maps.Keys(auto)), ", "))
+			known := strings.Join(slices.Sorted(maps.Keys(auto)), ", ")
+			return nil, fmt.Errorf("%s has the unknown key %q; use base, %s", path, key, known)
 		default:
 			valid, want = colourForm.MatchString(value), `"#rrggbb" or a terminal colour from 0 to 255`
 		}
-		if colours[key] = value; !valid {
+		if !valid {
 			return nil, fmt.Errorf("%s: %s cannot be %q; use %s", path, key, value, want)
 		}
+		colours[key] = value
 	}
 	return colours, nil
 }

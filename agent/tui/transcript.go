@@ -31,11 +31,13 @@ type transcript struct {
 	open   block // the reply's part that is still arriving
 	reply  []int // its parts that are among the blocks
 	calls  []*call
+	drawn  drawnBlock
+}
 
-	drawn struct { // the open block as last drawn, since Markdown is too slow to draw for every key
-		text  string
-		lines []string
-	}
+// drawnBlock is the open block as last drawn, since Markdown is too slow to draw for every key.
+type drawnBlock struct {
+	text  string
+	lines []string
 }
 
 func (t *transcript) add(b block) {
@@ -65,7 +67,7 @@ func (t *transcript) record(e agent.Event) {
 	case agent.ToolStart:
 		t.calls = append(t.calls, &call{ToolUse: *e.Tool, began: t.now()})
 	case agent.ToolEnd:
-		if c := end(t.calls, e.Tool); c != nil {
+		if c := endCall(t.calls, e.Tool); c != nil {
 			t.calls = slices.DeleteFunc(t.calls, func(c *call) bool { return c.ended })
 			t.add(block{kind: e.Type, call: c})
 		}
@@ -85,7 +87,7 @@ func (t *transcript) recordStep(e agent.Event) {
 	case e.Type == agent.ToolStart:
 		task.steps = append(task.steps, &call{ToolUse: *e.Tool, began: t.now()})
 	case e.Type == agent.ToolEnd:
-		if c := end(task.steps, e.Tool); c != nil && (c.Diff != "" || c.memorable() != "") {
+		if c := endCall(task.steps, e.Tool); c != nil && (c.Diff != "" || c.memoryVerb() != "") {
 			t.add(block{kind: e.Type, call: c})
 		}
 	}
@@ -98,7 +100,8 @@ func openCall(calls []*call, id string) *call {
 	return nil
 }
 
-func end(calls []*call, use *agent.ToolUse) *call {
+// endCall records a result in the open call that it belongs to, and returns that.
+func endCall(calls []*call, use *agent.ToolUse) *call {
 	c := openCall(calls, use.ID)
 	if c != nil {
 		c.ToolUse, c.ended = *use, true
@@ -109,28 +112,30 @@ func end(calls []*call, use *agent.ToolUse) *call {
 // stream adds a piece of the reply. Each part of its Markdown becomes a block as soon as it is whole.
 func (t *transcript) stream(e agent.Event) {
 	if t.open.kind != e.Type {
-		t.settle(len(t.open.text))
+		t.closePart(len(t.open.text))
 	}
-	t.open.kind, t.open.text = e.Type, t.open.text+e.Text
+	t.open.kind = e.Type
+	t.open.text += e.Text
 	for e.Type == agent.Text {
 		n := firstPart(t.open.text)
 		if n == 0 {
 			break
 		}
-		t.settle(n)
+		t.closePart(n)
 	}
 }
 
-// settle makes a block of the first n bytes of the open one.
-func (t *transcript) settle(n int) {
+// closePart makes a block of the first n bytes of the open one.
+func (t *transcript) closePart(n int) {
 	before := len(t.blocks)
-	if t.add(block{kind: t.open.kind, text: t.open.text[:n]}); len(t.blocks) > before {
+	t.add(block{kind: t.open.kind, text: t.open.text[:n]})
+	if len(t.blocks) > before {
 		t.reply = append(t.reply, before)
 	}
 	t.open.text = t.open.text[n:]
 }
 
 func (t *transcript) endReply() {
-	t.settle(len(t.open.text))
+	t.closePart(len(t.open.text))
 	t.reply = nil
 }

@@ -16,7 +16,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/term"
+	"golang.org/x/term"
 
 	"smol/agent"
 )
@@ -24,7 +24,7 @@ import (
 // Run opens a session on the terminal of in and out, sends prompt if there is
 // one, and returns when the user quits or ctx ends, with the terminal as it was.
 func Run(ctx context.Context, opts agent.Options, prompt string, in, out *os.File) error {
-	if !term.IsTerminal(in.Fd()) || !term.IsTerminal(out.Fd()) || opts.Env.Vars["TERM"] == "dumb" {
+	if !term.IsTerminal(int(in.Fd())) || !term.IsTerminal(int(out.Fd())) || opts.Env.Vars["TERM"] == "dumb" {
 		return errors.New("this is no interactive terminal; use -p PROMPT in scripts and pipes")
 	}
 	environ := opts.Env.Environ(slices.Collect(maps.Keys(opts.Env.Vars))...)
@@ -41,14 +41,17 @@ func Run(ctx context.Context, opts agent.Options, prompt string, in, out *os.Fil
 			return agent.Reply{}, nil
 		}
 	}
+	keyTable := block{kind: agent.Output, text: hotkeys}
 	opts.Commands = append(slices.Clip(opts.Commands),
-		agent.Command{Name: "hotkeys", Description: "List the keys", Run: sends(block{kind: agent.Output, text: hotkeys})},
+		agent.Command{Name: "hotkeys", Description: "List the keys", Run: sends(keyTable)},
 		agent.Command{Name: "quit", Description: "Leave; the session is saved", Run: sends(quitMsg{})})
 	session, err := agent.Open(ctx, opts)
 	if err != nil {
 		return err
 	}
-	a.session, a.events, a.state = session, session.Watch(ctx), session.State()
+	a.session = session
+	a.events = session.Watch(ctx)
+	a.state = session.State()
 	_, err = program.Run()
 	err = errors.Join(err, session.Close())
 	if state := session.State(); state.Title != "" {

@@ -207,14 +207,17 @@ func TestTerminalResizes(t *testing.T) {
 	w := d.open(d.agent("hello"), 200, color.Black)
 	w.see(sentence, idle)
 	w.resize(60, 30)
-	_, err := w.Wait(func(screen string) bool {
-		return strings.Contains(strings.Join(strings.Fields(screen), ""), sentence) && strings.Count(screen, idle) == 1 && strings.Contains(screen, "$0.00")
+	w.see("$0.00")
+	w.press("again"+enter, "❯ again")
+	_, err := w.Wait(func(screen string) bool { // the old answer stays as it was printed, and the new one fits
+		_, answer, _ := strings.Cut(screen, "❯ again")
+		return strings.Contains(strings.Join(strings.Fields(answer), ""), sentence) && strings.Count(screen, idle) == 1
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	w.resize(200, 30)
-	w.see(sentence, strings.Repeat("─", 200)+"\n❯ "+idle)
+	w.see(strings.Repeat("─", 200) + "\n❯ " + idle)
 	if history := w.History(); strings.Count(history, "❯ hello") != 1 || strings.Count(history, idle) != 1 {
 		t.Errorf("something is there twice:\n%s", history)
 	}
