@@ -14,7 +14,7 @@ import (
 	"smol/fixtures/model"
 )
 
-// A contender is an agent that runs the task, and the words in which it takes an edit.
+// A contender is an agent that runs the task, with the arguments that its tools take.
 type contender struct {
 	name    string
 	pathArg string
@@ -48,11 +48,13 @@ func agentSuite(flags *flag.FlagSet) func(*bench) error {
 				}
 			}
 		}
-		table("agent", "wall", "against smol", "CPU", "peak memory, MB", "against smol", "private at the end, MB", "against smol", "first request, bytes", "against smol")
+		table("agent", "wall", "against smol", "CPU", "peak memory, MB", "against smol",
+			"private at the end, MB", "against smol", "first request, bytes", "against smol")
 		ours := all[0]
 		for _, c := range all {
 			row(c.name, c.wall.median(), ratio(c.wall.median(), ours.wall.median()), c.cpu.median(),
-				middle(c.peakMB), ratio(middle(c.peakMB), middle(ours.peakMB)), middle(c.ownMB), ratio(middle(c.ownMB), middle(ours.ownMB)),
+				median(c.peakMB), ratio(median(c.peakMB), median(ours.peakMB)),
+				median(c.ownMB), ratio(median(c.ownMB), median(ours.ownMB)),
 				c.firstRequest, ratio(float64(c.firstRequest), float64(ours.firstRequest)))
 		}
 		return nil
@@ -69,7 +71,8 @@ func contenders(b *bench) ([]*contender, error) {
 		},
 		setup: func(home *isolate.Home, url string) (func(string) *exec.Cmd, error) {
 			return func(dir string) *exec.Cmd {
-				return home.Command(context.Background(), dir, program, "--base-url", url+"/v1", "--model", "m1", "-p", agentPrompt)
+				args := []string{"--base-url", url + "/v1", "--model", "m1", "-p", agentPrompt}
+				return home.Command(context.Background(), dir, program, args...)
 			}, nil
 		},
 	}}
@@ -77,10 +80,11 @@ func contenders(b *bench) ([]*contender, error) {
 		if npmPeer(module) == "" {
 			return
 		}
-		all = append(all, &contender{name: host.Name, pathArg: pathArg, edit: edit, setup: func(home *isolate.Home, url string) (func(string) *exec.Cmd, error) {
+		setup := func(home *isolate.Home, url string) (func(string) *exec.Cmd, error) {
 			agent, err := host.Setup(home, os.Getenv("SMOL_TEST_NODE_MODULES"), url)
 			return func(dir string) *exec.Cmd { return agent.Ask(context.Background(), dir, agentPrompt) }, err
-		}})
+		}
+		all = append(all, &contender{name: host.Name, pathArg: pathArg, edit: edit, setup: setup})
 	}
 	peer(isolate.Opencode, "opencode-ai", "filePath", func(path, old, with string) map[string]any {
 		return map[string]any{"filePath": path, "oldString": old, "newString": with}
@@ -118,7 +122,7 @@ func (c *contender) task(dir string, calls int) (script model.Script, err error)
 	return model.Steps(append(replies, model.Say("All rounded."))...), err
 }
 
-func (c *contender) moveIn(b *bench, url string) error {
+func (c *contender) setUpHome(b *bench, url string) error {
 	folder, err := b.folder()
 	if err == nil {
 		c.home, err = isolate.NewHome(folder)
@@ -132,7 +136,7 @@ func (c *contender) moveIn(b *bench, url string) error {
 // measure runs the task in a new repository. Run 0 makes the home, and does not count.
 func (c *contender) measure(b *bench, server *model.Server, run, calls int) error {
 	if run == 0 {
-		if err := c.moveIn(b, server.URL); err != nil {
+		if err := c.setUpHome(b, server.URL); err != nil {
 			return err
 		}
 	}
@@ -158,10 +162,12 @@ func (c *contender) measure(b *bench, server *model.Server, run, calls int) erro
 	}
 	requests := slices.DeleteFunc(server.Requests(), func(r model.Request) bool { return len(r.Tools) == 0 })
 	notes, _ := filepath.Glob(filepath.Join(dir, "*.note"))
-	if len(requests) <= calls || len(notes) < calls/4 || strings.Count(requests[len(requests)-1].Text(), "101:rounded") < calls/4 {
+	if len(requests) <= calls || len(notes) < calls/4 ||
+		strings.Count(requests[len(requests)-1].Text(), "101:rounded") < calls/4 {
 		return fmt.Errorf("the task was not done, after %d requests:\n%s", len(requests), cost.output)
 	}
-	if c.firstRequest = len(requests[0].Body); run > 0 {
+	c.firstRequest = len(requests[0].Body)
+	if run > 0 {
 		c.wall, c.cpu = append(c.wall, cost.wall), append(c.cpu, cost.cpu)
 		c.peakMB, c.ownMB = append(c.peakMB, cost.peakMB), append(c.ownMB, own)
 	}
@@ -177,4 +183,4 @@ func privateMB(pid int) float64 {
 	return (resident - shared) * float64(os.Getpagesize()) / (1 << 20)
 }
 
-func middle(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

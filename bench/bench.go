@@ -47,6 +47,14 @@ func (b *bench) workplace() (home, project string, err error) {
 	return home, project, os.MkdirAll(filepath.Join(project, ".smol"), 0o700)
 }
 
+// createFile writes a file, and the folders above it.
+func createFile(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o600)
+}
+
 // npmPeer returns the path of a file under $SMOL_TEST_NODE_MODULES, or "" if that peer is not installed.
 func npmPeer(file string) string {
 	root := os.Getenv("SMOL_TEST_NODE_MODULES")

@@ -59,7 +59,8 @@ func browserSuite(flags *flag.FlagSet) func(*bench) error {
 		table("page", "link to usable, median", "slowest", "server's memory, MB")
 		for _, v := range []view{
 			{"a new session", small, "", "Sessions", ".log .empty"},
-			{fmt.Sprintf("a session of %d messages, read from disk", *messages), small, session, "Sessions", ".log .markdown h2"},
+			{fmt.Sprintf("a session of %d messages, read from disk", *messages),
+				small, session, "Sessions", ".log .markdown h2"},
 			{fmt.Sprintf("a tree of %d files", *files), large, "", "Files", "[role=treeitem]"},
 		} {
 			var loads times
@@ -84,7 +85,8 @@ func (v view) load(window context.Context, program, home string) (took time.Dura
 	}
 	idle := model.Start(nil)
 	defer idle.Close()
-	server := command(home, v.dir, program, "--web", port, "--base-url", idle.URL+"/v1", "--model", "m1", "--context", "100000")
+	server := command(home, v.dir, program, "--web", port,
+		"--base-url", idle.URL+"/v1", "--model", "m1", "--context", "100000")
 	server.Env = append(server.Env, "SMOL_LOCAL_SERVERS=none")
 	link, err := chromium.Serve(server)
 	if err != nil {
@@ -102,7 +104,8 @@ func (v view) load(window context.Context, program, home string) (took time.Dura
 	}
 	// The pause lets Chromium finish opening the window, which is not the page's time.
 	// The server lists the workspace's files meanwhile, as it does while a user opens the link.
-	if err := chromedp.Do(tab, chromedp.EmulateViewport(1440, 900), chromedp.Sleep(time.Second), chromedp.Navigate(link)); err != nil {
+	err = chromedp.Do(tab, chromedp.EmulateViewport(1440, 900), chromedp.Sleep(time.Second), chromedp.Navigate(link))
+	if err != nil {
 		return 0, 0, err
 	}
 	ms, err := chromium.Until[float64](tab, "() => window.usable")
@@ -111,25 +114,21 @@ func (v view) load(window context.Context, program, home string) (took time.Dura
 
 // longConversation saves a session of prompts, calls, results and answers. Only its last answer has a heading.
 func longConversation(home, dir string, messages int) (id string, err error) {
-	log, c := history.NewStore(filepath.Join(home, ".smol", "agent", "sessions"), dir, time.Now).New(), newChronicler()
+	c := newChronicler()
 	var entries []history.Entry
-	add := func(m history.Message) { entries = append(entries, history.Say(m)) }
 	for len(entries) < messages {
-		call := history.Block{Type: history.BlockCall, ID: c.uuid(), Name: "bash", Arguments: []byte(`{"command":"go test ./..."}`)}
-		add(history.Message{Role: history.User, Content: history.Text(c.prose(25))})
-		add(history.Message{Role: history.Assistant, Content: append(history.Text(c.prose(20)), call), StopReason: history.ToolUse})
-		add(history.Message{Role: history.ToolResult, CallID: call.ID, Tool: call.Name, Content: history.Text(c.log(40))})
-		add(history.Message{Role: history.Assistant, Content: history.Text(c.prose(80) + "\n\n```go\n" + c.code(10) + "\n```"), StopReason: history.Stop})
+		answer := c.prose(80) + "\n\n```go\n" + c.code(10) + "\n```"
+		entries = append(entries, exchange(c.uuid(), c.prose(25), c.prose(20), c.log(40), answer)...)
 	}
 	entries[len(entries)-1].Message.Content = history.Text("# Done\n\n" + c.prose(80))
-	return log.ID, log.Append(entries...)
+	return saveSession(home, dir, entries)
 }
 
 // largeTree makes a repository with that many files in its index, twenty to a folder.
 func largeTree(home, dir string, files int) error {
 	for i := range files {
 		folder := filepath.Join(dir, fmt.Sprintf("service%d/internal/package%d", i/1000, i/20))
-		if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, fmt.Sprintf("handler%d.go", i)), nil, 0o600)); err != nil {
+		if err := createFile(filepath.Join(folder, fmt.Sprintf("handler%d.go", i)), ""); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -19,21 +18,21 @@ func callsSuite(flags *flag.FlagSet) func(*bench) error {
 	return func(b *bench) error {
 		service := brave.Start(&brave.Service{PerSecond: 1_000_000})
 		defer service.Close()
-		var sites [2]*site
+		var workloads [2]*workload
 		for i, scale := range []int{1, 10} {
 			var err error
-			if sites[i], err = newSite(b, scale, service.Env()); err != nil {
+			if workloads[i], err = newWorkload(b, scale, service.Env()); err != nil {
 				return err
 			}
-			if err := sites[i].measure(*runs); err != nil {
+			if err := workloads[i].measure(*runs); err != nil {
 				return err
 			}
 		}
-		usual, large := sites[0], sites[1]
+		usual, large := workloads[0], workloads[1]
 		table("action", "stdio", "HTTP", "smol call", "ten times: stdio", "HTTP", "smol call")
 		for _, step := range usual.steps(0) {
 			cells := []any{step.name}
-			for _, s := range sites {
+			for _, s := range workloads {
 				cells = append(cells, s.stdio[step.name].median(), s.http[step.name].median(), s.cli[step.name].median())
 			}
 			row(cells...)
@@ -54,8 +53,8 @@ var commandLines = []string{
 	"context", "log", "undo", "tools", "install opencode --dry-run", "doctor",
 }
 
-// A site is a home and a project that hold data for every tool, and the timings taken there.
-type site struct {
+// A workload is a home and a project that hold data for every tool, and the timings taken there.
+type workload struct {
 	smol, home, dir  string
 	env              []string
 	scale            int
@@ -63,8 +62,11 @@ type site struct {
 	stdio, http, cli map[string]times
 }
 
-func newSite(b *bench, scale int, env []string) (s *site, err error) {
-	s = &site{scale: scale, env: env, history: newChronicler(), stdio: map[string]times{}, http: map[string]times{}, cli: map[string]times{}}
+func newWorkload(b *bench, scale int, env []string) (s *workload, err error) {
+	s = &workload{
+		scale: scale, env: env, history: newChronicler(),
+		stdio: map[string]times{}, http: map[string]times{}, cli: map[string]times{},
+	}
 	if s.smol, err = b.program("smol"); err != nil {
 		return nil, err
 	}
@@ -90,17 +92,15 @@ func newSite(b *bench, scale int, env []string) (s *site, err error) {
 	return s, err
 }
 
-func (s *site) writeSource(files int) error {
+func (s *workload) writeSource(files int) error {
 	for i := range files {
 		source := "package service\n"
 		for n := range 8 {
-			source += fmt.Sprintf("\n// %s\nfunc Handle%d_%d(request string) {\n%s}\n", s.history.prose(8), i, n, s.history.code(20))
+			comment, body := s.history.prose(8), s.history.code(20)
+			source += fmt.Sprintf("\n// %s\nfunc Handle%d_%d(request string) {\n%s}\n", comment, i, n, body)
 		}
-		dir := filepath.Join(s.dir, fmt.Sprint("service", i/10))
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("handler%d.go", i)), []byte(source), 0o600); err != nil {
+		path := filepath.Join(s.dir, fmt.Sprintf("service%d/handler%d.go", i/10, i))
+		if err := createFile(path, source); err != nil {
 			return err
 		}
 	}
@@ -108,14 +108,15 @@ func (s *site) writeSource(files int) error {
 }
 
 // steps is one round of every action of every tool.
-func (s *site) steps(round int) []callStep {
+func (s *workload) steps(round int) []callStep {
 	sentence := s.history.sentences[round%len(s.history.sentences)]
 	steps := append(ourWrites(round, s.scale),
 		callStep{"web_search", "web_search", arguments{"query": fmt.Sprint("question ", round)}},
 		callStep{"session_search search", "session_search", arguments{"query": sentence}},
 		callStep{"session_search list", "session_search", arguments{}},
 		callStep{"session_search read", "session_search", arguments{"session_id": s.history.session}},
-		callStep{"session_search scroll", "session_search", arguments{"session_id": s.history.session, "around_message_id": 3}},
+		callStep{"session_search scroll", "session_search",
+			arguments{"session_id": s.history.session, "around_message_id": 3}},
 		callStep{"smol_codemap find", "smol_codemap", arguments{"action": "find", "query": sentence}},
 	)
 	for _, action := range []string{"outline", "changes", "update"} {
@@ -124,7 +125,7 @@ func (s *site) steps(round int) []callStep {
 	return steps
 }
 
-func (s *site) measure(runs int) error {
+func (s *workload) measure(runs int) error {
 	stdio, err := spawn(s.command("serve"))
 	if err != nil {
 		return err
@@ -157,16 +158,16 @@ func (s *site) measure(runs int) error {
 	return nil
 }
 
-func (s *site) command(args ...string) *exec.Cmd {
+func (s *workload) command(args ...string) *exec.Cmd {
 	cmd := command(s.home, s.dir, append([]string{s.smol}, args...)...)
 	cmd.Env = append(cmd.Env, s.env...)
 	return cmd
 }
 
-func (s *site) run(args ...string) (cost, error) { return timeCommand(s.command(args...)) }
+func (s *workload) run(args ...string) (cost, error) { return timeCommand(s.command(args...)) }
 
 // call makes a call through `smol call`.
-func (s *site) call(tool string, args arguments) (string, error) {
+func (s *workload) call(tool string, args arguments) (string, error) {
 	data, err := json.Marshal(args)
 	if err != nil {
 		return "", err

@@ -63,7 +63,8 @@ func (s *stdioServer) greet() error {
 // request returns the whole reply.
 func (s *stdioServer) request(method string, params any) (gjson.Result, error) {
 	s.lastID++
-	if err := json.NewEncoder(s.in).Encode(map[string]any{"jsonrpc": "2.0", "id": s.lastID, "method": method, "params": params}); err != nil {
+	message := map[string]any{"jsonrpc": "2.0", "id": s.lastID, "method": method, "params": params}
+	if err := json.NewEncoder(s.in).Encode(message); err != nil {
 		return gjson.Result{}, err
 	}
 	for {

@@ -26,17 +26,22 @@ func searchSuite(flags *flag.FlagSet) func(*bench) error {
 		servers := []*searcher{{name: "smol", argv: []string{smol, "serve"}, tool: "web_search", count: "maxResults"}}
 		if *peer != "" {
 			// The peer has no setting for Brave's address, so its fetch is pointed at the stand-in.
-			shim := fmt.Sprintf(`const f = fetch; globalThis.fetch = (u, o) => f(u.replace("https://api.search.brave.com", %q), o)`, service.URL)
+			shim := fmt.Sprintf(`const f = fetch;
+				globalThis.fetch = (u, o) => f(u.replace("https://api.search.brave.com", %q), o)`, service.URL)
 			argv := []string{"node", "--import", "data:text/javascript," + url.PathEscape(shim), *peer}
-			servers = append(servers, &searcher{name: "brave-search-mcp-server", argv: argv, tool: "brave_web_search", count: "count"})
+			servers = append(servers, &searcher{
+				name: "brave-search-mcp-server", argv: argv, tool: "brave_web_search", count: "count",
+			})
 		}
-		table("server", "spawn to first answer", "against smol", "search", "against smol", "repeat", "against smol", "reply, characters", "memory, MB")
+		table("server", "spawn to first answer", "against smol", "search", "against smol",
+			"repeat", "against smol", "reply, characters", "memory, MB")
 		for _, s := range servers {
 			if err := s.measure(b, service, *runs); err != nil {
 				return err
 			}
 			ours := servers[0]
-			row(s.name, s.first.median(), ratio(s.first.median(), ours.first.median()), s.fresh.median(), ratio(s.fresh.median(), ours.fresh.median()),
+			row(s.name, s.first.median(), ratio(s.first.median(), ours.first.median()),
+				s.fresh.median(), ratio(s.fresh.median(), ours.fresh.median()),
 				s.repeats.median(), ratio(s.repeats.median(), ours.repeats.median()), s.replyLen, s.peakMB)
 		}
 		return nil
@@ -95,7 +100,8 @@ func (s *searcher) session(server *stdioServer, began time.Time, runs int) error
 
 // search asks for five results, which the peer returns as five pieces of content.
 func (s *searcher) search(server *stdioServer, query string) error {
-	reply, err := server.request("tools/call", map[string]any{"name": s.tool, "arguments": arguments{"query": query, s.count: 5}})
+	args := arguments{"query": query, s.count: 5}
+	reply, err := server.request("tools/call", map[string]any{"name": s.tool, "arguments": args})
 	if err != nil {
 		return err
 	}
@@ -103,7 +109,8 @@ func (s *searcher) search(server *stdioServer, query string) error {
 	for _, piece := range reply.Get("result.content.#.text").Array() {
 		content.WriteString(piece.Str)
 	}
-	if s.replyLen = text.Len(content.String()); !strings.Contains(content.String(), "Guide 5 to "+query) {
+	s.replyLen = text.Len(content.String())
+	if !strings.Contains(content.String(), "Guide 5 to "+query) {
 		return fmt.Errorf("%s did not give five results: %s", s.name, reply.Raw)
 	}
 	return nil

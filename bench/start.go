@@ -19,7 +19,8 @@ func startSuite(flags *flag.FlagSet) func(*bench) error {
 		}
 		// A start reads the memory files, so they are there and nearly full.
 		for _, target := range []string{"user", "global", "memory"} {
-			add := command(home, dir, smol, "call", "memory", "action=add", "target="+target, "content="+strings.Repeat("A fact. ", 150))
+			facts := strings.Repeat("A fact. ", 150)
+			add := command(home, dir, smol, "call", "memory", "action=add", "target="+target, "content="+facts)
 			if _, err := timeCommand(add); err != nil {
 				return err
 			}
@@ -59,6 +60,8 @@ func (s *starts) measure(home, dir string) error {
 		return err
 	}
 	defer server.close()
-	s.ready, s.peakMB, s.listBytes = append(s.ready, server.ready), max(s.peakMB, server.peakMB()), server.listBytes
+	s.ready = append(s.ready, server.ready)
+	s.peakMB = max(s.peakMB, server.peakMB())
+	s.listBytes = server.listBytes
 	return nil
 }

@@ -38,7 +38,8 @@ func terminalSuite(flags *flag.FlagSet) func(*bench) error {
 			return err
 		}
 		smol := func(args ...string) *exec.Cmd {
-			return home.Command(context.Background(), project, program, append(args, "--base-url", m.URL+"/v1", "--model", "m1", "--context", "100000000")...)
+			args = append(args, "--base-url", m.URL+"/v1", "--model", "m1", "--context", "100000000")
+			return home.Command(context.Background(), project, program, args...)
 		}
 		fronts := []front{{"smol-agent", smol}}
 		if npmPeer("opencode-ai") != "" {
@@ -46,7 +47,8 @@ func terminalSuite(flags *flag.FlagSet) func(*bench) error {
 			if err != nil {
 				return err
 			}
-			fronts = append(fronts, front{"opencode", func(...string) *exec.Cmd { return peer.Command(context.Background(), project) }})
+			opencode := func(...string) *exec.Cmd { return peer.Command(context.Background(), project) }
+			fronts = append(fronts, front{"opencode", opencode})
 		}
 		if err := firstFrames(fronts, *runs); err != nil {
 			return err
@@ -84,38 +86,62 @@ func firstFrames(fronts []front, runs int) error {
 			if err != nil {
 				return err
 			}
-			drawn, _ := t.Wait(func(screen string) bool { return strings.TrimSpace(screen) != "" }) // the next wait fails too
+			// If this wait fails, so does the next.
+			drawn, _ := t.Wait(func(screen string) bool { return strings.TrimSpace(screen) != "" })
 			usable, err := t.Wait(shows("Ask anything"))
-			if t.Close(); err != nil {
+			t.Close()
+			if err != nil {
 				return fmt.Errorf("%s: %w", f.name, err)
-			} else if run > 0 { // the first start sets up the home
+			}
+			if run > 0 { // the first start sets up the home
 				first[i], ready[i] = append(first[i], drawn.Sub(began)), append(ready[i], usable.Sub(began))
 			}
 		}
 	}
 	table("program", "first frame", "against smol", "editor shown", "against smol")
 	for i, f := range fronts {
-		row(f.name, first[i].median(), ratio(first[i].median(), first[0].median()), ready[i].median(), ratio(ready[i].median(), ready[0].median()))
+		row(f.name, first[i].median(), ratio(first[i].median(), first[0].median()),
+			ready[i].median(), ratio(ready[i].median(), ready[0].median()))
 	}
 	return nil
 }
 
-const terminalAnswer = "The **total** was wrong because `Discount` truncated:\n\n- it now rounds half up\n- a test covers it\n\n" +
+const terminalAnswer = "The **total** was wrong because `Discount` truncated:\n\n" +
+	"- it now rounds half up\n- a test covers it\n\n" +
 	"```go\nfunc Discount(cents, percent int) int {\n\treturn (cents*(100-percent) + 50) / 100\n}\n```"
 
 // longSession saves a session of prompts, calls, their results and answers.
 func longSession(home, project string, messages int) (id string, err error) {
-	if project, err = filepath.EvalSymlinks(project); err != nil {
-		return "", err
+	var entries []history.Entry
+	output := strings.Repeat("ok  \tshop/cart\t0.01s\n", 20)
+	for i := range messages / 4 {
+		prompt := fmt.Sprintf("Look into failure %d.", i+1)
+		entries = append(entries, exchange(fmt.Sprint("call", i), prompt, "", output, terminalAnswer)...)
+	}
+	return saveSession(home, project, entries)
+}
+
+// exchange is four messages: a prompt, a remark with a call, the call's output and an answer.
+func exchange(callID, prompt, remark, output, answer string) []history.Entry {
+	call := history.Block{
+		Type: history.BlockCall, ID: callID, Name: "bash", Arguments: []byte(`{"command":"go test ./..."}`),
 	}
 	var entries []history.Entry
-	for i := range messages / 4 {
-		call := history.Block{Type: history.BlockCall, ID: fmt.Sprint("call", i), Name: "bash", Arguments: []byte(`{"command":"go test ./..."}`)}
-		entries = append(entries,
-			history.Say(history.Message{Role: history.User, Content: history.Text(fmt.Sprintf("Look into failure %d.", i+1))}),
-			history.Say(history.Message{Role: history.Assistant, Content: history.Content{call}, StopReason: history.ToolUse}),
-			history.Say(history.Message{Role: history.ToolResult, CallID: call.ID, Tool: call.Name, Content: history.Text(strings.Repeat("ok  \tshop/cart\t0.01s\n", 20))}),
-			history.Say(history.Message{Role: history.Assistant, Content: history.Text(terminalAnswer), StopReason: history.Stop}))
+	for _, m := range []history.Message{
+		{Role: history.User, Content: history.Text(prompt)},
+		{Role: history.Assistant, Content: append(history.Text(remark), call), StopReason: history.ToolUse},
+		{Role: history.ToolResult, CallID: call.ID, Tool: call.Name, Content: history.Text(output)},
+		{Role: history.Assistant, Content: history.Text(answer), StopReason: history.Stop},
+	} {
+		entries = append(entries, history.Say(m))
+	}
+	return entries
+}
+
+// saveSession stores entries as one of the agent's sessions.
+func saveSession(home, project string, entries []history.Entry) (id string, err error) {
+	if project, err = filepath.EvalSymlinks(project); err != nil {
+		return "", err
 	}
 	log := history.NewStore(filepath.Join(home, ".smol", "agent", "sessions"), project, time.Now).New()
 	return log.ID, log.Append(entries...)
@@ -151,7 +177,8 @@ func typing(cmd *exec.Cmd, messages, keys int) error {
 		for i := range keys {
 			time.Sleep(time.Duration(20+i%17) * time.Millisecond) // a fast typist, out of step with the frames
 			key := string(phase.letters + rune(i%26))
-			if typed += key; len(typed) > 100 {
+			typed += key
+			if len(typed) > 100 {
 				key, typed = "\x15"+key, key // Ctrl+U
 			}
 			pressed := time.Now()

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -72,7 +71,8 @@ func ourWrites(round, scale int) []callStep {
 		step("skill_manage", "view", arguments{"name": "nightly"}),
 		step("skill_manage", "edit", arguments{"name": "nightly", "content": "First.\n" + planText(15*scale)}),
 		step("skill_manage", "patch", arguments{"name": "nightly", "old_string": "First.", "new_string": "Second."}),
-		step("skill_manage", "write_file", arguments{"name": "nightly", "file_path": "notes.md", "file_content": planText(15 * scale)}),
+		step("skill_manage", "write_file",
+			arguments{"name": "nightly", "file_path": "notes.md", "file_content": planText(15 * scale)}),
 		step("skill_manage", "remove_file", arguments{"name": "nightly", "file_path": "notes.md"}),
 		step("skill_manage", "delete", arguments{"name": "nightly"}),
 	}
@@ -83,10 +83,12 @@ func ourWrites(round, scale int) []callStep {
 func peerWrites(round int, tool string) []callStep {
 	fact := []string{fmt.Sprint("The nightly job uses queue ", round)}
 	return []callStep{
-		{tool + " add", "add_observations", arguments{"observations": []arguments{{"entityName": "shop", "contents": fact}}}},
+		{tool + " add", "add_observations",
+			arguments{"observations": []arguments{{"entityName": "shop", "contents": fact}}}},
 		{tool + " read", "read_graph", arguments{}},
 		{tool + " read, filtered", "search_nodes", arguments{"query": "nightly"}},
-		{tool + " remove", "delete_observations", arguments{"deletions": []arguments{{"entityName": "shop", "observations": fact}}}},
+		{tool + " remove", "delete_observations",
+			arguments{"deletions": []arguments{{"entityName": "shop", "observations": fact}}}},
 	}
 }
 
@@ -149,18 +151,20 @@ func timeSteps(server caller, steps []callStep, into map[string]times) error {
 }
 
 func seedWrites(home, dir string, scale int) error {
+	wiki := "# memory\n- 2026-01-01: " + strings.Join(someFacts(100*scale), "\n- 2026-01-01: ") + "\n"
 	files := map[string]string{
 		filepath.Join(home, ".smol/config.json"):   fmt.Sprintf(`{"memory":{"limit":%d}}`, 2200*scale),
-		filepath.Join(dir, ".smol/wiki/memory.md"): "# memory\n- 2026-01-01: " + strings.Join(someFacts(100*scale), "\n- 2026-01-01: ") + "\n",
+		filepath.Join(dir, ".smol/wiki/memory.md"): wiki,
 	}
 	for i := range 20 * scale {
 		day := time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 		files[filepath.Join(dir, ".smol/plans", day+"-feature.md")] = planText(15)
 		name := fmt.Sprint("skill-", i)
-		files[filepath.Join(home, ".agents/skills", name, "SKILL.md")] = "---\nname: " + name + "\ndescription: Use when a service is released\n---\n" + planText(15)
+		frontMatter := "---\nname: " + name + "\ndescription: Use when a service is released\n---\n"
+		files[filepath.Join(home, ".agents/skills", name, "SKILL.md")] = frontMatter + planText(15)
 	}
 	for path, content := range files {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		if err := createFile(path, content); err != nil {
 			return err
 		}
 	}

@@ -20,7 +20,8 @@ func decodeArguments(params []Param, raw []byte) (map[string]any, error) {
 }
 
 func decodeObject(params []Param, object gjson.Result) (map[string]any, error) {
-	if object = unquote(object); !object.IsObject() && !isEmpty(object) {
+	object = unquote(object)
+	if !object.IsObject() && !isEmpty(object) {
 		return nil, errors.New("the arguments must be a JSON object")
 	}
 	given := object.Map()
@@ -46,7 +47,8 @@ func decodeObject(params []Param, object gjson.Result) (map[string]any, error) {
 	return args, nil
 }
 
-// checkKeys refuses keys that are neither ours nor added by a host.
+// checkKeys refuses unknown keys, except those that hosts add:
+// Gemini CLI's wait_for_previous, and any that starts with _.
 func checkKeys(params []Param, given map[string]gjson.Result) error {
 	var known, unknown []string
 	for _, p := range params {
@@ -61,7 +63,8 @@ func checkKeys(params []Param, given map[string]gjson.Result) error {
 		return nil
 	}
 	slices.Sort(unknown)
-	return fmt.Errorf("unknown argument %s (the arguments are %s)", text.Clip(strings.Join(unknown, ", "), 300), strings.Join(known, ", "))
+	listed := text.Clip(strings.Join(unknown, ", "), 300)
+	return fmt.Errorf("unknown argument %s (the arguments are %s)", listed, strings.Join(known, ", "))
 }
 
 func (p Param) decode(value gjson.Result) (any, error) {

@@ -34,7 +34,8 @@ func typed[A any](call func(context.Context, A) (string, error)) Handler {
 func (t Tool) Run(ctx context.Context, arguments []byte) (reply string, failed bool) {
 	defer func() {
 		if r := recover(); r != nil {
-			reply, failed = fmt.Sprintf("Error: a fault in smol stopped %s: %v. The other tools still work.", t.Name, r), true
+			reply = fmt.Sprintf("Error: a fault in smol stopped %s: %v. The other tools still work.", t.Name, r)
+			failed = true
 		}
 		reply = text.Clip(reply, maxReply)
 	}()

@@ -91,7 +91,7 @@ func (r *renderer) unfinished(b block) []string {
 	}
 	source := strings.TrimLeft(b.text, "\r\n")
 	var fence string
-	if head, code, _ := strings.Cut(source, "\n"); fenceOf(head) != "" {
+	if head, code, _ := strings.Cut(source, "\n"); opensCode(head) {
 		fence, source = head+"\n", code
 	}
 	end := tail(strings.Split(lastBytes(source, maxLive), "\n"), r.height)

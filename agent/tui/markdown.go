@@ -7,52 +7,36 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/charmbracelet/x/ansi"
+
+	"smol/internal/markdown"
 )
 
 // firstPart returns the length of the first part of some Markdown that nothing
 // after it can change, or 0. A part is a code block, or ends at an empty line.
 func firstPart(source string) int {
 	var offset int
-	var fence string
-	var begun, gap, nested bool
+	var fences markdown.FenceScanner
+	var begun, afterGap, inList bool
 	for line := range strings.Lines(source) {
 		whole, blank := strings.HasSuffix(line, "\n"), strings.TrimSpace(line) == ""
 		indented := line[0] == ' ' || line[0] == '\t'
-		switch {
-		case fence != "":
-			if whole && closes(line, fence) {
-				if !nested {
-					return offset + len(line)
-				}
-				fence = ""
-			}
-		case begun && !blank && !indented && (gap || whole && fenceOf(line) != ""):
+		switch role := fences.Scan(line); {
+		case role == markdown.Closing && whole && !inList:
+			return offset + len(line)
+		case role == markdown.Inside, role == markdown.Closing:
+		case begun && !blank && !indented && (afterGap || whole && role == markdown.Opening):
 			return offset
 		default:
-			fence = fenceOf(line)
-			nested = indented
+			inList = indented
 			begun = begun || !blank
-			gap = blank
+			afterGap = blank
 		}
 		offset += len(line)
 	}
 	return 0
 }
 
-// fenceOf returns the backticks or tildes with which a line opens a code block.
-func fenceOf(line string) string {
-	line = strings.TrimSpace(line)
-	for _, mark := range []string{"`", "~"} {
-		if info := strings.TrimLeft(line, mark); len(line)-len(info) >= 3 && !strings.Contains(info, "`") {
-			return line[:len(line)-len(info)]
-		}
-	}
-	return ""
-}
-
-func closes(line, fence string) bool {
-	return strings.HasPrefix(fenceOf(line), fence) && strings.Trim(line, fence[:1]+" \t\r\n") == ""
-}
+func opensCode(line string) bool { return new(markdown.FenceScanner).Scan(line) == markdown.Opening }
 
 // markdown draws Markdown. Only lines of code may be wider than the screen.
 func (r *renderer) markdown(source string) (lines []string) {
@@ -63,7 +47,7 @@ func (r *renderer) markdown(source string) (lines []string) {
 		if len(lines) > 0 {
 			lines = append(lines, "")
 		}
-		if head, body, _ := strings.Cut(part, "\n"); fenceOf(head) != "" && head[0] != ' ' {
+		if head, body, _ := strings.Cut(part, "\n"); opensCode(head) && head[0] != ' ' {
 			lines = append(lines, r.codeBlock(head, body)...)
 		} else {
 			lines = append(lines, r.prose(part)...)
@@ -77,12 +61,14 @@ const maxStyled = 64 << 10
 
 // codeBlock draws code from the first column and unwrapped, so that it can be copied.
 func (r *renderer) codeBlock(head, body string) []string {
-	fence, end := fenceOf(head), strings.LastIndex(body, "\n")+1
-	closed := closes(body[end:], fence)
+	var fences markdown.FenceScanner
+	fences.Scan(head)
+	info := fences.Info
+	lastLine := strings.LastIndex(body, "\n") + 1
+	closed := fences.Scan(body[lastLine:]) == markdown.Closing
 	if closed {
-		body = body[:end]
+		body = body[:lastLine]
 	}
-	info := strings.TrimSpace(head[len(fence):])
 	language, _, _ := strings.Cut(info, " ")
 	lines := []string{r.clip(r.border.Render("╭─ ") + r.muted.Render(info))}
 	lines = append(lines, r.highlight(language, strings.TrimSuffix(body, "\n"))...)

@@ -55,10 +55,10 @@ func (r *renderer) prose(source string) (lines []string) {
 
 // styled returns Glamour's rendering, or the source itself if that fails or is blank.
 func (r *renderer) styled(source string, width int) (out string) {
-	markdown, err := glamour.NewTermRenderer(glamour.WithStyles(r.proseStyle()), glamour.WithWordWrap(width),
+	term, err := glamour.NewTermRenderer(glamour.WithStyles(r.proseStyle()), glamour.WithWordWrap(width),
 		glamour.WithPreservedNewLines(), glamour.WithInlineTableLinks(true), glamour.WithChromaFormatter("terminal16m"))
 	if err == nil {
-		out, err = markdown.Render(mistaken.ReplaceAllStringFunc(source, disguise))
+		out, err = term.Render(mistaken.ReplaceAllStringFunc(source, disguise))
 	}
 	if err != nil || strings.TrimSpace(ansi.Strip(out)) == "" {
 		return source

@@ -14,13 +14,13 @@ const maxRequest = 8 * maxFile
 
 // A request is the arguments of any call; each reads those that it needs.
 type request struct {
-	Workspace string // a place's ID
+	Workspace string // a workspace's ID
 	Session   string // a session's ID, or its start
 
 	Path    string
 	Text    string // what was typed, searched for or edited, or a resource's URI
 	Version string // of the file that Text was edited from
-	Form    form   // likewise
+	Form    form   // of that file
 	Kept    bool   // the latest listing of the files will do
 
 	Delivery agent.Delivery
@@ -35,7 +35,8 @@ type call func(context.Context, request) (any, error)
 func (c call) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var args request
 	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&args); err != nil {
-		http.Error(w, fmt.Sprintf("the request is not JSON of at most %d MiB; nothing was done", maxRequest>>20), http.StatusBadRequest)
+		why := fmt.Sprintf("the request is not JSON of at most %d MiB; nothing was done", maxRequest>>20)
+		http.Error(w, why, http.StatusBadRequest)
 		return
 	}
 	result, err := c(r.Context(), args)

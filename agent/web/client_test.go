@@ -92,7 +92,8 @@ func (c *client) dial(name string) (context.Context, *websocket.Conn) {
 	ctx, cancel := context.WithTimeout(c.Context(), time.Minute)
 	c.Cleanup(cancel)
 	address := c.origin + "/api/" + name + "?workspace=" + c.workspace + "&session=" + c.session
-	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{Subprotocols: []string{"smol", c.token}}) //nolint:bodyclose // the socket owns it
+	options := &websocket.DialOptions{Subprotocols: []string{"smol", c.token}}
+	conn, _, err := websocket.Dial(ctx, address, options) //nolint:bodyclose // the socket owns it
 	c.must(err)
 	conn.SetReadLimit(-1)
 	c.Cleanup(func() { _ = conn.CloseNow() })

@@ -64,7 +64,8 @@ func TestAReloadOrADroppedConnectionInMidStreamLosesNothing(t *testing.T) {
 	w.until(`sockets.length > 1 && sockets.map(socket => socket.close(4000))`)
 	close(finish)
 	w.see(".log", "and the second.")
-	w.until(`[...document.querySelectorAll(".log .user, .log .markdown")].map(e => e.innerText).join() === "Tell me,The first half,and the second."`)
+	w.until(`[...document.querySelectorAll(".log .user, .log .markdown")].map(e => e.innerText).join() ===
+		"Tell me,The first half,and the second."`)
 }
 
 func TestTheWindowOutlivesARestart(t *testing.T) {
@@ -78,7 +79,9 @@ func TestTheWindowOutlivesARestart(t *testing.T) {
 	w.see(".toast", "Reconnecting")
 	w.serve("")
 	w.see("h2", "smol has a new link")
-	for _, wrong := range [][2]string{{"smol-agent --web", "not the whole link"}, {old, "old or incomplete"}, {"http://127.0.0.1:1/#token=A", "for port 1,"}} {
+	for _, wrong := range [][2]string{
+		{"smol-agent --web", "not the whole link"}, {old, "old or incomplete"}, {"http://127.0.0.1:1/#token=A", "for port 1,"},
+	} {
 		w.paste(wrong[0])
 		w.see(".locked .failure", wrong[1])
 	}
@@ -172,7 +175,8 @@ func TestMarkupStaysTextAndFetchesNothing(t *testing.T) {
 	const name = `<img src=x onerror=document.title=1>.txt`
 	answer := fmt.Sprintf("<img src=%q> <script>document.title=1</script>\n\n![a chart](%[1]s) [a link](javascript:alert(1))\n\n"+
 		"<iframe src=%[1]q></iframe>\n\nThe end.", other.URL)
-	w := newWindow(t, model.Steps(model.Use("write", args{"path": name, "content": "<b>bold</b>"}), asking("echo \u202Etxt"), model.Say(answer))).open()
+	write := model.Use("write", args{"path": name, "content": "<b>bold</b>"})
+	w := newWindow(t, model.Steps(write, asking("echo \u202Etxt"), model.Say(answer))).open()
 	w.say("<h1>Shout</h1>")
 	w.see(".approval", `echo \u202etxt`)
 	w.click("Deny")
@@ -184,7 +188,8 @@ func TestMarkupStaysTextAndFetchesNothing(t *testing.T) {
 	w.click("Files", name)
 	w.see(".files", name)
 	w.see(".cm-content", "<b>bold</b>")
-	w.until(`[...document.querySelectorAll("body :is(img, script, iframe, a)")].map(e => e.getAttribute("src") ?? e.innerText).join() === "icon.svg,a chart"`)
+	w.until(`[...document.querySelectorAll("body :is(img, script, iframe, a)")].map(e => e.getAttribute("src") ?? e.innerText).join() ===
+		"icon.svg,a chart"`)
 	if fetched.Load() > 0 {
 		t.Error("the browser fetched what the model named")
 	}
@@ -223,8 +228,10 @@ func TestALongSessionOpensAtItsEndAndScrollsToItsStart(t *testing.T) {
 
 func TestASubagentAndAFailureShow(t *testing.T) {
 	w := newWindow(t, byPrompt(map[string][]model.Reply{
-		"Request: Hand over": {model.Use("task", args{"role": "scout", "prompt": "Look around"}), {Status: 400, Error: "the request was too odd"}},
-		"Look around":        {model.Use("read", args{"path": "README.md"}), model.Use("read", args{"path": "none.md"}), model.Say("One file.")},
+		"Request: Hand over": {
+			model.Use("task", args{"role": "scout", "prompt": "Look around"}), {Status: 400, Error: "the request was too odd"},
+		},
+		"Look around": {model.Use("read", args{"path": "README.md"}), model.Use("read", args{"path": "none.md"}), model.Say("One file.")},
 	})).open()
 	w.say("/smol-plan Hand over")
 	w.see(".log .error", "too odd")

@@ -16,12 +16,11 @@ import (
 
 	"smol/agent"
 	"smol/internal/safefile"
+	"smol/internal/textfile"
 )
 
 // maxFile is the largest file that the editor opens or saves.
 const maxFile = 4 << 20
-
-const byteOrderMark = "\uFEFF"
 
 // A document is a file as the editor has it.
 type document struct {
@@ -57,9 +56,8 @@ func (s *Server) readFile(_ context.Context, session *agent.Session, r request) 
 	case !utf8.Valid(data):
 		return nil, fmt.Errorf("%s is not UTF-8, so saving it would damage it", name)
 	}
-	text := strings.TrimPrefix(string(data), byteOrderMark)
-	f := form{Mark: string(data[:len(data)-len(text)]), LineEnd: lineEnd(data)}
-	return document{Path: name, Text: strings.ReplaceAll(text, f.LineEnd, "\n"), Form: f, Version: version(data)}, nil
+	text, f := editorText(data)
+	return document{Path: name, Text: text, Form: f, Version: version(data)}, nil
 }
 
 func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request) (any, error) {
@@ -69,8 +67,9 @@ func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request
 	}
 	result := document{Path: name}
 	err = safefile.New(s.opts.Env.Data(), s.opts.Env.Now).Edit(ctx, file, func(data []byte) ([]byte, error) {
-		if result.Conflict = version(data) != r.Version; !result.Conflict {
-			data = []byte(r.Form.Mark + strings.ReplaceAll(r.Text, "\n", cmp.Or(r.Form.LineEnd, "\n")))
+		result.Conflict = version(data) != r.Version
+		if !result.Conflict {
+			data = r.Form.encode(r.Text)
 		}
 		result.Version = version(data)
 		return data, nil
@@ -108,16 +107,20 @@ func (s *Server) editable(state agent.State, path string) (file safefile.File, n
 	return safefile.File{Root: state.Workspace, Path: real, Limit: maxFile}, filepath.ToSlash(name), nil
 }
 
-// lineEnd is what the editor's LF stands for in a file. Where the ends are
-// mixed it stands for itself, and each CR stays in the text, where it shows.
-func lineEnd(data []byte) string {
-	switch lf := bytes.Count(data, []byte("\n")); {
-	case lf > 0 && lf == bytes.Count(data, []byte("\r\n")):
-		return "\r\n"
-	case lf == 0 && bytes.Contains(data, []byte("\r")):
-		return "\r"
+// editorText returns a UTF-8 file's text with LF for its line ends, and the form that restores its bytes.
+// Where the ends are mixed, each CR stays in the text, and shows there.
+func editorText(data []byte) (string, form) {
+	file := textfile.Parse(data)
+	f := form{Mark: strings.TrimSuffix(string(data), file.Text), LineEnd: file.Newline()}
+	text := strings.ReplaceAll(file.Text, f.LineEnd, "\n")
+	if !bytes.Equal(f.encode(text), data) {
+		return file.Text, form{Mark: f.Mark, LineEnd: "\n"}
 	}
-	return "\n"
+	return text, f
+}
+
+func (f form) encode(text string) []byte {
+	return []byte(f.Mark + strings.ReplaceAll(text, "\n", cmp.Or(f.LineEnd, "\n")))
 }
 
 func version(data []byte) string {

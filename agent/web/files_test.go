@@ -81,14 +81,17 @@ func TestAFileThatCannotBeEditedSaysWhy(t *testing.T) {
 	c := newClient(t)
 	c.write("notes.txt", "private")
 	for name, content := range map[string]string{
-		"logo.png": "\x89PNG\x00", "latin.txt": "na\xEFve", "wide.txt": "\xFF\xFEh\x00", "big.log": strings.Repeat("x", 4<<20+1), "locked.txt": "x",
+		"logo.png": "\x89PNG\x00", "latin.txt": "na\xEFve", "wide.txt": "\xFF\xFEh\x00",
+		"big.log": strings.Repeat("x", 4<<20+1), "locked.txt": "x",
 	} {
 		c.write("shop/"+name, content)
 	}
 	c.must(os.Chmod(c.path("shop/locked.txt"), 0o444))
 	c.must(os.Symlink(c.path("notes.txt"), c.path("shop/link.txt")))
 	c.must(os.Symlink(c.dir, c.path("shop/up")))
-	for path, why := range map[string]string{"logo.png": "binary", "latin.txt": "not UTF-8", "wide.txt": "UTF-16", "none.txt": "does not exist"} {
+	for path, why := range map[string]string{
+		"logo.png": "binary", "latin.txt": "not UTF-8", "wide.txt": "UTF-16", "none.txt": "does not exist",
+	} {
 		c.refuses(c.call("read", args{"path": path}, nil), why)
 	}
 	for path, why := range map[string]string{

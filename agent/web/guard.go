@@ -36,8 +36,9 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			http.Error(w, "This server answers only as "+own+".", http.StatusForbidden)
 		case foreign(r):
 			http.Error(w, "This server answers only its own page.", http.StatusForbidden)
-		case strings.HasPrefix(r.URL.Path, "/api/") && subtle.ConstantTimeCompare([]byte(tokenOf(r)), []byte(s.token)) != 1:
-			http.Error(w, "The token is missing or old. Open the link that smol-agent --web printed.", http.StatusUnauthorized)
+		case strings.HasPrefix(r.URL.Path, "/api/") && !s.hasToken(r):
+			const why = "The token is missing or old. Open the link that smol-agent --web printed."
+			http.Error(w, why, http.StatusUnauthorized)
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -55,7 +56,12 @@ func foreign(r *http.Request) bool {
 	return (site == "cross-site" || site == "same-site") && !link
 }
 
-// tokenOf reads a bearer token. A page cannot set headers on a socket, so there it offers the token as a second subprotocol.
+func (s *Server) hasToken(r *http.Request) bool {
+	return subtle.ConstantTimeCompare([]byte(tokenOf(r)), []byte(s.token)) == 1
+}
+
+// tokenOf reads a bearer token. A page cannot set headers on a socket,
+// so there it offers the token as a second subprotocol.
 func tokenOf(r *http.Request) string {
 	if token, ok := strings.CutPrefix(r.Header.Get("Sec-WebSocket-Protocol"), protocol+","); ok {
 		return strings.TrimSpace(token)

@@ -31,25 +31,28 @@ func LaunchOf(o agent.Options) Launch {
 func (s *Server) Launch(ctx context.Context, l Launch) (link string, err error) {
 	// The server's SMOL_API_KEY is for its own --base-url only.
 	if l.BaseURL != "" && l.BaseURL != s.opts.BaseURL || l.Alone && s.opts.Server != nil {
-		return "", errors.New("the running server has another --base-url or --no-smol; give this one a port of its own with --web PORT")
+		return "", errors.New("the running server has another --base-url or --no-smol; " +
+			"give this one a port of its own with --web PORT")
 	}
 	s.opening.Lock()
 	defer s.opening.Unlock()
 	link = "http://" + s.address + "/#token=" + s.token
-	p, err := s.add(l.Dir)
+	ws, err := s.register(l.Dir)
 	if errors.Is(err, project.ErrNone) {
 		return link + "&pick", nil
 	} else if err != nil {
 		return "", err
 	}
-	opts := p.opts
-	opts.Model, opts.Thinking, opts.Mode = cmp.Or(l.Model, opts.Model), cmp.Or(l.Thinking, opts.Thinking), cmp.Or(l.Mode, opts.Mode)
+	opts := ws.opts
+	opts.Model = cmp.Or(l.Model, opts.Model)
+	opts.Thinking = cmp.Or(l.Thinking, opts.Thinking)
+	opts.Mode = cmp.Or(l.Mode, opts.Mode)
 	first := opts
 	first.Continue, first.Resume = l.Continue, l.Resume
 	id, err := s.open(ctx, first)
 	if err != nil {
 		return "", err
 	}
-	p.opts = opts
-	return link + "&w=" + p.ID + "&s=" + id[:min(len(id), 8)], nil
+	ws.opts = opts
+	return link + "&w=" + ws.ID + "&s=" + id[:min(len(id), 8)], nil
 }

@@ -48,7 +48,8 @@ func TestEditSaveAndConflict(t *testing.T) {
 
 	w.must(chromedp.Listen(w.ctx, func(event any) {
 		if _, ok := event.(*page.EventJavascriptDialogOpening); ok {
-			go chromedp.Call(w.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}) //nolint:errcheck // the reload fails if it does
+			accept := page.HandleJavaScriptDialogParams{Accept: true}
+			go chromedp.Call(w.ctx, page.HandleJavaScriptDialog, accept) //nolint:errcheck // the reload fails if it does
 		}
 	}))
 	w.do(chromedp.Reload())
@@ -129,7 +130,8 @@ func TestTheFramedAppCannotReachUs(t *testing.T) {
 				storage: async () => localStorage.token.length + document.cookie,
 				call: () => fetch("%[1]s/api/ping", {method: "POST", body: "{}", headers: {Authorization: "Bearer %[2]s"}}),
 				file: () => fetch("%[1]s/page.js", {mode: "no-cors"}),
-				socket: () => new Promise((onopen, onerror) => Object.assign(new WebSocket("%[1]s/api/overview", ["smol", "%[2]s"]), {onopen, onerror})),
+				socket: () => new Promise((onopen, onerror) =>
+				Object.assign(new WebSocket("%[1]s/api/overview", ["smol", "%[2]s"]), {onopen, onerror})),
 				own: () => fetch("/"),
 			};
 			const worked = await Promise.all(Object.entries(tries).map(([name, attempt]) => attempt().then(() => name, () => "")));

@@ -46,20 +46,21 @@ func portFile(env agent.Env, port int, suffix string) string {
 	return env.Data("agent", "web", strconv.Itoa(port)+suffix)
 }
 
-// announce leaves the token where a later run can Join. The lock beside it says
+// publishToken leaves the token where a later run can Join. The lock beside it says
 // that the server lives, so that no stranger on the port is called after a crash.
-func announce(ctx context.Context, env agent.Env, port int, token string) (release func() error, err error) {
+func publishToken(ctx context.Context, env agent.Env, port int, token string) (release func() error, err error) {
 	file := safefile.File{Path: portFile(env, port, ".token")}
-	_ = os.Remove(file.Path) // one that is left over would keep its mode
+	_ = os.Remove(file.Path) // a file that is left over would keep its permissions
 	err = safefile.New(env.Data(), env.Now).Edit(ctx, file, func([]byte) ([]byte, error) { return []byte(token), nil })
 	if err != nil {
 		return nil, err
 	}
 	lock := flock.New(portFile(env, port, ".lock"))
-	return func() error {
+	release = func() error {
 		_ = os.Remove(file.Path) // the token dies with the server, even if its file stays
 		return lock.Close()
-	}, lock.Lock()
+	}
+	return release, lock.Lock()
 }
 
 // Join hands a launch to the user's server on port, or with port 0 to any, and returns its link.
@@ -85,7 +86,8 @@ func join(ctx context.Context, env agent.Env, port int, l Launch) (link string, 
 		return "", err
 	}
 	args, _ := json.Marshal(request{Launch: l}) // strings and booleans
-	ask, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+address(port)+"/api/launch", bytes.NewReader(args))
+	url := "http://" + address(port) + "/api/launch"
+	ask, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(args))
 	if err != nil {
 		return "", err
 	}

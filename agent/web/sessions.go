@@ -32,17 +32,17 @@ func (s *Server) session(id string) (*agent.Session, error) {
 func (s *Server) openSession(ctx context.Context, r request) (any, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	p, err := s.place(r.Workspace)
+	ws, err := s.findWorkspace(r.Workspace)
 	if err != nil {
 		return nil, err
 	}
 	if session := s.find(func(state agent.State) bool {
 		unused := state.Title == "" && !state.Busy
-		return state.Workspace == p.root && strings.HasPrefix(state.Session, r.Session) && (r.Session != "" || unused)
+		return state.Workspace == ws.root && strings.HasPrefix(state.Session, r.Session) && (r.Session != "" || unused)
 	}); session != nil {
 		return session.State().Session, nil
 	}
-	opts := p.opts
+	opts := ws.opts
 	opts.Resume = r.Session
 	return s.open(ctx, opts)
 }
@@ -114,7 +114,7 @@ func commands(ctx context.Context, session *agent.Session, _ request) (any, erro
 	return session.Commands(ctx), nil
 }
 
-func saved(ctx context.Context, session *agent.Session, r request) (any, error) {
+func listSessions(ctx context.Context, session *agent.Session, r request) (any, error) {
 	return session.Sessions(ctx, r.Text)
 }
 

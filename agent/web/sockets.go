@@ -14,8 +14,8 @@ import (
 
 const protocol = "smol"
 
-// preview is how many of a long conversation's last events go ahead of it, for the page to draw meanwhile.
-const preview = 200
+// previewEvents is how many of a long conversation's last events go ahead of it, for the page to draw meanwhile.
+const previewEvents = 200
 
 // A socket streams to the page until either side ends it. The page reconnects whatever the cause.
 // Streams are sockets because a browser allows only six open requests to a server.
@@ -42,8 +42,8 @@ func (s *Server) streamEvents(ctx context.Context, conn *websocket.Conn, query u
 	}
 	ctx = conn.CloseRead(ctx)
 	for batch := range session.Watch(ctx) {
-		if len(batch) > 2*preview && batch[0].Type == agent.Reset {
-			if err := wsjson.Write(ctx, conn, slices.Concat(batch[:1], batch[len(batch)-preview:])); err != nil {
+		if len(batch) > 2*previewEvents && batch[0].Type == agent.Reset {
+			if err := wsjson.Write(ctx, conn, slices.Concat(batch[:1], batch[len(batch)-previewEvents:])); err != nil {
 				return err
 			}
 		}
@@ -56,11 +56,11 @@ func (s *Server) streamEvents(ctx context.Context, conn *websocket.Conn, query u
 
 // An overview is what the sidebar shows of all that is open.
 type overview struct {
-	Workspaces []*place  `json:"workspaces"`
-	Sessions   []running `json:"sessions"`
+	Workspaces []*openWorkspace `json:"workspaces"`
+	Sessions   []sessionSummary `json:"sessions"`
 }
 
-type running struct {
+type sessionSummary struct {
 	ID        string `json:"id"`
 	Workspace string `json:"workspace"`
 	Title     string `json:"title"`
@@ -86,11 +86,14 @@ func (s *Server) streamOverview(ctx context.Context, conn *websocket.Conn, _ url
 func (s *Server) overview() overview {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	all := overview{Workspaces: append([]*place{}, s.places...), Sessions: []running{}}
-	for _, p := range s.places {
+	all := overview{Workspaces: append([]*openWorkspace{}, s.workspaces...), Sessions: []sessionSummary{}}
+	for _, ws := range s.workspaces {
 		for _, session := range s.sessions {
-			if state := session.State(); p.holds(session) {
-				all.Sessions = append(all.Sessions, running{state.Session, p.ID, state.Title, state.Busy, len(state.Approvals) > 0})
+			if state := session.State(); ws.holds(session) {
+				all.Sessions = append(all.Sessions, sessionSummary{
+					ID: state.Session, Workspace: ws.ID, Title: state.Title,
+					Busy: state.Busy, Asking: len(state.Approvals) > 0,
+				})
 			}
 		}
 	}

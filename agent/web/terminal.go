@@ -26,8 +26,8 @@ type terminal struct {
 	grew  bell
 
 	mu     sync.Mutex
-	output []byte // the latest
-	total  int    // how much there has been
+	output []byte // the end of the shell's output
+	total  int    // bytes of output so far
 }
 
 func startTerminal(env agent.Env) (*terminal, error) {
@@ -37,7 +37,8 @@ func startTerminal(env agent.Env) (*terminal, error) {
 	}
 	cmd := shell(env)
 	cmd.Dir = env.Dir
-	cmd.Env = append(env.Environ(slices.Collect(maps.Keys(env.Vars))...), "PWD="+env.Dir, "TERM=xterm-256color", "COLORTERM=truecolor")
+	cmd.Env = env.Environ(slices.Collect(maps.Keys(env.Vars))...)
+	cmd.Env = append(cmd.Env, "PWD="+env.Dir, "TERM=xterm-256color", "COLORTERM=truecolor")
 	if err := pty.Start(cmd); err != nil {
 		_ = pty.Close()
 		return nil, err
@@ -74,7 +75,8 @@ func (t *terminal) record() {
 		if len(t.output) > 2*scrollback {
 			t.output = slices.Clone(t.output[scrollback:])
 		}
-		t.output, t.total = append(t.output, piece[:n]...), t.total+n
+		t.output = append(t.output, piece[:n]...)
+		t.total += n
 		t.mu.Unlock()
 		t.grew.ring()
 	}
@@ -91,19 +93,19 @@ func (t *terminal) since(seen int) ([]byte, int) {
 func (s *Server) terminal(id string) (*terminal, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	p, err := s.place(id)
+	ws, err := s.findWorkspace(id)
 	if err != nil {
 		return nil, err
 	}
-	if p.terminal != nil {
+	if ws.terminal != nil {
 		select {
-		case <-p.terminal.ended:
+		case <-ws.terminal.ended:
 		default:
-			return p.terminal, nil
+			return ws.terminal, nil
 		}
 	}
-	p.terminal, err = startTerminal(p.opts.Env)
-	return p.terminal, err
+	ws.terminal, err = startTerminal(ws.opts.Env)
+	return ws.terminal, err
 }
 
 // streamTerminal sends the output so far, and then more whenever the page has
@@ -118,7 +120,7 @@ func (s *Server) streamTerminal(ctx context.Context, conn *websocket.Conn, query
 	drawn := make(chan struct{}, 1)
 	go func() {
 		defer cancel()
-		t.obey(ctx, conn, drawn)
+		t.forwardInput(ctx, conn, drawn)
 	}()
 	for seen := 0; ; {
 		grew := t.grew.next()
@@ -139,8 +141,8 @@ func (s *Server) streamTerminal(ctx context.Context, conn *websocket.Conn, query
 	}
 }
 
-// obey passes the page's keys and size to the shell, until the page leaves.
-func (t *terminal) obey(ctx context.Context, conn *websocket.Conn, drawn chan struct{}) {
+// forwardInput passes the page's keys and size to the shell, until the page leaves.
+func (t *terminal) forwardInput(ctx context.Context, conn *websocket.Conn, drawn chan struct{}) {
 	for {
 		var message struct {
 			Keys       string

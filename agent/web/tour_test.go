@@ -13,7 +13,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"smol/fixtures"
 	"smol/fixtures/model"
 )
 
@@ -43,7 +42,10 @@ func (w *window) picture(name string) {
 }
 
 func TestATourOfEveryView(t *testing.T) {
-	story := txtar.Parse(fixtures.Shop)
+	story, err := txtar.ParseFile("../../cmd/smol/demo/shop.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
 	tour, err := txtar.ParseFile("testdata/tour.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -51,15 +53,19 @@ func TestATourOfEveryView(t *testing.T) {
 	w := newWindow(t, byPrompt(map[string][]model.Reply{
 		"Plan": {
 			model.Use("smol_plan", args{"action": "save", "topic": "Exact prices", "content": "# Exact prices\n\n" +
-				"- [x] Reproduce the missing cent in a test\n- [x] Find where prices are rounded\n- [ ] Round each line in `Total`\n- [ ] Show the same sum at checkout\n"}),
-			model.Say("The plan has **four** tasks:\n\n| Task | File |\n|---|---|\n| Round each line | `cart/cart.go` |\n| Show the same sum | `web/checkout.ts` |\n\n" +
-				"## Open questions\n\n1. Should a refund round the same way?\n2. See [the rounding rules](https://docs.example/rounding).\n\n```go\n// Round first.\ncents += int(math.Round(item.Price * 100))\n```"),
+				"- [x] Reproduce the missing cent in a test\n- [x] Find where prices are rounded\n" +
+				"- [ ] Round each line in `Total`\n- [ ] Show the same sum at checkout\n"}),
+			model.Say("The plan has **four** tasks:\n\n| Task | File |\n|---|---|\n" +
+				"| Round each line | `cart/cart.go` |\n| Show the same sum | `web/checkout.ts` |\n\n" +
+				"## Open questions\n\n1. Should a refund round the same way?\n2. See [the rounding rules](https://docs.example/rounding).\n\n" +
+				"```go\n// Round first.\ncents += int(math.Round(item.Price * 100))\n```"),
 		},
 		"The receipt": {
 			{Reasoning: "The total and the lines are rounded apart.", Calls: []model.Call{
 				model.NewCall("smol_codemap", args{"action": "find", "query": "cart total"}), model.NewCall("read", args{"path": "cart/cart.go"}),
 			}},
-			{Text: "`Total` rounds the sum once, but the receipt rounds every line. So three items at 0.335 print as 1.02 and are charged as 1.01.", Calls: []model.Call{
+			{Text: "`Total` rounds the sum once, but the receipt rounds every line. " +
+				"So three items at 0.335 print as 1.02 and are charged as 1.01.", Calls: []model.Call{
 				model.NewCall("edit", args{
 					"path":       "cart/cart.go",
 					"old_string": "\tsum := 0.0\n\tfor _, item := range items {\n\t\tsum += item.Price\n\t}\n\treturn int(math.Round(sum * 100))",
@@ -68,7 +74,8 @@ func TestATourOfEveryView(t *testing.T) {
 			}},
 			asking("go test ./..."),
 			model.Use("memory", args{"action": "add", "content": "Round each line to cents before summing."}),
-			model.Say("Fixed: each line is now rounded to cents **before** the sum, and the tests pass. I saved the rule, so later sessions start with it."),
+			model.Say("Fixed: each line is now rounded to cents **before** the sum, and the tests pass. " +
+				"I saved the rule, so later sessions start with it."),
 		},
 	}))
 	for _, file := range append(story.Files, tour.Files...) {
@@ -109,7 +116,10 @@ func TestATourOfEveryView(t *testing.T) {
 	w.click("Browser")
 	w.picture("frame")
 	w.click("What it knows")
-	for _, known := range []string{"2 of 4 tasks", "Round each line to cents before summing.", "40 of 2,200 characters", "Tag, build and publish", "Never store a price as a float"} {
+	for _, known := range []string{
+		"2 of 4 tasks", "Round each line to cents before summing.", "40 of 2,200 characters",
+		"Tag, build and publish", "Never store a price as a float",
+	} {
 		w.see(".knowledge", known)
 	}
 	w.picture("knowledge")

@@ -24,17 +24,18 @@ func (s *Server) list(root string) listing {
 	return read
 }
 
-// tree lists a workspace's files. A page first asks for the kept listing, since a large tree takes longer to read than a page to load.
+// tree lists a workspace's files. A page first asks for the kept listing,
+// since a large tree takes longer to read than a page to load.
 func (s *Server) tree(_ context.Context, r request) (any, error) {
-	p, err := s.place(r.Workspace)
+	ws, err := s.findWorkspace(r.Workspace)
 	if err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
 	if !r.Kept {
-		p.files = s.list(p.root)
+		ws.files = s.list(ws.root)
 	}
-	read := p.files
+	read := ws.files
 	s.mu.Unlock()
 	return read()
 }

@@ -27,18 +27,20 @@ var bundle embed.FS
 type Server struct {
 	opts    agent.Options
 	address string // 127.0.0.1:port
-	token   string // new with each run: whoever has the port between two runs can read the page's storage
+	token   string // new with each run, since whoever has the port between two runs can read the page's storage
 	http    http.Server
 	life    context.Context
 	stop    context.CancelFunc
 	release func() error // gives up the token's file
 	changed bell         // rings when the overview may have changed
 
-	opening sync.Mutex // held to open or close things, so that no transcript gets two writers; guards each place's opts and terminal
+	// opening is held to open or close a session or workspace, so that no transcript
+	// gets two writers. It also guards each workspace's opts and terminal.
+	opening sync.Mutex
 
-	mu       sync.Mutex // guards the rest
-	places   []*place
-	sessions []*agent.Session
+	mu         sync.Mutex // guards the rest
+	workspaces []*openWorkspace
+	sessions   []*agent.Session
 }
 
 // Start serves on a port of 127.0.0.1; 0 picks a free one. Sessions open with opts. Close it when done.
@@ -49,7 +51,7 @@ func Start(ctx context.Context, opts agent.Options, port int) (*Server, error) {
 	}
 	opts.Continue, opts.Resume = false, ""
 	s := &Server{opts: opts, address: listener.Addr().String(), token: rand.Text()}
-	if s.release, err = announce(ctx, opts.Env, listener.Addr().(*net.TCPAddr).Port, s.token); err != nil {
+	if s.release, err = publishToken(ctx, opts.Env, listener.Addr().(*net.TCPAddr).Port, s.token); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	s.life, s.stop = context.WithCancel(context.WithoutCancel(ctx))
@@ -76,8 +78,8 @@ func (s *Server) routes() http.Handler {
 		"ping":    func(context.Context, request) (any, error) { return nil, nil },
 		"launch":  func(ctx context.Context, r request) (any, error) { return s.Launch(ctx, r.Launch) },
 		"folders": s.folders,
-		"add":     s.addPlace,
-		"remove":  s.removePlace,
+		"add":     s.addWorkspace,
+		"remove":  s.removeWorkspace,
 		"tree":    s.tree,
 		"open":    s.openSession,
 
@@ -86,7 +88,7 @@ func (s *Server) routes() http.Handler {
 		"abort":    s.inSession(abort),
 		"answer":   s.inSession(answer),
 		"commands": s.inSession(commands),
-		"sessions": s.inSession(saved),
+		"sessions": s.inSession(listSessions),
 		"resource": s.inSession(resource),
 		"read":     s.inSession(s.readFile),
 		"save":     s.inSession(s.saveFile),
@@ -100,7 +102,7 @@ func (s *Server) routes() http.Handler {
 func (s *Server) Close() error {
 	s.stop()
 	err := errors.Join(s.release(), s.http.Close())
-	return errors.Join(err, s.dismiss(func(*place) bool { return true }))
+	return errors.Join(err, s.closeWorkspaces(func(*openWorkspace) bool { return true }))
 }
 
 // A bell wakes everyone who waits for it.
@@ -109,7 +111,8 @@ type bell struct {
 	rung chan struct{}
 }
 
-// next closes at the next ring. Take it before looking at what the bell is about.
+// next returns a channel that closes at the next ring. Call it before reading
+// the state that the bell reports on, so that no change is missed.
 func (b *bell) next() <-chan struct{} {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 	if err := isolate.Network(); err != nil {
 		log.Fatal(err)
 	}
-	if flag.Parse(); *program == "" {
+	flag.Parse()
+	if *program == "" {
 		scratch, err := os.MkdirTemp("", "smol-web-")
 		if err != nil {
 			log.Fatal(err)

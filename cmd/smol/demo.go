@@ -1,10 +1,9 @@
 package main
 
 import (
-	"cmp"
+	_ "embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,9 +12,16 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/tools/txtar"
 
-	"smol/fixtures"
 	"smol/internal/config"
 	"smol/internal/text"
+)
+
+// The demo's files, as txtar archives: past sessions, and the project that they speak of.
+var (
+	//go:embed demo/home.txtar
+	demoHome []byte
+	//go:embed demo/shop.txtar
+	demoShop []byte
 )
 
 // tour is the demo's calls, each as `smol call` takes it.
@@ -23,23 +29,30 @@ var tour = []struct {
 	caption, tool string
 	args          []string
 }{
-	{"Recall an error and its fix, whichever agent hit it", "session_search", []string{"query=FAIL TestCheckout", "limit=2"}},
-	{"Find code without reading files", "smol_codemap", []string{"action=find", "query=where are cents rounded"}},
-	{"Remember a fact, privately", "memory", []string{"action=add", "content=Prices are whole cents, rounded half up."}},
-	{"Share a lesson with the team, through git", "smol_wiki", []string{"kind=pitfalls", "entry=int(price*100) truncates; use math.Round."}},
+	{"Recall an error and its fix, whichever agent hit it",
+		"session_search", []string{"query=FAIL TestCheckout", "limit=2"}},
+	{"Find code without reading files",
+		"smol_codemap", []string{"action=find", "query=where are cents rounded"}},
+	{"Remember a fact, privately",
+		"memory", []string{"action=add", "content=Prices are whole cents, rounded half up."}},
+	{"Share a lesson with the team, through git",
+		"smol_wiki", []string{"kind=pitfalls", "entry=int(price*100) truncates; use math.Round."}},
 	{"Keep a procedure as a skill", "skill_manage", []string{
 		"action=create", "name=change-prices", "description=Use when changing how prices are computed.",
 		"content=1. Add a half-cent case to the tests.\n2. Change cart.Total.",
 	}},
-	{"Plan the work", "smol_plan", []string{"topic=Discount codes", "content=- [ ] Parse a code\n- [ ] Apply it in Total"}},
-	{"Search the web, if you have a key", "web_search", []string{"query=go math.Round half away from zero", "maxResults=2"}},
+	{"Plan the work",
+		"smol_plan", []string{"topic=Discount codes", "content=- [ ] Parse a code\n- [ ] Apply it in Total"}},
+	{"Search the web, if you have a key",
+		"web_search", []string{"query=go math.Round half away from zero", "maxResults=2"}},
 }
 
 func demoCommand(env config.Env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "demo",
-		Short:   "Show each tool at work, in a throwaway home",
-		Long:    "Start the real server in a throwaway home that holds sample sessions, call each tool, and leave nothing behind.",
+		Use:   "demo",
+		Short: "Show each tool at work, in a throwaway home",
+		Long: "Start the real server in a throwaway home that holds sample sessions, " +
+			"call each tool, and leave nothing behind.",
 		Example: "  smol demo",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -48,7 +61,7 @@ func demoCommand(env config.Env) *cobra.Command {
 				return err
 			}
 			defer func() { err = errors.Join(err, os.RemoveAll(home)) }()
-			if err := furnish(home); err != nil {
+			if err := seedHome(home); err != nil {
 				return err
 			}
 			return demo{env, home, cmd, painter(env, cmd)}.run()
@@ -56,20 +69,18 @@ func demoCommand(env config.Env) *cobra.Command {
 	}
 }
 
-// furnish puts the sample sessions and their project into home.
-func furnish(home string) error {
-	stores, _ := fs.Glob(fixtures.Stores, "stores/*")
-	for _, store := range stores {
-		files, _ := fs.Sub(fixtures.Stores, store) // a name from Glob is valid
-		if err := os.CopyFS(home, files); err != nil {
+// seedHome puts the sample sessions and their project into home.
+func seedHome(home string) error {
+	for dir, archive := range map[string][]byte{home: demoHome, filepath.Join(home, "shop"): demoShop} {
+		files, err := txtar.FS(txtar.Parse(archive))
+		if err != nil {
+			return err
+		}
+		if err := os.CopyFS(dir, files); err != nil {
 			return err
 		}
 	}
-	shop, err := txtar.FS(txtar.Parse(fixtures.Shop))
-	if err != nil {
-		return err
-	}
-	return os.CopyFS(filepath.Join(home, "shop"), shop)
+	return nil
 }
 
 type demo struct {
@@ -90,7 +101,7 @@ func (d demo) run() error {
 			if err != nil {
 				return err
 			}
-			d.show(step.caption, step.tool+" "+spell(step.args), reply)
+			d.show(step.caption, step.tool+" "+formatArguments(step.args), reply)
 		}
 		return nil
 	})
@@ -111,7 +122,7 @@ func (d demo) session(use func(c *client.Client, instructions string) error) (er
 		return err
 	}
 	c := stdioClient(filepath.Join(d.home, "shop"), d.environ(), self, "serve")
-	defer func() { err = cmp.Or(err, c.Close()) }()
+	defer func() { err = errors.Join(err, c.Close()) }()
 	instructions, err := greet(d.cmd.Context(), c)
 	if err != nil {
 		return err
@@ -121,7 +132,8 @@ func (d demo) session(use func(c *client.Client, instructions string) error) (er
 
 // environ gives the server the throwaway home, and of the user's own only what a web search needs.
 func (d demo) environ() []string {
-	vars := append(d.env.Environ("PATH", "SYSTEMROOT", "TZ", "HTTPS_PROXY", "https_proxy"), "HOME="+d.home, "USERPROFILE="+d.home)
+	vars := d.env.Environ("PATH", "SYSTEMROOT", "TZ", "HTTPS_PROXY", "https_proxy")
+	vars = append(vars, "HOME="+d.home, "USERPROFILE="+d.home)
 	for _, k := range searchKeys {
 		if key, err := k.lookup(d.env, k.name); err == nil {
 			vars = append(vars, k.name+"="+key.Value)
@@ -132,17 +144,18 @@ func (d demo) environ() []string {
 
 func (d demo) show(caption, call, reply string) {
 	reply = strings.ReplaceAll(strings.TrimSpace(text.Printable(reply)), d.home, "~")
-	fmt.Fprintf(d.cmd.OutOrStdout(), "%s\n%s\n  %s\n\n", d.paint(bold, caption), d.paint(green, "> "+call), strings.ReplaceAll(reply, "\n", "\n  "))
+	indented := strings.ReplaceAll(reply, "\n", "\n  ")
+	fmt.Fprintf(d.cmd.OutOrStdout(), "%s\n%s\n  %s\n\n", d.paint(bold, caption), d.paint(green, "> "+call), indented)
 }
 
-// spell writes key=value pairs on one line, with quotes around a value that has spaces.
-func spell(pairs []string) string {
-	var spelt []string
+// formatArguments writes key=value pairs on one line, with quotes around a value that has spaces.
+func formatArguments(pairs []string) string {
+	var words []string
 	for _, pair := range pairs {
 		if key, value, _ := strings.Cut(pair, "="); strings.Contains(value, " ") {
 			pair = fmt.Sprintf("%s=%q", key, value)
 		}
-		spelt = append(spelt, pair)
+		words = append(words, pair)
 	}
-	return strings.Join(spelt, " ")
+	return strings.Join(words, " ")
 }

@@ -50,7 +50,8 @@ func TestAHomeThatCannotBeWritten(t *testing.T) {
 			home := t.TempDir()
 			cmd := smolCommand(t, home, dir)
 			cmd.Path, _ = exec.LookPath("unshare")
-			cmd.Args = []string{"unshare", "-rm", "sh", "-c", `mount -t tmpfs -o size=4m none "$HOME"; cp -a "$0/." "$HOME"; ` + spoil + "; exec smol serve", seed}
+			script := `mount -t tmpfs -o size=4m none "$HOME"; cp -a "$0/." "$HOME"; ` + spoil + "; exec smol serve"
+			cmd.Args = []string{"unshare", "-rm", "sh", "-c", script, seed}
 			w := attachWire(t, cmd)
 
 			w.expect("memory", `{"action":"add","content":"Lost?"}`, "Error", cause, "nothing was changed")

@@ -38,7 +38,7 @@ func TestHugeInputUnderAMemoryCap(t *testing.T) {
 		t.Run(c.command, func(t *testing.T) {
 			t.Parallel()
 			home := t.TempDir()
-			if err := furnish(home); err != nil {
+			if err := seedHome(home); err != nil {
 				t.Fatal(err)
 			}
 			path := filepath.Join(home, c.file)

@@ -65,7 +65,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 func exampleHome(t *testing.T) (home, dir string) {
 	home = t.TempDir()
 	dir = filepath.Join(home, "shop")
-	if err := furnish(home); err != nil {
+	if err := seedHome(home); err != nil {
 		t.Fatal(err)
 	}
 	put(t, filepath.Join(dir, "src", "server.go"), "package src\n\ntype Server struct{}\n\nfunc (Server) Close() {}\n")

@@ -62,10 +62,12 @@ func progress(cmd *cobra.Command, label string) (report func(done, total int), f
 		return func(int, int) {}, func() {}
 	}
 	const steps = 1000
-	bar := progressbar.NewOptions(steps,
-		progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription(label), progressbar.OptionClearOnFinish())
+	bar := progressbar.NewOptions(steps, progressbar.OptionSetWriter(cmd.ErrOrStderr()),
+		progressbar.OptionSetDescription(label), progressbar.OptionClearOnFinish())
 	// A bar that cannot be drawn is no reason to stop the work.
-	return func(done, total int) { _ = bar.Set(steps * min(done, total) / max(total, 1)) }, func() { _ = bar.Finish() }
+	report = func(done, total int) { _ = bar.Set(steps * min(done, total) / max(total, 1)) }
+	finish = func() { _ = bar.Finish() }
+	return report, finish
 }
 
 // projectFlag adds --project to cmd.

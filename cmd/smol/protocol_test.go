@@ -17,7 +17,8 @@ import (
 	"smol/internal/text"
 )
 
-const helloLine = `{"jsonrpc":"2.0","id":"hello","method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"0"}}}`
+const helloLine = `{"jsonrpc":"2.0","id":"hello","method":"initialize",` +
+	`"params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"0"}}}`
 
 // wire is a real server process, spoken to line by line.
 type wire struct {
@@ -247,7 +248,8 @@ func TestInstructionsFitEveryHost(t *testing.T) {
 	w := startWire(t, home, dir)
 	for _, target := range []string{"user", "memory", "global"} {
 		for i := range 20 {
-			w.ask(callLine(i, "memory", fmt.Sprintf(`{"action":"add","target":%q,"content":"%s fact %d %s"}`, target, target, i, strings.Repeat("é", 90))))
+			fact := fmt.Sprintf("%s fact %d %s", target, i, strings.Repeat("é", 90))
+			w.ask(callLine(i, "memory", fmt.Sprintf(`{"action":"add","target":%q,"content":"%s"}`, target, fact)))
 		}
 	}
 	if frozen := w.ask(helloLine).Get("result.instructions").Str; strings.Contains(frozen, "fact 0") {
@@ -255,7 +257,8 @@ func TestInstructionsFitEveryHost(t *testing.T) {
 	}
 	got := startWire(t, home, dir).ask(helloLine).Get("result.instructions").Str
 	first, _, _ := strings.Cut(got, "\n")
-	if text.Len(first) > 250 || text.Len(got) > 4000 || !strings.Contains(got, "user fact 0") || strings.Contains(got, "global fact 19") || !strings.Contains(got, "read") {
+	if text.Len(first) > 250 || text.Len(got) > 4000 ||
+		!strings.Contains(got, "user fact 0") || strings.Contains(got, "global fact 19") || !strings.Contains(got, "read") {
 		t.Errorf("got %d characters: %s", text.Len(got), got)
 	}
 	if got := startWire(t, home, dir, "--no-snapshot").ask(helloLine).Get("result.instructions").Str; got != first {

@@ -127,13 +127,15 @@ func (w *worker) shift(kill bool) {
 // say appends a prompt to the worker's transcript, as a host would.
 func (w *worker) say(word string) {
 	session := fmt.Sprintf("00000000-0000-4000-a000-%012d", w.id)
-	file, err := os.OpenFile(filepath.Join(w.home, ".claude", "projects", "-home-dev-shop", session+".jsonl"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	path := filepath.Join(w.home, ".claude", "projects", "-home-dev-shop", session+".jsonl")
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	if err != nil {
 		w.t.Error(err)
 		return
 	}
 	defer file.Close()
-	fmt.Fprintf(file, `{"type":"user","uuid":%q,"sessionId":%q,"cwd":"/home/dev/shop","timestamp":%q,"message":{"role":"user","content":%q}}`+"\n",
+	fmt.Fprintf(file, `{"type":"user","uuid":%q,"sessionId":%q,"cwd":"/home/dev/shop","timestamp":%q,`+
+		`"message":{"role":"user","content":%q}}`+"\n",
 		word, session, time.Now().Format(time.RFC3339Nano), word)
 	w.said = append(w.said, word)
 }

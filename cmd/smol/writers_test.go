@@ -86,7 +86,8 @@ func TestTextAppendedByHandSurvives(t *testing.T) {
 	home, dir := t.TempDir(), t.TempDir()
 	w := startWire(t, home, dir)
 	w.ask(helloLine)
-	w.ask(callLine(1, "memory", `{"target":"user","operations":[{"action":"add","content":"Port 80."},{"action":"add","content":"Uses vim."}]}`))
+	w.ask(callLine(1, "memory",
+		`{"target":"user","operations":[{"action":"add","content":"Port 80."},{"action":"add","content":"Uses vim."}]}`))
 	path := filepath.Join(home, ".smol", "memories", "USER.md")
 	const byHand = "\n\n## Mine  \n\n* one\n\t* two\n"
 	if err := os.WriteFile(path, []byte("Port 80.\n§\nUses vim."+byHand), 0o600); err != nil {

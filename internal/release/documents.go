@@ -32,7 +32,9 @@ func addDocuments(dir string, target toolchain) error {
 		if err != nil {
 			return err
 		}
-		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.IsDir() || !licenceName.MatchString(e.Name()) })
+		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
+			return e.IsDir() || !licenceName.MatchString(e.Name())
+		})
 		if len(entries) == 0 {
 			return fmt.Errorf("%s has no licence file, so it cannot be shipped", module)
 		}
@@ -54,7 +56,8 @@ func linked(target toolchain) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := target.run("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}", "./cmd/...")
+	const moduleAndFolder = "{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}"
+	list, err := target.run("list", "-deps", "-f", moduleAndFolder, "./cmd/...")
 	sources := map[string]string{"go": goroot}
 	for line := range strings.Lines(list) {
 		if module, dir, found := strings.Cut(strings.TrimSpace(line), " "); found {

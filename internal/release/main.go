@@ -66,7 +66,8 @@ func build(version, platform string) (string, []byte, error) {
 	if err := addDocuments(dir, target); err != nil {
 		return "", nil, err
 	}
-	if _, err := target.run("build", "-trimpath", "-ldflags=-s -w -X smol/internal/config.Version="+version, "-o", dir, "./cmd/..."); err != nil {
+	linkFlags := "-ldflags=-s -w -X smol/internal/config.Version=" + version
+	if _, err := target.run("build", "-trimpath", linkFlags, "-o", dir, "./cmd/..."); err != nil {
 		return "", nil, err
 	}
 	if goos == "windows" {

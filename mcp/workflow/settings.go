@@ -13,8 +13,8 @@ import (
 )
 
 // fixed are the fields that smol.json may not set. It comes with a clone, so it
-// must not change what a role is told or may do. A provider takes instructions
-// and system for a prompt, and the last row for tools or text of its own.
+// must not change what a role is told or may do. Hosts pass unknown fields on to the
+// provider, so the list also has those that a provider reads as a prompt or as tools.
 var fixed = []string{
 	"prompt", "instructions", "system", "systemprompt", "systeminstruction", "messages", "input", "description",
 	"tools", "permission", "permissions", "mode", "name", "hidden", "disable",
@@ -57,7 +57,7 @@ func ProjectRoles(root string) ([]Role, error) {
 	return roles, nil
 }
 
-// apply takes a role's entry, a model's name or an object, and returns what was wrong with it.
+// apply sets the role's model from its entry, which is a model's name or an object. It returns what was wrong.
 func (r *Role) apply(entry any) (problems []string) {
 	fields, ok := entry.(map[string]any)
 	if !ok {

@@ -4,12 +4,15 @@ package workflow
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"smol/internal/markdown"
+	"smol/internal/notice"
 	"smol/internal/text"
 )
 
@@ -83,22 +86,19 @@ func (r Role) Withheld() []string {
 // read decodes an embedded file's front matter into v and returns its body.
 func read(name string, v any) string {
 	data, err := files.ReadFile(name + ".md")
-	front, body, _ := strings.Cut(text.LF(string(data)), "\n---\n") // git may check out with CRLF
-	if err == nil {
-		err = yaml.Unmarshal([]byte(front), v)
-	}
-	if err != nil {
+	front, body, unclosed := markdown.SplitFrontMatter(text.LF(string(data))) // git may check out with CRLF
+	if err := errors.Join(err, unclosed, yaml.Unmarshal([]byte(front), v)); err != nil {
 		panic(fmt.Sprintf("embedded %s: %v", name, err))
 	}
 	return strings.TrimSpace(body)
 }
 
-// Cast says which roles a host already knows. A command's text carries the rest.
-type Cast int
+// KnownRoles says which roles a host already knows. A command's text carries the rest.
+type KnownRoles int
 
 const (
 	// Solo is a host that knows no role.
-	Solo Cast = iota
+	Solo KnownRoles = iota
 	// Subagents is a host that has each role that is not primary as the subagent smol-NAME.
 	Subagents
 	// Agents is a host that has every role, and runs a command as its role.
@@ -107,21 +107,24 @@ const (
 
 // Text is the message that starts the command. request is what the user typed,
 // or the host's placeholder for it.
-func (c Command) Text(cast Cast, request string) string {
-	parts := []string{"# " + c.Name, c.body}
-	if cast == Solo && len(c.Uses) > 0 {
-		parts = append(parts, "Start as the "+c.Role+". Give a subagent its role's text with its brief; if you have no subagents, play the roles yourself, in turn.")
+func (c Command) Text(known KnownRoles, request string) string {
+	parts := []string{notice.Command + strings.TrimPrefix(c.Name, "smol-"), c.body}
+	if known == Solo && len(c.Uses) > 0 {
+		parts = append(parts, "Start as the "+c.Role+". Give a subagent its role's text with its brief; "+
+			"if you have no subagents, play the roles yourself, in turn.")
 	}
 	for _, name := range append([]string{c.Role}, c.Uses...) {
 		switch r := role(name); {
-		case cast == Agents && (name == c.Role || !r.Primary):
-		case cast == Subagents && name == c.Role && !r.Primary:
-			parts = append(parts, "Hand this to the `smol-"+name+"` subagent, with what it needs from this conversation, and check its report.")
-		case cast == Subagents && !r.Primary:
+		case known == Agents && (name == c.Role || !r.Primary): // the host gives this role its text
+		case known == Subagents && name == c.Role && !r.Primary:
+			parts = append(parts, "Hand this to the `smol-"+name+"` subagent, "+
+				"with what it needs from this conversation, and check its report.")
+		case known == Subagents && !r.Primary:
 			parts = append(parts, "For a "+name+", use the `smol-"+name+"` subagent.")
 		default:
 			parts = append(parts, "<role name=\""+name+"\">\n"+r.Prompt+"\n</role>")
 		}
 	}
-	return strings.Join(append(parts, "Request: "+request), "\n\n")
+	parts = append(parts, notice.Request+" "+request)
+	return strings.Join(parts, "\n\n")
 }

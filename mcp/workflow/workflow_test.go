@@ -14,7 +14,8 @@ func TestTheWorkflowStaysSmall(t *testing.T) {
 	total := 0
 	for _, path := range paths {
 		data, _ := files.ReadFile(path)
-		if total += len(data); len(data) >= 2500 {
+		total += len(data)
+		if len(data) >= 2500 {
 			t.Errorf("%s has %d bytes", path, len(data))
 		}
 	}
@@ -35,7 +36,7 @@ func TestRolesNameOnlyToolsThatTheyHave(t *testing.T) {
 
 func TestACommandCarriesTheRolesThatTheHostLacks(t *testing.T) {
 	auto := Commands()[4]
-	for cast, want := range map[Cast]string{Solo: "conductor planner coder reviewer", Subagents: "conductor planner", Agents: "planner"} {
+	for cast, want := range map[KnownRoles]string{Solo: "conductor planner coder reviewer", Subagents: "conductor planner", Agents: "planner"} {
 		var got []string
 		for _, r := range Roles() {
 			if strings.Contains(auto.Text(cast, ""), r.Prompt) {
@@ -55,9 +56,12 @@ func TestProjectRoles(t *testing.T) {
 	}{
 		{file: ``},
 		{file: "\ufeff{\"agents\": {\"Planner\": \"a/b/c\",}} // mine", model: "a/b/c"},
-		{file: `{"agents": {"planner": {"model": "a/b", "variant": "high", "temperature": 0.5}}}`, model: "a/b", variant: "high", options: map[string]any{"temperature": 0.5}},
-		{file: `{"agents": {"planner": {"model": "a/b", "Prompt": "x", "tools": {}, "permission": {}, "mode": "all"}}}`, model: "a/b", problem: `"Prompt" is ignored`},
-		{file: `{"agents": {"planner": {"options": {"instructions": "x"}}}}`, problem: `"instructions" is ignored`, options: map[string]any{"options": map[string]any{}}},
+		{file: `{"agents": {"planner": {"model": "a/b", "variant": "high", "temperature": 0.5}}}`,
+			model: "a/b", variant: "high", options: map[string]any{"temperature": 0.5}},
+		{file: `{"agents": {"planner": {"model": "a/b", "Prompt": "x", "tools": {}, "permission": {}, "mode": "all"}}}`,
+			model: "a/b", problem: `"Prompt" is ignored`},
+		{file: `{"agents": {"planner": {"options": {"instructions": "x"}}}}`,
+			problem: `"instructions" is ignored`, options: map[string]any{"options": map[string]any{}}},
 		{file: `{"agents": {"planer": "a/b", "planner": "a/c"}}`, model: "a/c", problem: `"planer" is no role`},
 		{file: `{"agents": {"planner": "gpt-5"}}`, problem: "provider/model"},
 		{file: `{"agents": {"planner": 5}}`, problem: "provider/model"},

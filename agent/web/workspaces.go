@@ -18,8 +18,8 @@ import (
 	"smol/internal/project"
 )
 
-// A place is a workspace that the page can show.
-type place struct {
+// An openWorkspace is a project that the page can show.
+type openWorkspace struct {
 	ID   string `json:"id"` // the same in every run, so that a page's address outlives a restart
 	Name string `json:"name"`
 	Path string `json:"path"` // with ~ for the home folder
@@ -27,13 +27,13 @@ type place struct {
 	root     string
 	opts     agent.Options // for its new sessions
 	terminal *terminal
-	files    listing // the latest; guarded by Server.mu
+	files    listing // the latest listing; guarded by Server.mu
 }
 
-var errNoPlace = errors.New("this workspace is not open; add it again")
+var errNoWorkspace = errors.New("this workspace is not open; add it again")
 
-// add makes a place of the project around dir, unless there is one.
-func (s *Server) add(dir string) (*place, error) {
+// register opens the project around dir as a workspace, unless it is open already.
+func (s *Server) register(dir string) (*openWorkspace, error) {
 	opts := s.opts
 	opts.Env.Dir = opts.Env.Expand(dir)
 	ws, err := workspace.Open(opts.Env, workspace.Policy{})
@@ -49,57 +49,62 @@ func (s *Server) add(dir string) (*place, error) {
 	defer s.changed.ring()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i := slices.IndexFunc(s.places, func(p *place) bool { return p.ID == id })
+	i := slices.IndexFunc(s.workspaces, func(open *openWorkspace) bool { return open.ID == id })
 	if i < 0 {
-		i, opts.Env.Dir = len(s.places), ws.Root
-		s.places = append(s.places, &place{
+		i = len(s.workspaces)
+		opts.Env.Dir = ws.Root
+		s.workspaces = append(s.workspaces, &openWorkspace{
 			ID: id, Name: filepath.Base(ws.Root), Path: opts.Env.Tilde(ws.Root),
 			root: ws.Root, opts: opts, files: s.list(ws.Root),
 		})
 	}
-	return s.places[i], nil
+	return s.workspaces[i], nil
 }
 
-func (s *Server) place(id string) (*place, error) {
+func (s *Server) findWorkspace(id string) (*openWorkspace, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.places, func(p *place) bool { return p.ID == id }); i >= 0 {
-		return s.places[i], nil
+	if i := slices.IndexFunc(s.workspaces, func(ws *openWorkspace) bool { return ws.ID == id }); i >= 0 {
+		return s.workspaces[i], nil
 	}
-	return nil, errNoPlace
+	return nil, errNoWorkspace
 }
 
-func (s *Server) addPlace(_ context.Context, r request) (any, error) { return s.add(r.Path) }
-
-func (s *Server) removePlace(_ context.Context, r request) (any, error) {
-	return nil, s.dismiss(func(p *place) bool { return p.ID == r.Workspace })
+func (s *Server) addWorkspace(_ context.Context, r request) (any, error) {
+	return s.register(r.Path)
 }
 
-// dismiss closes the chosen places, with their sessions and terminals.
-func (s *Server) dismiss(chosen func(*place) bool) error {
+func (s *Server) removeWorkspace(_ context.Context, r request) (any, error) {
+	return nil, s.closeWorkspaces(func(ws *openWorkspace) bool { return ws.ID == r.Workspace })
+}
+
+// closeWorkspaces closes the chosen workspaces, with their sessions and terminals.
+func (s *Server) closeWorkspaces(chosen func(*openWorkspace) bool) error {
 	s.opening.Lock()
 	defer s.opening.Unlock()
 	defer s.changed.ring()
 	var closing sync.WaitGroup
 	s.mu.Lock()
 	failures := make([]error, len(s.sessions))
-	for _, p := range s.places {
-		if chosen(p) && p.terminal != nil {
-			closing.Go(p.terminal.close)
+	for _, ws := range s.workspaces {
+		if chosen(ws) && ws.terminal != nil {
+			closing.Go(ws.terminal.close)
 		}
 		for i, session := range s.sessions {
-			if chosen(p) && p.holds(session) {
+			if chosen(ws) && ws.holds(session) {
 				closing.Go(func() { failures[i] = s.end(session) })
 			}
 		}
 	}
-	s.places = slices.DeleteFunc(s.places, chosen)
+	s.workspaces = slices.DeleteFunc(s.workspaces, chosen)
 	s.mu.Unlock()
 	closing.Wait()
 	return errors.Join(failures...)
 }
 
-func (p *place) holds(session *agent.Session) bool { return session.State().Workspace == p.root }
+func (ws *openWorkspace) holds(session *agent.Session) bool {
+	return session.State().Workspace == ws.root
+}
 
 // folders lists a folder's folders for the workspace picker.
 func (s *Server) folders(_ context.Context, r request) (any, error) {
