@@ -23,10 +23,11 @@ const (
 // memoryVerb is the label of a call that saves or recalls something, and is empty for any other.
 func (c *call) memoryVerb() string {
 	action, _ := c.Args["action"].(string)
-	switch reads := slices.Contains([]string{"read", "list", "view"}, action); {
-	case c.Failed || reads:
+	switch {
+	case c.Failed:
 	case c.Name == "session_search":
 		return "Recalled"
+	case c.ReadOnly:
 	case c.Name == "memory" && action == "remove":
 		return "Forgot"
 	case cmp.Or(c.Args["action"], c.Args["entry"], c.Args["content"], c.Args["operations"]) != nil:

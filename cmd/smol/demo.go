@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"smol/internal/config"
+	"smol/internal/mcpclient"
 	"smol/internal/text"
 )
 
@@ -97,7 +98,7 @@ func (d demo) run() error {
 			if err != nil {
 				return err
 			}
-			reply, _, err := callTool(d.cmd.Context(), c, step.tool, arguments)
+			reply, _, err := mcpclient.CallText(d.cmd.Context(), c, step.tool, arguments)
 			if err != nil {
 				return err
 			}
@@ -121,13 +122,13 @@ func (d demo) session(use func(c *client.Client, instructions string) error) (er
 	if err != nil {
 		return err
 	}
-	c := stdioClient(filepath.Join(d.home, "shop"), d.environ(), self, "serve")
+	c := mcpclient.Stdio(filepath.Join(d.home, "shop"), d.environ(), self, "serve")
 	defer func() { err = errors.Join(err, c.Close()) }()
-	instructions, err := greet(d.cmd.Context(), c)
+	server, err := mcpclient.Initialize(d.cmd.Context(), d.cmd.Context(), c, "smol")
 	if err != nil {
 		return err
 	}
-	return use(c, instructions)
+	return use(c, server.Instructions)
 }
 
 // environ gives the server the throwaway home, and of the user's own only what a web search needs.
