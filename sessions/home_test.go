@@ -26,6 +26,8 @@ const (
 	PurgeAfter   = ingest.PurgeAfter
 )
 
+const day = 24 * time.Hour
+
 var epoch = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
 
 // A home is a scratch home folder with its archive and a clock that tests can move.

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"smol/sessions/rank"
 )
 
 // corpusHome returns a home with the sessions of testdata/corpus.txtar.
@@ -72,5 +74,18 @@ func TestGoldenRanks(t *testing.T) {
 		h.check(os.WriteFile("testdata/ranks.txt", []byte(got), 0o644))
 	} else if got != string(golden) {
 		t.Errorf("the ranks differ from testdata/ranks.txt:\n%s", got)
+	}
+}
+
+func TestEveryFeatureDecidesAGoldenRank(t *testing.T) {
+	h := corpusHome(t)
+	golden, err := os.ReadFile("testdata/ranks.txt")
+	h.check(err)
+	for i, feature := range rank.Table {
+		rank.Table[i] = rank.Definition{}
+		if h.ranks(string(golden)) == string(golden) {
+			t.Errorf("no rank changes without %s; add a case to testdata/corpus.txtar, or drop the feature", feature.Name)
+		}
+		rank.Table[i] = feature
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"smol/sessions/store"
 )
 
 func TestTextIsFoundAsPeopleTypeIt(t *testing.T) {
@@ -227,7 +229,7 @@ func TestRanking(t *testing.T) {
 
 func TestCommonWordsInALargeArchive(t *testing.T) {
 	h := newHome(t)
-	many := strings.Repeat(`{"type":"user","message":{"content":"usual thing"}}`+"\n", 2*samplePieces)
+	many := strings.Repeat(`{"type":"user","message":{"content":"usual thing"}}`+"\n", 2*store.SampleMessages)
 	h.write(claude("a"), user("usual rarity"), user("only the thing"))
 	for _, id := range []string{"x", "y", "z"} {
 		h.write(claude(id), user(id), many)

@@ -92,6 +92,7 @@ func (r *sessionsRun) finding(cmd *cobra.Command, limit int) *cobra.Command {
 	projectFlag(cmd, &folder)
 	if cmd.Name() == "search" {
 		flags.StringSliceVar(&q.Roles, "role", nil, "some of "+strings.Join(sessions.Roles, ","))
+		flags.BoolVar(&q.Explain, "explain", false, "show the features behind each score")
 		flags.StringVar(&q.Session, "session", "", "search inside the session with this `id`")
 	}
 	cmd.RunE = r.with(func(args []string) error {

@@ -33,6 +33,12 @@ func (r *sessionsRun) wordHits(out *strings.Builder, hits []sessions.Hit, search
 		if hit.Missing != nil {
 			fmt.Fprintf(out, "   %s\n", r.paint(dim, "lacks "+strings.Join(hit.Missing, ", ")))
 		}
+		if e := hit.Explanation; e != nil {
+			fmt.Fprintf(out, "   score %.2f: coverage %.2f times the sum of\n", e.Score, e.Coverage)
+			for _, part := range e.Parts {
+				fmt.Fprintf(out, "     %4.2f × %4.1f  %-14s %s\n", part.Value, part.Weight, part.Name, r.paint(dim, part.Meaning))
+			}
+		}
 		fmt.Fprintf(out, "   %s\n\n", r.paint(green, resumeCommand(hit.Session)))
 	}
 }

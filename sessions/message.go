@@ -1,0 +1,68 @@
+package sessions
+
+import (
+	"slices"
+	"time"
+
+	"smol/sessions/store"
+	"smol/sessions/transcript"
+)
+
+// A Message is one thing that was said or done, or a part of a long one.
+type Message struct {
+	// ID counts from 1 in a session, and from 1000001, 2000001 and so on in its subagents.
+	ID        int             `json:"id"`
+	Kind      transcript.Kind `json:"kind"`
+	Time      time.Time       `json:"time"`
+	Text      string          `json:"text"`
+	Failed    bool            `json:"failed,omitempty"`
+	Continued bool            `json:"continued,omitempty"` // it goes on from the one before
+}
+
+// Label says what kind of message it is: "assistant", "failed output", "output, continued".
+func (m Message) Label() string {
+	switch {
+	case m.Continued:
+		return m.Kind.String() + ", continued"
+	case m.Failed:
+		return "failed " + m.Kind.String()
+	}
+	return m.Kind.String()
+}
+
+const idsPerTranscript = store.MaxMessages + 1
+
+func messageID(s *store.Session, t *store.Transcript, number int) int {
+	if number == store.TitleNumber {
+		number = 1
+	}
+	return slices.Index(s.Transcripts, t)*idsPerTranscript + number
+}
+
+func (v *view) message(s *store.Session, t *store.Transcript, number int) (Message, error) {
+	m, err := v.Message(t, number)
+	return Message{
+		ID: messageID(s, t, number), Kind: m.Kind, Time: time.UnixMilli(m.Time), Text: m.Text, Failed: m.Failed, Continued: m.Continued,
+	}, err
+}
+
+// collect returns up to limit of the wanted messages between two numbers, going from the first to the second.
+func (v *view) collect(s *store.Session, t *store.Transcript, from, to, limit int, wanted func(Message) bool) (found []Message, err error) {
+	step := 1
+	if to < from {
+		step = -1
+	}
+	for number := from; number != to+step && len(found) < limit; number += step {
+		m, err := v.message(s, t, number)
+		if err != nil {
+			return nil, err
+		}
+		if wanted == nil || wanted(m) {
+			found = append(found, m)
+		}
+	}
+	if step < 0 {
+		slices.Reverse(found)
+	}
+	return found, nil
+}
