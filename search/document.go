@@ -4,11 +4,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"smol/internal/markdown"
 	"smol/internal/text"
 )
 
 // maxParagraph is the most bytes of prose in a block, so that a long paragraph can be quoted in part.
 const maxParagraph = 700
+
+// maxLanguageLen bounds the name of a code block's language, which the page chose.
+const maxLanguageLen = 20
 
 // A document is a page as a list of blocks, each a piece of Markdown that can be quoted alone.
 type document struct{ blocks []block }
@@ -58,53 +62,42 @@ func sentenceEnd(s string) int {
 
 // addCode appends a fenced block, with a fence that nothing in the source can close.
 func (d *document) addCode(language, source string) {
-	source = strings.TrimRight(strings.TrimLeft(visible(source), "\n"), " \t\n")
+	source = strings.TrimRight(strings.TrimLeft(text.ForModel(source), "\n"), " \t\n")
 	if source == "" {
 		return
 	}
-	ticks, longest := 0, 2
-	for i := range len(source) {
-		if ticks++; source[i] != '`' {
-			ticks = 0
-		}
-		longest = max(longest, ticks)
-	}
-	fence := strings.Repeat("`", longest+1)
-	d.blocks = append(d.blocks, block{code, fence + text.Clip(plainLine(language), 20) + "\n" + source + "\n" + fence})
+	language = text.Clip(plainLine(language), maxLanguageLen)
+	d.blocks = append(d.blocks, block{code, markdown.CodeBlock(language, source)})
 }
 
 // addMarkdown appends Markdown or plain text, cut at blank lines, headings and fences.
 func (d *document) addMarkdown(source string) {
 	var pending strings.Builder
-	var fence, language string
-	flush := func() {
-		if fence != "" {
-			d.addCode(language, pending.String())
-		} else {
-			d.add(prose, pending.String())
-		}
-		pending.Reset()
+	var fences markdown.FenceScanner
+	take := func() string {
+		defer pending.Reset()
+		return pending.String()
 	}
-	for l := range strings.Lines(visible(source)) {
-		trimmed := strings.TrimSpace(l)
-		afterMarks := strings.TrimLeft(trimmed, "`~")
-		switch marks := trimmed[:len(trimmed)-len(afterMarks)]; {
-		case fence != "" && strings.HasPrefix(marks, fence) && afterMarks == "":
-			flush()
-			fence = ""
-		case fence != "":
-			pending.WriteString(l)
-		case len(marks) >= 3 && !strings.Contains(afterMarks, "`"):
-			flush()
-			fence, language = marks, afterMarks
-		case trimmed == "":
-			flush()
-		case l[0] == '#' && strings.HasPrefix(strings.TrimLeft(l, "#"), " "):
-			flush()
-			d.add(heading, trimmed)
+	for line := range strings.Lines(text.ForModel(source)) {
+		role := fences.Scan(line)
+		isHeading := line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+		switch {
+		case role == markdown.Inside:
+			pending.WriteString(line)
+		case role == markdown.Closing:
+			d.addCode(fences.Info, take())
+		case role == markdown.Opening, strings.TrimSpace(line) == "":
+			d.add(prose, take())
+		case isHeading:
+			d.add(prose, take())
+			d.add(heading, strings.TrimSpace(line))
 		default:
-			pending.WriteString(l)
+			pending.WriteString(line)
 		}
 	}
-	flush()
+	if fences.Open() {
+		d.addCode(fences.Info, take())
+	} else {
+		d.add(prose, take())
+	}
 }

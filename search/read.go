@@ -16,6 +16,7 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 const (
@@ -109,7 +110,7 @@ func (c *Client) fetch(ctx context.Context, address string) (content string, isH
 		encoding, _, _ := charset.DetermineEncoding(body, contentType)
 		body, err = encoding.NewDecoder().Bytes(body)
 	}
-	return text.Decode(body), isHTML, err
+	return textfile.Decode(body), isHTML, err
 }
 
 func limitRedirects(_ *http.Request, before []*http.Request) error {

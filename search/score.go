@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math"
 	"math/bits"
 	"strings"
 
@@ -89,7 +88,7 @@ func (d *document) match(terms []string) (matches []termSet, idf []float64) {
 		}
 	}
 	for _, count := range counts {
-		idf = append(idf, math.Log(1+(float64(len(d.blocks)-count)+0.5)/(float64(count)+0.5)))
+		idf = append(idf, words.IDF(float64(len(d.blocks)), float64(count)))
 	}
 	return matches, idf
 }

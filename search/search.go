@@ -132,7 +132,7 @@ func (c *Client) askWithFallback(ctx context.Context, s searchKey) (Answer, erro
 // which may be too long and may quote a credential.
 func cleanQuery(query string, redactor secrets.Redactor) string {
 	query, _ = text.Split(query, maxPastedLen)
-	query = redactor.Redact(visible(query))
+	query = redactor.Redact(text.ForModel(query))
 	words := strings.Fields(strings.ReplaceAll(query, secrets.Mark, ""))
 	words = words[:min(len(words), maxQueryWords)]
 	query, _ = text.Split(strings.Join(words, " "), maxQueryLen)
@@ -164,7 +164,5 @@ func parseWebURL(address string) (*url.URL, bool) {
 	return u, err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }
 
-// visible drops what a terminal would obey and what a person could not see.
-func visible(s string) string { return secrets.Visible(text.Printable(s)) }
-
-func plainLine(s string) string { return text.OneLine(visible(s)) }
+// plainLine makes untrusted text one line that is safe to show.
+func plainLine(s string) string { return text.OneLine(text.ForModel(s)) }

@@ -22,49 +22,47 @@ func (r Redactor) Mask(text string) string {
 	return text
 }
 
-const (
-	// minKey is the length of the shortest value that is looked for in all text.
-	minKey = 8
-	// minWordKey is that length for a value of letters alone, which could be a word.
-	minWordKey = 12
-	// localKeys are what the manuals of local model servers tell their users to set.
-	localKeys = " sk-no-key-required no-key-required not-required not-necessary no-key-needed token-abc123 ollama-local" +
-		" sk-1234567890 not-a-real-key does-not-matter doesnt-matter lm-studio-key "
-)
+func findKnown(text string, known []string) (found []secret) {
+	for _, value := range known {
+		if !strings.Contains(text, value) || !IsKey(value) {
+			continue
+		}
+		for at := 0; ; at += len(value) {
+			skipped := strings.Index(text[at:], value)
+			if skipped < 0 {
+				break
+			}
+			at += skipped
+			found = append(found, secret{"one of your API keys", at, at + len(value)})
+		}
+	}
+	return found
+}
+
+// minKey is the length of the shortest value that is looked for in all text.
+const minKey = 8
 
 // IsKey reports whether a value that stands where a key belongs is worth hiding
 // wherever it occurs. A stand-in such as lm-studio is not, nor is a path or a
-// number: hiding those would garble ordinary text.
+// single word: hiding those would garble ordinary text.
 func IsKey(value string) bool {
-	if len(value) < minKey || placeholder(value) || oneOf(strings.ToLower(value), localKeys) {
+	if len(value) < minKey || isStandIn(value) || isPath(value) || strings.Contains(value, "://") {
 		return false
 	}
-	s := setting{value: value, quoted: true}
-	isNumber := run(value, 0, isDigit) == len(value)
-	return s.literal() && (len(value) >= minWordKey || !s.words() && !isNumber)
+	isWord := lookOf(value) < numbered && oddPairs(value) < 4 || digit.all(value)
+	return len(value) >= minPhrase || !isWord
 }
 
-// IsName reports whether a name, such as DB_PASSWORD_PROD, says that its value is a secret.
+// IsName reports whether a variable's name, such as DB_PASSWORD_PROD, says that its value is a secret.
 func IsName(name string) bool {
-	const (
-		secretWords = " key apikey token secret password passwd passphrase pass pwd credentials "
-		publicWords = " file path dir url id name public limit length timeout gpg "
-	)
-	words := strings.Split(strings.ToLower(name), "_")
-	found := false
-	for _, word := range words {
-		if oneOf(word, publicWords) {
-			return false
-		}
-		found = found || oneOf(word, secretWords) || strings.HasSuffix(word, "password")
-	}
-	return found && name != "PWD"
+	return name != "PWD" && name != "OLDPWD" && meaningOf(name, "") != nothing
 }
 
 // IsVariable reports whether an environment variable holds a secret or unlocks
 // one: by its name, or by its value, as with a password in a URL.
 func IsVariable(name, value string) bool {
-	upper := strings.ToUpper(name)
-	unlocks := strings.HasSuffix(upper, "AUTH_SOCK") || strings.HasSuffix(upper, "_KEY_ID")
-	return unlocks || IsName(name) || !next(name+"="+value, 0).none()
+	upperName := strings.ToUpper(name)
+	unlocks := upperName == "KEY" || strings.HasSuffix(upperName, "AUTH_SOCK") || strings.HasSuffix(upperName, "_KEY_ID")
+	isCount := meaningOf(name, "") == vague && digit.all(value) // MAX_TOKENS
+	return unlocks || IsName(name) && !isCount || len(find(name+"="+value, nil)) > 0
 }

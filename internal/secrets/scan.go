@@ -1,102 +1,91 @@
 package secrets
 
 import (
+	"slices"
 	"strings"
-	"sync"
+	"unicode/utf8"
 )
 
-// A secret is a place in a text. The zero value means that there is none.
+// A secret is a place in a text.
 type secret struct {
-	kind       string
+	kind       string // for a message, such as "a GitHub token"
 	start, end int
 }
 
-func (s secret) none() bool { return s.end == 0 }
-
-// A rule looks closer wherever its cue, of three bytes or more, occurs in any
-// letter case. It reports no secret that starts before the cue, and reads a
-// bounded stretch unless it finds one, which keeps the scan linear.
+// A rule looks closer wherever its cue occurs. A cue has three bytes or more. Its small letters
+// match in either case. A rule reads a bounded stretch unless it finds a secret, which keeps the scan linear.
 type rule struct {
 	cue  string
-	find func(text string, at int) secret
+	find func(s *scan, at int)
 }
 
-// A sieve maps three bytes to the rules whose cue may start with them.
-type sieve struct {
-	group  [1 << 15]uint8 // by trigram; an index into groups, or 0
-	groups [][]rule
+// A scan gathers the secrets of one text.
+type scan struct {
+	text     string
+	found    []secret
+	furthest secret // the one that ends last
 }
 
-// trigram packs the low five bits of three bytes, which folds letter case.
-func trigram(a, b, c byte) uint { return uint(a&31)<<10 | uint(b&31)<<5 | uint(c&31) }
-
-var loadSieve = sync.OnceValue(func() *sieve {
-	rules := []rule{
-		{"-----BEGIN ", privateKey},
-		{"eyJ", webToken},
-		{"://", urlPassword},
-		{`:\/\/`, urlPassword},
-		{"bearer ", bearer},
-		{"authorization", authorization},
+func (s *scan) add(kind string, start, end int) {
+	for end < len(s.text) && !utf8.RuneStart(s.text[end]) { // A rule's reach may end inside a character.
+		end++
 	}
-	for _, p := range providers() {
-		for prefix := range strings.FieldsSeq(p.prefixes) {
-			rules = append(rules, rule{prefix, p.finder(prefix)})
-		}
-	}
-	for ending := range strings.FieldsSeq(nameEndings) {
-		rules = append(rules, rule{ending, assignment(ending)})
-	}
-	s := &sieve{groups: make([][]rule, 1)}
-	for _, r := range rules {
-		group := &s.group[trigram(r.cue[0], r.cue[1], r.cue[2])]
-		if *group == 0 {
-			*group = uint8(len(s.groups))
-			s.groups = append(s.groups, nil)
-		}
-		s.groups[*group] = append(s.groups[*group], r)
-	}
-	return s
-})
-
-// next returns the first secret whose cue is at or after from.
-func next(text string, from int) secret {
-	s := loadSieve()
-	for at := from; ; at++ {
-		skipped, group := s.skip(text[at:])
-		if group == 0 {
-			return secret{}
-		}
-		at += skipped
-		for _, r := range s.groups[group] {
-			if hasPrefixFold(text[at:], r.cue) {
-				if found := r.find(text, at); !found.none() {
-					return found
-				}
-			}
-		}
+	found := secret{kind, start, end}
+	s.found = append(s.found, found)
+	if end > s.furthest.end {
+		s.furthest = found
 	}
 }
 
-// skip finds the first place where a cue may start. Nearly all the time goes
-// here, so it tests four places to a branch.
-func (s *sieve) skip(text string) (skipped int, group uint8) {
-	const mask = uint(len(s.group) - 1)
-	rest := text
-	for len(rest) >= 6 {
-		a := trigram(rest[0], rest[1], rest[2])
-		b := a<<5&mask | uint(rest[3]&31)
-		c := b<<5&mask | uint(rest[4]&31)
-		d := c<<5&mask | uint(rest[5]&31)
-		if s.group[a]|s.group[b]|s.group[c]|s.group[d] != 0 {
-			break
-		}
-		rest = rest[4:]
+func (s *scan) cursor(at int) cursor { return cursor{s.text, at} }
+
+// find returns the secrets and known values in text, sorted by their start. They may overlap.
+func find(text string, known []string) []secret {
+	found := append(findByRules(text), findKnown(text, known)...)
+	if len(found) > 1 {
+		slices.SortStableFunc(found, func(a, b secret) int { return a.start - b.start })
 	}
-	for ; len(rest) >= 3; rest = rest[1:] {
-		if group := s.group[trigram(rest[0], rest[1], rest[2])]; group != 0 {
-			return len(text) - len(rest), group
+	return found
+}
+
+func findByRules(text string) []secret {
+	var s *scan // Most texts have no cue, and need none.
+	for start, r := range loadIndex().candidates(text) {
+		if !hasCue(text[start:], r.cue) {
+			continue
+		}
+		if s == nil {
+			s = &scan{text: text}
+		}
+		// A cue inside a secret is skipped, so that a long secret is read once.
+		if start < s.furthest.start || start >= s.furthest.end {
+			r.find(s, start)
 		}
 	}
-	return 0, 0
+	if s == nil {
+		return nil
+	}
+	return s.found
+}
+
+// hasCue reports whether text starts with the cue, whose small letters match in either case.
+func hasCue(text, cue string) bool {
+	if len(text) < len(cue) {
+		return false
+	}
+	for i := range len(cue) {
+		if c := text[i]; c != cue[i] && toLower(c) != cue[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// rulesFor makes a rule for each of the cues, which are separated by commas. Its find is given the start and end of the cue.
+func rulesFor(cues string, find func(s *scan, start, end int)) []rule {
+	var rules []rule
+	for cue := range strings.SplitSeq(cues, ",") {
+		rules = append(rules, rule{cue, func(s *scan, at int) { find(s, at, at+len(cue)) }})
+	}
+	return rules
 }

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"smol/internal/secrets"
+	smoltext "smol/internal/text"
 )
 
 const (
@@ -130,6 +131,7 @@ func BenchmarkRedact(b *testing.B) {
 	for name, piece := range map[string]string{
 		"code":   "\tif err := db.Query(ctx, key); err != nil {\n\t\treturn fmt.Errorf(\"reading the orders: %w\", err)\n\t}\n",
 		"prefix": "sk-", "name": "key=", "jwt": `\u0041eyJ`,
+		"command": "curl ", "call": "auth(", "cookie": "cookie:a=1;", "manifest": "kind: Secret\ndata:\n", "secrets": "DB_PASS=hunter2 ",
 	} {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := strings.Repeat(piece, size/len(piece))
@@ -166,8 +168,8 @@ func TestHiddenCharactersAreRefused(t *testing.T) {
 		if err := secrets.Check(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Check(%q) = %v, want %s", text, err, want)
 		}
-		if got := secrets.Visible(text); secrets.Check(got) != nil || !strings.HasPrefix(got, text[:1]) {
-			t.Errorf("Visible(%q) = %q", text, got)
+		if got := smoltext.ForModel(text); secrets.Check(got) != nil || !strings.HasPrefix(got, text[:1]) {
+			t.Errorf("ForModel(%q) = %q", text, got)
 		}
 	}
 }

@@ -1,0 +1,196 @@
+package secrets
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+)
+
+func formatRules() []rule {
+	return slices.Concat(
+		rulesFor("-BEGIN ", findPrivateKey),
+		rulesFor("LS0tLS1CRUdJTi", findEncodedPrivateKey),
+		rulesFor("Private-Lines: ", findPuttyKey),
+		rulesFor(":543,:643,:654,:2506,:*:", findPgpass),
+		rulesFor(":$apr1$,:$2a$,:$2b$,:$2y$,:$1$,:$5$,:$6$,:$y$", findPasswordHash),
+		rulesFor("identified ", findSQLPassword),
+		rulesFor(`auth":,auth\":,_auth=,_auth =`, findEncodedLogin),
+		rulesFor("Secret", findKubernetesSecret),
+	)
+}
+
+// findPrivateKey finds the body of a PEM block. The BEGIN and END lines stay.
+func findPrivateKey(s *scan, _, end int) {
+	title, _, ok := strings.Cut(s.text[end:min(len(s.text), end+64)], "-----")
+	if ok && (strings.Contains(title, "PRIVATE KEY") || strings.HasPrefix(title, "OpenVPN Static")) {
+		findKeyLines(s, end+len(title)+len("-----"))
+	}
+}
+
+// findKeyLines finds lines of base64, which may be cut short, or have line numbers, quotes or escapes between them.
+func findKeyLines(s *scan, at int) {
+	const (
+		firstGap = 120 // room for Proc-Type and Version headers
+		lineGap  = 40
+		lastLine = 2 * lineGap
+	)
+	var start, end int
+	c := s.cursor(at)
+	for limit := at + firstGap; c.at < min(limit, len(s.text)) && !c.sees("-----", "private-mac", Mark); {
+		lineStart := c.at
+		line := c.skipAll(base64Char)
+		isBody := len(line) >= 40 || len(line) >= 12 && isRandom(line)
+		switch {
+		case line == "":
+			c.step()
+		case isBody && start == 0 && isStandIn(line):
+		case isBody:
+			if start == 0 {
+				start = lineStart
+			}
+			end, limit = c.at, c.at+lineGap
+		case start > 0 && len(line)%4 == 0 && strings.Contains(s.text[c.at:min(len(s.text), c.at+lastLine)], "-----END"):
+			end = c.at
+		}
+	}
+	if start > 0 {
+		s.add("a private key", start, end)
+	}
+}
+
+// findPuttyKey finds the lines that follow their count in a .ppk file.
+func findPuttyKey(s *scan, _, end int) {
+	c := s.cursor(end)
+	c.skip(digit)
+	c.gap()
+	findKeyLines(s, c.at)
+}
+
+// decodeStart decodes the first bytes of a value in base64.
+func decodeStart(encoded string) string {
+	const most = 96
+	decoded, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded[:min(len(encoded), most)], "="))
+	return string(decoded)
+}
+
+// findEncodedPrivateKey finds a whole PEM block in base64, as a kubeconfig has it.
+func findEncodedPrivateKey(s *scan, start, _ int) {
+	c := s.cursor(start)
+	if strings.Contains(decodeStart(c.skip(base64Char)), "PRIVATE") {
+		c.skipAll(base64Char)
+		s.add("a private key", start, c.at)
+	}
+}
+
+var loginChar = only(alnumChars + "_-.@$+")
+
+// isBasicLogin reports whether a value is user:password in base64.
+func isBasicLogin(encoded string) bool {
+	user, password, ok := strings.Cut(decodeStart(encoded), ":")
+	return ok && loginChar.all(user) && lineChar.all(password) && len(password) >= 3
+}
+
+// findEncodedLogin finds the login in Docker's config.json and in .npmrc.
+func findEncodedLogin(s *scan, _, end int) {
+	c := s.cursor(end)
+	c.skip(blank)
+	c.quote()
+	start := c.at
+	if encoded := c.skip(base64Char); len(encoded) >= 8 && isBasicLogin(encoded) {
+		c.skipAll(base64Char)
+		s.add("a registry login", start, c.at)
+	}
+}
+
+var pgpassField = only(alnumChars + "_-.*@")
+
+// findPgpass finds the last field of host:port:database:user:password.
+func findPgpass(s *scan, start, _ int) {
+	host := s.cursor(start).wordBefore(pgpassField)
+	c := s.cursor(start + 1)
+	port := c.skip(pgpassField)
+	if host == "" || port != "*" && !digit.all(port) {
+		return
+	}
+	for range 2 {
+		// Short fields in hex are those of a time or an IPv6 address.
+		if !c.take(":") || isShortHex(c.skip(pgpassField)) {
+			return
+		}
+	}
+	if !c.take(":") {
+		return
+	}
+	v := value{start: c.at, syntax: data, delimited: true}
+	written := c.skip(bareChar)
+	v.end = c.at
+	if !strings.Contains(written, ":") && (c.endsLine() || quoteChar[c.peek()]) {
+		s.check("a password of .pgpass", v, anyPassword)
+	}
+}
+
+func isShortHex(s string) bool { return len(s) <= 4 && hex.all(s) && s != "db" }
+
+var hashChar = only(alnumChars + "$./=")
+
+// findPasswordHash finds the hash after a user's name, as in .htpasswd and /etc/shadow.
+func findPasswordHash(s *scan, start, _ int) {
+	c := s.cursor(start + 1)
+	if hash := c.skip(hashChar); len(hash) >= 26 && isRandom(hash) && s.cursor(start).wordBefore(dotted) != "" {
+		s.add("a password's hash", start+1, c.at)
+	}
+}
+
+// findSQLPassword finds the password in IDENTIFIED BY 'P', with or without WITH and a plugin.
+func findSQLPassword(s *scan, start, end int) {
+	c := s.cursor(end)
+	if c.take("with ") {
+		c.skip(bareChar)
+		c.skip(blank)
+	}
+	if !c.take("by ") {
+		return
+	}
+	v := c.value(data)
+	if isSQL := s.text[start+1] == 'D'; isSQL && v.delimited {
+		s.check("a password in SQL", v, anyPassword)
+	} else if isSQL || c.sees(";") {
+		s.check("a password in SQL", v, likePassword)
+	}
+}
+
+// findKubernetesSecret finds the values under the data of a Secret, which may stand before or after its kind.
+func findKubernetesSecret(s *scan, start, end int) {
+	const around = 2048
+	kind := s.name(start, end)
+	if !kind.follows("kind: ", `kind": `, `kind\": `) || letter[s.cursor(end).peek()] {
+		return
+	}
+	before := s.text[max(0, start-around):start]
+	from := start - len(before) + max(0, strings.LastIndex(before, "apiVersion"))
+	after, _, _ := strings.Cut(s.text[end:min(len(s.text), end+around)], "apiVersion")
+	after, _, _ = strings.Cut(after, "kind: ")
+	c := cursor{s.text[:end+len(after)], from}
+	dataIndent := -1
+	for c.skipAll(lineChar); ; c.skipAll(lineChar) {
+		indent, ok := c.lineBreak()
+		if !ok {
+			return
+		}
+		c.quote()
+		field := c.skip(dotted)
+		c.quote()
+		if !c.take(":") {
+			continue
+		}
+		c.skip(blank)
+		switch {
+		case dataIndent >= 0 && indent > dataIndent:
+			s.check("a value of a Kubernetes Secret", c.value(data), need{mixed, 8})
+		case field == "data" || field == "stringData":
+			dataIndent = indent
+		default:
+			dataIndent = -1
+		}
+	}
+}
