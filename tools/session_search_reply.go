@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"smol/internal/secrets"
 	"smol/internal/text"
 	"smol/sessions"
 	"smol/sessions/transcript"
@@ -59,7 +58,7 @@ func (r recall) wordHits(a sessionArgs, result sessions.Result) string {
 		}
 		reply.WriteString("To read on, pass session_id, and a #number as around_message_id.")
 		if text.Len(reply.String()) <= hitBudget*max(len(result.Hits), defaultSessions) || room <= 60 {
-			return secrets.Visible(reply.String())
+			return text.ForModel(reply.String())
 		}
 	}
 }
@@ -116,7 +115,7 @@ func (r recall) wordExcerpt(e sessions.Excerpt, focus int) string {
 		}
 		reply.WriteString(labels[i] + strings.TrimSuffix(content, "\n") + "\n")
 	}
-	return secrets.Visible(reply.String()) + foot
+	return text.ForModel(reply.String()) + foot
 }
 
 // fairShare returns the greatest length to which texts of these sizes can be cut and still fit the room.

@@ -34,27 +34,32 @@ func findKeyLines(s *scan, at int) {
 		lineGap  = 40
 		lastLine = 2 * lineGap
 	)
-	var start, end int
+	var body []secret
 	c := s.cursor(at)
 	for limit := at + firstGap; c.at < min(limit, len(s.text)) && !c.sees("-----", "private-mac", Mark); {
-		lineStart := c.at
+		start := c.at
 		line := c.skipAll(base64Char)
-		isBody := len(line) >= 40 || len(line) >= 12 && isRandom(line)
-		switch {
-		case line == "":
+		if line == "" {
 			c.step()
-		case isBody && start == 0 && isStandIn(line):
-		case isBody:
-			if start == 0 {
-				start = lineStart
-			}
-			end, limit = c.at, c.at+lineGap
-		case start > 0 && len(line)%4 == 0 && strings.Contains(s.text[c.at:min(len(s.text), c.at+lastLine)], "-----END"):
-			end = c.at
+			continue
+		}
+		isFull := len(line) >= 40 || len(line) >= 12 && isRandom(line)
+		isLast := body != nil && len(line)%4 == 0 && strings.Contains(s.text[c.at:min(len(s.text), c.at+lastLine)], "-----END")
+		if !isFull && !isLast || digit.all(line) || body == nil && isStandIn(line) {
+			continue
+		}
+		// A double quote between two lines stays, since it may end a JSON string.
+		if last := len(body) - 1; last >= 0 && !strings.Contains(s.text[body[last].end:start], `"`) {
+			body[last].end = c.at
+		} else {
+			body = append(body, secret{start: start, end: c.at})
+		}
+		if isFull {
+			limit = c.at + lineGap
 		}
 	}
-	if start > 0 {
-		s.add("a private key", start, end)
+	for _, part := range body {
+		s.add("a private key", part.start, part.end)
 	}
 }
 
