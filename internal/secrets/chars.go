@@ -3,6 +3,7 @@ package secrets
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A class is a set of bytes.
@@ -91,7 +92,7 @@ func toLower(c byte) byte {
 }
 
 // unescape reads the JSON escape that starts text, however often it was escaped again.
-// An escape that it does not know gives a backslash.
+// A character beyond ASCII gives the byte 0x80, and an escape that JSON does not have gives a backslash.
 func unescape(text string) (c byte, width int) {
 	const deepest = 8
 	for width < min(len(text), deepest) && text[width] == '\\' {
@@ -101,12 +102,12 @@ func unescape(text string) (c byte, width int) {
 	if rest == "" {
 		return '\\', width
 	}
-	if i := strings.IndexByte(`nrt/"'`, rest[0]); i >= 0 {
-		return "\n\r\t/\"'"[i], width + 1
+	if i := strings.IndexByte(`nrtbf/"'`, rest[0]); i >= 0 {
+		return "\n\r\t\b\f/\"'"[i], width + 1
 	}
-	if len(rest) >= 5 && rest[:3] == "u00" && hex.all(rest[3:5]) {
-		code, _ := strconv.ParseUint(rest[3:5], 16, 8)
-		return byte(code), width + 5
+	if len(rest) >= 5 && rest[0] == 'u' && hex.all(rest[1:5]) {
+		code, _ := strconv.ParseUint(rest[1:5], 16, 16)
+		return byte(min(code, utf8.RuneSelf)), width + 5
 	}
 	return '\\', width
 }
