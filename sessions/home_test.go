@@ -15,9 +15,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"smol/internal/config"
+	"smol/internal/sqlite"
 	"smol/sessions/ingest"
 	"smol/sessions/store"
-	"smol/sessions/transcript"
 )
 
 const (
@@ -97,7 +97,7 @@ const opencodeDB = ".local/share/opencode/opencode.db"
 // change changes a host's database, as the host would.
 func (h *home) change(database, statement string, args ...any) {
 	h.t.Helper()
-	db, _ := sql.Open("sqlite", transcript.DatabaseURI(h.path(database), ""))
+	db, _ := sql.Open("sqlite", sqlite.URI(h.path(database), ""))
 	defer db.Close()
 	_, err := db.Exec(statement, args...)
 	h.check(err)
@@ -150,10 +150,10 @@ func (h *home) story(id string) string {
 // holds reports whether a word is in the bytes of smol's files or, compressed, in any chunk.
 func (h *home) holds(word string) bool {
 	h.t.Helper()
-	db, _ := sql.Open("sqlite", transcript.DatabaseURI(h.Path(), "mode=ro"))
+	db, _ := sql.Open("sqlite", sqlite.URI(h.Path(), "mode=ro"))
 	defer db.Close()
 	var all, data []byte
-	h.check(transcript.EachRow(db, `SELECT data FROM chunks`, nil, []any{&data}, func() {
+	h.check(sqlite.EachRow(db, `SELECT data FROM chunks`, nil, []any{&data}, func() {
 		plain, err := zstd.DecodeTo(nil, data)
 		h.check(err)
 		all = append(all, plain...)

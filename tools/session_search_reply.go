@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"smol/internal/notice"
 	"smol/internal/text"
 	"smol/sessions"
-	"smol/sessions/transcript"
 )
 
 // hitBudget is the most characters that a hit takes on average, with its share of the rest of the reply.
@@ -49,7 +49,7 @@ func (r recall) wordHits(a sessionArgs, result sessions.Result) string {
 	// The best hit keeps its whole snippet, and the others give way if long ids and titles need the room.
 	for room := 280; ; room -= 20 {
 		var reply strings.Builder
-		reply.WriteString(transcript.PastNotice + "\n" + head)
+		reply.WriteString(notice.Past + "\n" + head)
 		for i, hit := range result.Hits {
 			fmt.Fprintf(&reply, "%d. %s\n", i+1, r.sessionLine(hit.Session))
 			if a.Query != "" {
@@ -85,7 +85,7 @@ func wordHit(reply *strings.Builder, hit sessions.Hit, room int) {
 // wordExcerpt shows the message in focus whole. The others share what room is left.
 func (r recall) wordExcerpt(e sessions.Excerpt, focus int) string {
 	var reply strings.Builder
-	fmt.Fprintf(&reply, "%s\n%s%s\nMessages #%d to #%d.\n", transcript.PastNotice, wordGaps(e.Gaps), r.sessionLine(e.Session), e.First, e.Last)
+	fmt.Fprintf(&reply, "%s\n%s%s\nMessages #%d to #%d.\n", notice.Past, wordGaps(e.Gaps), r.sessionLine(e.Session), e.First, e.Last)
 	foot := "To read on, pass a #number as around_message_id; with window 0 a cut (…) message comes whole."
 	if focus == 0 {
 		const listed = 8

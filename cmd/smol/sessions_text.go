@@ -46,10 +46,14 @@ func (r *sessionsRun) wordHits(out *strings.Builder, hits []sessions.Hit, search
 // resumeCommand is a line to paste into a shell. A session that its host no longer has can only be shown.
 func resumeCommand(s sessions.Session) string {
 	host, err := transcript.FindHost(s.Host)
-	if err != nil || s.Archived || strings.HasPrefix(s.ID, "-") {
+	if err != nil || host.Resume == "" || s.Archived || strings.HasPrefix(s.ID, "-") {
 		return "smol sessions show -- " + text.ShellWord(s.ID)
 	}
-	command := host.Resume + " " + text.ShellWord(s.ID)
+	var words []string
+	for _, word := range host.ResumeCommand(s.ID) {
+		words = append(words, text.ShellWord(word))
+	}
+	command := strings.Join(words, " ")
 	if s.Project != "" && s.Project == text.Printable(s.Project) {
 		return "cd " + text.ShellWord(s.Project) + " && " + command
 	}

@@ -96,19 +96,17 @@ func (s *Settings) hostStores(env config.Env) (all []hostStore) {
 			}
 		}
 	}
-	fromHome := env
-	fromHome.Dir = env.Home
 	for _, host := range transcript.Hosts {
 		if slices.Contains(s.ExcludeHosts, host.Name) {
 			continue
 		}
-		add(host.Stores(host.Folder(env.Home, env.Vars, fromHome.Expand), env.Vars, fromHome.Expand), false)
+		add(host.Stores(env), false)
 		for _, root := range s.Roots {
 			switch root.Host {
 			case "":
-				add(host.Stores(host.Folder(root.Path, nil, nil), nil, nil), true)
+				add(host.Stores(config.Env{Home: root.Path}), true)
 			case host.Name:
-				add(host.Stores(filepath.Clean(root.Path), nil, nil), true)
+				add(host.StoresIn(filepath.Clean(root.Path)), true)
 			}
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"database/sql"
 	"maps"
 
-	"smol/sessions/transcript"
+	"smol/internal/sqlite"
 )
 
 // A Catalog lists the transcripts and sessions of one moment. It is shared, and must not be changed.
@@ -41,7 +41,7 @@ func (c *Catalog) update(tx *sql.Tx) (*Catalog, error) {
 	}
 	var row Transcript
 	names, fields := splitColumns(row.columns())
-	err := transcript.EachRow(tx, `SELECT `+names+` FROM threads WHERE version > ?`, []any{since}, fields, func() {
+	err := sqlite.EachRow(tx, `SELECT `+names+` FROM threads WHERE version > ?`, []any{since}, fields, func() {
 		next.BySource[row.SourceKey] = new(row)
 	})
 	next.groupSessions(&chunkCache{db: tx})

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"smol/sessions/transcript"
+	"smol/internal/sqlite"
 )
 
 // Save writes a transcript's row with the next commit. Writing a row that has indexes makes FTS5
@@ -69,7 +69,7 @@ func (w *Writer) Forget(digest string) {
 func (w *Writer) Forgotten() (map[string]bool, error) {
 	forgotten := map[string]bool{}
 	var digest string
-	err := transcript.EachRow(w.db, `SELECT digest FROM forgotten`, nil, []any{&digest}, func() { forgotten[digest] = true })
+	err := sqlite.EachRow(w.db, `SELECT digest FROM forgotten`, nil, []any{&digest}, func() { forgotten[digest] = true })
 	return forgotten, err
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"smol/internal/sqlite"
 	"smol/sessions/transcript"
 )
 
@@ -76,7 +77,7 @@ func (s *Snapshot) Skipped() (map[string]map[string]int, error) {
 	counts := map[string]map[string]int{}
 	var host, skipped string
 	const query = `SELECT host, skipped FROM reads JOIN threads ON number = thread WHERE skipped <> 'null'`
-	err := transcript.EachRow(s.tx, query, nil, []any{&host, &skipped}, func() {
+	err := sqlite.EachRow(s.tx, query, nil, []any{&host, &skipped}, func() {
 		if counts[host] == nil {
 			counts[host] = map[string]int{}
 		}

@@ -16,7 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"smol/sessions/transcript"
+	"smol/internal/sqlite"
 )
 
 const (
@@ -82,7 +82,7 @@ func (s *Store) open(ctx context.Context) (*sql.DB, error) {
 	if err := s.createFile(); err != nil {
 		return nil, err
 	}
-	db, err := sql.Open("sqlite", transcript.DatabaseURI(s.Path(), readWriteOptions))
+	db, err := sql.Open("sqlite", sqlite.URI(s.Path(), readWriteOptions))
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (s *Store) openImmutable(ctx context.Context, cause error) (*sql.DB, error)
 	if log, err := os.Stat(s.Path() + "-wal"); err == nil && log.Size() > 0 {
 		return nil, cause
 	}
-	db, err := sql.Open("sqlite", transcript.DatabaseURI(s.Path(), "mode=ro&immutable=1"))
+	db, err := sql.Open("sqlite", sqlite.URI(s.Path(), "mode=ro&immutable=1"))
 	if err == nil && s.prepare(ctx, db) != nil {
 		return nil, errors.Join(cause, db.Close())
 	}

@@ -1,8 +1,7 @@
 package transcript
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"hash/crc32"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,117 +10,103 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// An ownCall is a call to smol whose reply is still to come. That reply must be left out, or every
-// search would find the searches before it.
-type ownCall struct {
-	ID    string `json:"id"`
-	Query string `json:"query,omitempty"` // the Fingerprint of what a search asked
-}
-
-// maxWaiting forgets calls that were never answered.
-const maxWaiting = 32
-
-// Fingerprint stands for a query without keeping its text.
-func Fingerprint(query string) string {
-	sum := sha256.Sum256([]byte(strings.TrimSpace(query)))
-	return hex.EncodeToString(sum[:8])
-}
-
-// Asking returns the ids and the query fingerprints of the searches that await their reply.
-func (c *Cursor) Asking() (marks []string) {
-	for _, call := range c.Waiting {
-		if call.Query != "" {
-			marks = append(marks, call.ID, call.Query)
-		}
-	}
-	return marks
-}
-
-// abandonRecalls notes that the conversation went on, so that no earlier search is still asking.
-func (r *reader) abandonRecalls() {
-	for i := range r.Waiting {
-		r.Waiting[i].Query = ""
-	}
-}
-
+// call adds a tool call, with the files and commands that it refers to.
 func (r *reader) call(id, name string, arguments gjson.Result) {
-	text := describeCall(name, arguments)
-	r.say(r.expect(id, name, arguments, text), text)
-}
-
-var editingTools = []string{"edit", "multiedit", "notebookedit", "write", "write_file", "replace", "patch", "apply_patch"}
-
-// expect notes a call if it goes to smol, and returns its kind.
-func (r *reader) expect(id, name string, arguments gjson.Result, text string) Kind {
-	tool, query := ownTool(name, r.source.Store.Host.bareTools), ""
-	switch {
-	case tool != "":
-		query = arguments.Get("query").String()
-	case slices.Contains([]string{"codemode", "exec", "execute"}, name):
-		if found := patterns().script.FindStringSubmatch(text); found != nil {
-			tool, query = ownTool(found[1], false), gjson.Parse(`"`+found[2]+`"`).Str+found[3]
-		}
-	case strings.Contains(text[:min(len(text), commandHead)], "smol"):
-		if patterns().echo.MatchString(text[:min(len(text), commandHead)]) {
-			tool = "session_search"
-		}
+	tool := r.format.tools[strings.ToLower(name)]
+	m := Message{Kind: Call, Call: callSum(id), Text: describeCall(name, arguments), Refs: tool.refs(arguments, r.workingFolder())}
+	if r.expect(id, name, arguments, m.Text) == sessionSearch {
+		m.Kind = Recall
+	} else if tool.edits() {
+		m.Kind = Edit
 	}
-	if tool == "" && slices.Contains(editingTools, strings.ToLower(name)) {
-		return Edit
-	} else if tool == "" {
-		return Call
-	}
-	waiting, kind := ownCall{ID: strings.Clone(id)}, Call
-	if tool == "session_search" {
-		waiting.Query, kind = Fingerprint(query), Recall
-	}
-	r.Waiting = append(r.Waiting[max(0, len(r.Waiting)-maxWaiting):], waiting)
-	return kind
+	r.add(m)
 }
 
 // result adds a tool's output, unless it is smol's.
 func (r *reader) result(id, text string, failed bool) {
-	if !r.answered(id) {
-		r.add(Message{Kind: Output, Text: text, Failed: failed})
+	if r.answered(id) {
+		return
 	}
+	if failed && strings.TrimSpace(text) == "" {
+		text = "Failed without output."
+	}
+	r.add(Message{Kind: Output, Call: callSum(id), Text: text, Failed: failed})
 }
 
-// answered reports whether id is a call to smol, which then waits no longer.
-func (r *reader) answered(id string) bool {
-	before := len(r.Waiting)
-	r.Waiting = slices.DeleteFunc(r.Waiting, func(call ownCall) bool { return call.ID == id })
-	return len(r.Waiting) < before
+// command adds a call for a host that records a command line, and not a tool's arguments.
+func (r *reader) command(id, name, line string) {
+	m := Message{Kind: Call, Call: callSum(id), Text: name + " " + line, Refs: commandRefs(line, r.workingFolder())}
+	if r.expect(id, name, gjson.Result{}, m.Text) == sessionSearch {
+		m.Kind = Recall
+	}
+	r.add(m)
 }
 
-// ownTool returns which of smol's tools a host's name for a tool means, if any. Two of the names
-// are common, so they count only beside the server's name, or in hosts that call smol's tools bare.
-func ownTool(name string, bare bool) string {
-	for _, tool := range []string{"session_search", "skill_manage", "smol_codemap", "smol_wiki", "smol_plan"} {
-		if strings.HasSuffix(name, tool) {
-			return tool
+func (r *reader) workingFolder() string {
+	if r.folder != "" {
+		return r.folder
+	}
+	return r.Project
+}
+
+// callSum is a Message's Call for a host's id.
+func callSum(id string) uint32 {
+	if id == "" {
+		return 0
+	}
+	return max(1, crc32.ChecksumIEEE([]byte(id)))
+}
+
+// These arguments need no label, since they are what a call is about. A file's path comes first.
+var (
+	pathArguments  = []string{"file_path", "filePath", "filepath", "path"}
+	plainArguments = []string{"command", "commands", "cmd", "code", "content"}
+)
+
+// maxNesting keeps the cost of describing a call in step with its size.
+const maxNesting = 6
+
+// describeCall writes a tool call as a person would read it, with each argument on a line of its own.
+func describeCall(name string, arguments gjson.Result) string {
+	lines := describeValue(nil, "", arguments, 0)
+	return strings.TrimSpace(name + " " + strings.Join(lines, "\n"))
+}
+
+func describeValue(lines []string, label string, value gjson.Result, depth int) []string {
+	isNested := value.IsObject() || value.IsArray() && value.Get("0").IsObject()
+	if isNested && depth < maxNesting {
+		for key, inner := range value.ForEach {
+			lines = describeValue(lines, key.Str, inner, depth+1)
 		}
+		return lines
 	}
-	for _, tool := range []string{"memory", "web_search"} {
-		if server, ok := strings.CutSuffix(name, tool); ok && (bare && server == "" || strings.Contains(server, "smol")) {
-			return tool
-		}
+	text := value.String()
+	if value.IsArray() && !isNested {
+		text = strings.Join(listItems(value), " ")
 	}
-	return ""
+	switch isPath := slices.Contains(pathArguments, label); {
+	case isPath && depth == 1:
+		return slices.Insert(lines, 0, text)
+	case isPath || label == "" || slices.Contains(plainArguments, label):
+		return append(lines, text)
+	}
+	return append(lines, label+": "+text)
 }
 
-// commandHead is how much of a call is searched for a smol command.
-const commandHead = 200
+func listItems(list gjson.Result) (all []string) {
+	for _, word := range list.ForEach {
+		all = append(all, word.String())
+	}
+	return all
+}
 
-var patterns = sync.OnceValue(func() (p struct{ script, echo, exit *regexp.Regexp }) {
-	p.script = regexp.MustCompile(`\btools(?:\.|\[["'])([\w.]*(?:smol[\w.]*|session_search))["'\]]*\(` +
-		`(?:[^()]*?\bquery["']?\s*:\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'))?`)
-	p.echo = regexp.MustCompile(`^\S+ (?:\S*/)?smol (?:sessions (?:search|show|list)|context|call session_search)\b[^;&\n]*(?:\n[a-z_]+: .*)*$|\buri: smol://`)
-	p.exit = regexp.MustCompile(`(?m)^(?:Exit [Cc]ode:|Process exited with code) -?[1-9]`)
-	return p
+var exitPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:Exit [Cc]ode:?|Process exited with code) -?[1-9]`)
 })
 
 // reportsFailure reads the exit code that a host put at the head or the foot of a command's output.
 func reportsFailure(output string) bool {
 	const edge = 160
-	return patterns().exit.MatchString(output[:min(len(output), edge)]) || patterns().exit.MatchString(output[max(0, len(output)-edge):])
+	head, foot := output[:min(len(output), edge)], output[max(0, len(output)-edge):]
+	return exitPattern().MatchString(head) || exitPattern().MatchString(foot)
 }

@@ -1,157 +1,364 @@
 package transcript
 
 import (
+	"cmp"
+	"hash/crc32"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
+// Claude Code appends to projects/FOLDER/ID.jsonl. Subagents and long outputs lie under projects/FOLDER/ID/.
+var claudeFormat = format{
+	version: 1,
+	stores:  oneStore(func(s *Store) { listClaude(s, filepath.Join(s.Path, "projects")) }),
+	tools: map[string]tool{
+		"bash":         {command: "command"},
+		"powershell":   {command: "command"},
+		"edit":         {path: "file_path", added: "new_string", removed: "old_string"},
+		"multiedit":    {path: "file_path", each: "edits", added: "new_string", removed: "old_string"},
+		"write":        {path: "file_path", added: "content"},
+		"notebookedit": {path: "notebook_path", added: "new_source"},
+	},
+	injectedTags: []string{
+		"local-command-caveat", "local-command-stdout", "local-command-stderr", "command-message", "user-prompt-submit-hook",
+		"session-start-hook", "ide_opened_file", "ide_selection", "ide_diagnostics", "new-diagnostics", "system-note",
+		"launch-selected-element", "mobile-simulator-selected-element", "mcp-resource", "browser_instruction",
+	},
+}
+
 // claudeResults is the folder, beside a session's subagents, that holds its long outputs.
 const claudeResults = "tool-results"
 
-func listClaude(s *Store) {
-	s.walk(filepath.Join(s.Path, "projects"), 5, func(path string, info fs.FileInfo) { s.addFile(path, info, readClaude) }, ".jsonl")
+func listClaude(s *Store, projects string) {
+	s.prune = []string{claudeResults}
+	folders := map[string]*claudeFolder{}
+	s.walk(projects, 5, func(path string, info fs.FileInfo) {
+		dir := filepath.Dir(path)
+		if folders[dir] == nil {
+			folders[dir] = &claudeFolder{}
+		}
+		folder := folders[dir]
+		folder.files = append(folder.files, path)
+		s.addLog(path, info, func(r *reader) error { return readClaude(r, projects, folder) })
+	}, ".jsonl")
 }
 
-func readClaude(r *reader) error {
-	folder := strings.TrimSuffix(r.source.Name, ".jsonl")
-	id, parent := filepath.Base(folder), ""
-	if session, _, ok := strings.Cut(filepath.ToSlash(folder[len(r.source.Store.Path):]), "/subagents/"); ok {
-		folder = filepath.Join(r.source.Store.Path, session)
-		parent = filepath.Base(folder)
+// A claudeFolder holds the transcripts of one project. Versions up to 2.1 wrote the title of a session
+// as a summary record at the head of a later session's file, naming the last message that it covers.
+type claudeFolder struct {
+	files  []string
+	once   sync.Once
+	titles map[string]string // by the uuid of that message
+}
+
+func (f *claudeFolder) summaries() map[string]string {
+	f.once.Do(func() {
+		f.titles = map[string]string{}
+		for _, path := range f.files {
+			recordsAt(path, 0, func(record gjson.Result) bool {
+				leaf := record.Get("leafUuid").Str
+				isSummary := leaf != "" && record.Get("type").Str == "summary"
+				if isSummary {
+					f.titles[leaf] = record.Get("summary").Str
+				}
+				return isSummary
+			})
+		}
+	})
+	return f.titles
+}
+
+// The sources of a title, of which a higher one wins.
+const (
+	summaryTitle = iota + 1
+	modelTitle
+	userTitle
+)
+
+type claudeState struct {
+	TitleSource int `json:"titleSource,omitempty"`
+	// Queued holds the prompts that were typed while the model worked, and have not reached it yet.
+	Queued []queuedPrompt `json:"queued,omitempty"`
+	// Delivered holds the checksums of queued prompts that were read, and that a later record may repeat.
+	Delivered   []uint32 `json:"delivered,omitempty"`
+	PullRequest uint32   `json:"pullRequest,omitempty"` // a checksum of the last one's address
+}
+
+type queuedPrompt struct {
+	Offset int64  `json:"offset"` // of its record
+	Sum    uint32 `json:"sum"`
+}
+
+type claudeReader struct {
+	*reader
+	*claudeState
+	sessionFolder string
+	summaries     map[string]string
+	seen          map[string]bool // the uuids of this read
+}
+
+func readClaude(r *reader, projects string, folder *claudeFolder) error {
+	c := &claudeReader{reader: r, claudeState: keepState[claudeState](r), seen: map[string]bool{}}
+	c.sessionFolder = strings.TrimSuffix(r.source.Name, ".jsonl")
+	id, parent := filepath.Base(c.sessionFolder), ""
+	if session, _, ok := strings.Cut(filepath.ToSlash(c.sessionFolder[len(projects):]), "/subagents/"); ok {
+		c.sessionFolder = filepath.Join(projects, session)
+		parent = filepath.Base(c.sessionFolder)
 	}
 	return r.lines(func(record gjson.Result) {
 		if r.ID == "" {
 			r.ID, r.Parent = id, parent
+			if parent == "" {
+				c.summaries = folder.summaries()
+			}
 		}
 		if r.Parent == "" && strings.HasPrefix(id, "agent-") { // Older versions kept subagents beside their session.
-			keepFirst(&r.Parent, record.Get("sessionId").Str)
+			r.Parent = record.Get("sessionId").Str
 		}
-		r.claudeRecord(record, folder)
-	}, nil)
+		c.record(record)
+	})
 }
 
-// A claudeRow is what matters of a record.
+// A claudeRow is what matters of a record of the conversation.
 type claudeRow struct {
-	kind, time    string
-	content       gjson.Result
-	meta, summary bool
+	kind, uuid, time, origin string
+	message                  gjson.Result
+	meta, summary, apiError  bool
 }
 
-// parseClaudeRow stops as soon as it knows enough, since the bulk of a record repeats its message.
-func (r *reader) parseClaudeRow(record gjson.Result) (row claudeRow) {
-	isResult := false
+// parse stops as soon as it knows enough, since the bulk of a record repeats its message.
+func (c *claudeReader) parse(record gjson.Result) (row claudeRow) {
+	var isResult, hasFolder bool
 	for key, value := range record.ForEach {
 		switch key.Str {
 		case "type":
-			if row.kind = value.Str; row.kind != "user" && row.kind != "assistant" {
+			row.kind = value.Str
+			if row.kind != "user" && row.kind != "assistant" && row.kind != "system" {
 				return row
 			}
 		case "message":
-			row.content = value.Get("content")
-			isResult = strings.Contains(row.content.Raw[:min(len(row.content.Raw), 100)], `"tool_result"`)
+			row.message = value
+			isResult = strings.Contains(value.Raw[:min(len(value.Raw), 140)], `"tool_result"`)
+		case "uuid":
+			row.uuid = value.Str
 		case "timestamp":
 			row.time = value.Str
+		case "origin":
+			row.origin = value.Get("kind").Str
 		case "cwd":
-			keepFirst(&r.Project, value.Str)
+			keepFirst(&c.Project, value.Str)
+			c.folder, hasFolder = value.Str, true
 		case "gitBranch":
-			r.onBranch(value.Str)
+			c.onBranch(value.Str)
 		case "isMeta":
 			row.meta = value.Bool()
 		case "isCompactSummary":
 			row.summary = value.Bool()
+		case "isApiErrorMessage":
+			row.apiError = value.Bool()
 		}
-		if isResult && row.kind != "" && row.time != "" && r.Project != "" {
+		if isResult && hasFolder && row.kind != "" && row.time != "" {
 			break
 		}
 	}
 	return row
 }
 
-func (r *reader) claudeRecord(record gjson.Result, folder string) {
-	switch row := r.parseClaudeRow(record); row.kind {
+// claudeBookkeeping lists the records that hold nothing that was said or done.
+var claudeBookkeeping = strings.Fields(`
+	system progress file-history-snapshot file-history-delta attribution-snapshot content-replacement last-prompt call-started
+	tools-used api-request api-request-blob api-request-shape api-request-route api-request-resumed cost-state mode atis-latch
+	permission-mode memory-mode agent-name agent-color agent-setting tag worktree-state bridge-session frame-link session-owner
+	derived-from continued-in fork-request host-row history-suppression data-flow-records data-flow-incomplete
+	artifact-autoreact-ledger`)
+
+func (c *claudeReader) record(record gjson.Result) {
+	row := c.parse(record)
+	if row.uuid != "" {
+		c.seen[strings.Clone(row.uuid)] = true // The clone lets the record's memory go.
+		c.setTitle(summaryTitle, c.summaries[row.uuid])
+	}
+	switch row.kind {
 	case "user", "assistant":
-		r.at(row.time)
-		if row.meta {
-			return
+		c.at(row.time)
+		if !row.meta {
+			c.blocks(row.message.Get("content"), func(text string) { c.text(row, text) }, c.toolResult)
 		}
-		if row.content.Type == gjson.String {
-			r.claudeText(row, row.content.Str)
-			return
-		}
-		for _, block := range row.content.ForEach {
-			r.claudeBlock(row, block, folder)
+	case "queue-operation":
+		c.queueOperation(record)
+	case "attachment": // Newer versions keep here a prompt that was typed while the model worked.
+		queued := record.Get("attachment")
+		if queued.Get("type").Str == "queued_command" && !queued.Get("isMeta").Bool() {
+			c.at(record.Get("timestamp").Str)
+			origin := cmp.Or(queued.Get("origin.kind").Str, queued.Get("commandMode").Str)
+			c.userText(origin, textOf(queued.Get("prompt")))
 		}
 	case "custom-title":
-		r.Title = strings.Clone(record.Get("customTitle").Str)
+		c.setTitle(userTitle, record.Get("customTitle").Str)
 	case "ai-title":
-		keepFirst(&r.Title, record.Get("aiTitle").Str)
+		c.setTitle(modelTitle, record.Get("aiTitle").Str)
 	case "summary":
-		keepFirst(&r.Title, record.Get("summary").Str)
-	case "attachment": // A prompt typed while the model works is kept only here.
-		if queued := record.Get("attachment"); queued.Get("type").Str == "queued_command" && queued.Get("commandMode").Str != "task-notification" {
-			r.claudeText(claudeRow{kind: "user"}, textOf(queued.Get("prompt")))
+		if leaf := record.Get("leafUuid").Str; leaf == "" || c.seen[leaf] {
+			c.setTitle(summaryTitle, record.Get("summary").Str)
 		}
-	case "system", "progress", "file-history-snapshot", "queue-operation", "last-prompt", "call-started", "tools-used",
-		"api-request", "api-request-blob", "api-request-shape", "api-request-route", "cost-state", "mode", "atis-latch",
-		"pr-link", "agent-name", "permission-mode":
+	case "relocated":
+		c.Project = cmp.Or(record.Get("relocatedCwd").Str, c.Project)
+	case "pr-link":
+		c.pullRequest(record.Get("prUrl").Str)
 	default:
-		r.unknown(row.kind)
+		if !slices.Contains(claudeBookkeeping, row.kind) {
+			c.unknown(row.kind)
+		}
 	}
 }
 
-func (r *reader) claudeBlock(row claudeRow, block gjson.Result, folder string) {
-	switch kind := block.Get("type").Str; kind {
-	case "text":
-		r.claudeText(row, block.Get("text").Str)
-	case "thinking":
-		r.say(Reasoning, block.Get("thinking").Str)
-	case "tool_use", "server_tool_use":
-		r.call(block.Get("id").Str, block.Get("name").Str, block.Get("input"))
-	case "tool_result":
-		var id, output string
-		var failed bool
-		for key, value := range block.ForEach {
-			switch key.Str {
-			case "tool_use_id":
-				id = value.Str
-			case "content":
-				output = textOf(value)
-			case "is_error":
-				failed = value.Bool()
-			}
-		}
-		if strings.HasPrefix(output, "<persisted-output>") {
-			_, path, _ := strings.Cut(output, "saved to: ")
-			path, _, _ = strings.Cut(path, "\n")
-			output = savedOutput(filepath.Join(folder, claudeResults), path, output)
-		}
-		r.result(id, output, failed)
-	case "image", "document", "redacted_thinking":
-	default:
-		r.unknown(kind)
+func (c *claudeReader) setTitle(source int, title string) {
+	if title != "" && source >= c.TitleSource {
+		c.Title, c.TitleSource = title, source
 	}
 }
 
-func (r *reader) claudeText(row claudeRow, text string) {
+// pullRequest notes a link to a pull request. Claude Code repeats that record as the session goes on.
+func (c *claudeReader) pullRequest(address string) {
+	if sum := textSum(address); address != "" && sum != c.PullRequest {
+		c.PullRequest = sum
+		c.add(Message{Kind: Output, Text: "Pull request " + address, Refs: []Ref{{Kind: PullRequest, Value: address}}})
+	}
+}
+
+func textSum(text string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpace(text))) }
+
+// queueOperation follows the prompts that are typed while the model works. One that waits for the end
+// of the turn is dequeued, and then has a record of its own. One that reaches the model in mid-turn is
+// removed, and in many versions is kept nowhere else. popAll takes prompts back into the editor.
+func (c *claudeReader) queueOperation(record gjson.Result) {
+	const maxQueued = 32
+	switch text := textOf(record.Get("content")); record.Get("operation").Str {
+	case "enqueue":
+		isTyped := text != "" && !hasAnyPrefix(text, claudeNotices...) && !strings.HasPrefix(text, `{"task_id":`)
+		isBareCommand := strings.HasPrefix(text, "/") && !strings.ContainsAny(text, " \n")
+		if isTyped && !isBareCommand && len(c.Queued) < maxQueued {
+			c.Queued = append(c.Queued, queuedPrompt{c.Offset, textSum(text)})
+			c.Delivered = nil
+		}
+	case "remove":
+		c.at(record.Get("timestamp").Str)
+		for _, queued := range c.Queued { // The record does not say which, and all go together.
+			recordsAt(c.source.Name, queued.Offset, func(enqueued gjson.Result) bool {
+				c.say(Prompt, textOf(enqueued.Get("content")))
+				return false
+			})
+			c.Delivered = append(c.Delivered, queued.Sum)
+		}
+		c.Queued = nil
+	case "popAll":
+		for range c.Queued {
+			c.skip("prompt taken back before it was sent")
+		}
+		c.Queued = nil
+	}
+}
+
+// wasDelivered settles a prompt's own record with the queue, and reports whether the prompt was read already.
+func (c *claudeReader) wasDelivered(text string) bool {
+	sum := textSum(text)
+	if at := slices.Index(c.Delivered, sum); at >= 0 {
+		c.Delivered = slices.Delete(c.Delivered, at, at+1)
+		return true
+	}
+	c.Delivered = nil
+	if len(c.Queued) > 0 { // Without an equal, it is the oldest, which the host has reworded.
+		at := max(0, slices.IndexFunc(c.Queued, func(queued queuedPrompt) bool { return queued.Sum == sum }))
+		c.Queued = slices.Delete(c.Queued, at, at+1)
+	}
+	return false
+}
+
+func (c *claudeReader) text(row claudeRow, text string) {
 	switch {
+	case row.apiError:
+		c.sayError(text)
 	case row.kind == "assistant":
-		r.say(Answer, text)
-	case row.summary:
-		r.say(Summary, text)
-	case strings.HasPrefix(text, "<command-"):
-		if typed := between(text, "command-args"); typed != "" {
-			r.say(Prompt, between(text, "command-name")+" "+typed)
+		if row.message.Get("model").Str != "<synthetic>" {
+			c.say(Answer, text)
 		}
+	case row.summary:
+		c.say(Summary, text)
+	default:
+		c.userText(row.origin, text)
+	}
+}
+
+var (
+	// claudeNotices begin what tasks and other agents report, which arrives in the user's role.
+	claudeNotices = []string{
+		"<task-notification>", "<agent-notification>", "<bash-notification>", "<teammate-message", "<agent-message",
+		"<cross-session-message", "<channel ", "<webhook-payload", "<non-user-message",
+	}
+	// claudeRemarks begin what Claude Code itself says in the user's role.
+	claudeRemarks = []string{
+		"<local-command-", "[Request interrupted by user", "Operation stopped by hook:", "Stop hook feedback:",
+		"Caveat: The messages below were generated", "Unknown slash command:", "Unknown skill:", "<tick>",
+	}
+	// claudeControls are the commands that only set or show something in Claude Code, and ask nothing of the model.
+	claudeControls = strings.Fields(`
+		/add-dir /agents /clear /compact /config /context /copy /cost /doctor /effort /exit /export /fast /help /hooks /ide /login
+		/logout /mcp /memory /model /permissions /plan /plugin /quit /release-notes /reload-plugins /remote-env /rename /resume
+		/rewind /sandbox /skills /stats /status /tasks /theme /usage /vim`)
+)
+
+// userText reads a text in the user's role. origin says who wrote it, in the versions that record that.
+func (c *claudeReader) userText(origin, text string) {
+	text = strings.TrimSpace(text)
+	isTyped := origin == "" || origin == "human" || origin == "prompt" || origin == "bash"
+	switch {
+	case text == "" || text == "Tool loaded." || hasAnyPrefix(text, claudeRemarks...):
+	case !isTyped || hasAnyPrefix(text, claudeNotices...):
+		c.say(Output, text)
 	case strings.HasPrefix(text, "<bash-stdout>"):
-		r.say(Output, between(text, "bash-stdout")+"\n"+between(text, "bash-stderr"))
+		c.say(Output, between(text, "bash-stdout")+"\n"+between(text, "bash-stderr"))
 	case strings.HasPrefix(text, "<bash-input>"):
-		r.say(Prompt, "! "+between(text, "bash-input"))
-	case strings.HasPrefix(text, "<task-notification>"):
-		r.say(Output, text)
-	case !strings.HasPrefix(text, "<local-command-") && !strings.HasPrefix(text, "[Request interrupted by user"):
-		r.say(Prompt, text)
+		line := between(text, "bash-input")
+		c.add(Message{Kind: Prompt, Text: "! " + line, Refs: commandRefs(line, c.workingFolder())})
+	case strings.HasPrefix(text, "<command-"):
+		name, arguments := between(text, "command-name"), strings.TrimSpace(between(text, "command-args"))
+		if arguments != "" || !slices.Contains(claudeControls, name) {
+			c.prompt(name + " " + arguments)
+		}
+	default:
+		// A plan that is carried out in a new session ends with a note to the model.
+		text, _, _ = strings.Cut(text, "\nIf you need specific details from before exiting plan mode")
+		c.prompt(text)
+	}
+}
+
+func (c *claudeReader) prompt(text string) {
+	if !c.wasDelivered(text) {
+		c.say(Prompt, text)
+	}
+}
+
+func (c *claudeReader) toolResult(result toolResult) {
+	output := textOf(result.content)
+	if strings.HasPrefix(output, "<persisted-output>") {
+		_, path, _ := strings.Cut(output, "saved to: ")
+		path, _, _ = strings.Cut(path, "\n")
+		output = savedOutput(filepath.Join(c.sessionFolder, claudeResults), path, output)
+	}
+	if !strings.HasPrefix(output, "The user doesn't want to proceed with this tool use.") {
+		c.result(result.id, output, result.failed)
+		return
+	}
+	// What the user typed when refusing a call is kept only here.
+	c.result(result.id, "The user refused this call.", true)
+	_, reason, _ := strings.Cut(output, "the user said:\n")
+	reason, _, _ = strings.Cut(reason, "\n\nNote: The user's next message may contain")
+	if !strings.HasPrefix(reason, "The user wants to clarify") {
+		c.say(Prompt, reason)
 	}
 }

@@ -4,23 +4,47 @@ import (
 	"cmp"
 	"hash/crc32"
 	"io/fs"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"smol/internal/config"
+	"smol/internal/sqlite"
 )
 
-func codexStores(folder string, vars map[string]string) []*Store {
-	names := sync.OnceValue(func() map[string]string { return codexNames(cmp.Or(vars["CODEX_SQLITE_HOME"], folder)) })
+// Codex appends to sessions/YYYY/MM/DD/rollout-TIME-ID.jsonl, and may later pack or archive that file.
+// A rollout tells its story twice: as response items, which went to the model, and as events.
+var codexFormat = format{
+	version: 1,
+	stores:  codexStores,
+	tools: map[string]tool{
+		"shell":          {command: "command", folder: "workdir"},
+		"shell_command":  {command: "command", folder: "workdir"},
+		"container.exec": {command: "command", folder: "workdir"},
+		"local_shell":    {command: "command", folder: "working_directory"},
+		"exec_command":   {command: "cmd", folder: "workdir"},
+		"apply_patch":    {patch: "input @this"},
+	},
+	injectedTags: []string{
+		"environment_context", "user_instructions", "subagent_notification", "turn_aborted", "hook_prompt", "goal_context",
+		"codex_internal_context", "in-app-browser-context", "ide_selection", "current_time_reminder", "image_resize_notice",
+		"agent_message_board_notification", "user_action", "heartbeat",
+	},
+}
+
+func codexStores(folder string, env config.Env) []*Store {
+	names := sync.OnceValue(func() map[string]string { return codexNames(folder, movedBy(env, "CODEX_SQLITE_HOME", folder)) })
 	list := func(s *Store) {
 		s.walk(s.Path, 3, func(path string, info fs.FileInfo) {
 			const idLen = 36
 			stem, _, _ := strings.Cut(info.Name(), ".jsonl")
 			name := names()[stem[max(0, len(stem)-idLen):]]
-			source := s.addFile(path, info, func(r *reader) error {
-				err := r.lines(r.codexRecord, nil)
+			source := s.addLog(path, info, func(r *reader) error {
+				err := r.lines(codexReader{r, keepState[codexState](r)}.record)
 				r.Title = cmp.Or(name, r.Title)
 				return err
 			})
@@ -32,178 +56,270 @@ func codexStores(folder string, vars map[string]string) []*Store {
 	return []*Store{{Path: filepath.Join(folder, "sessions"), list: list}, {Path: filepath.Join(folder, "archived_sessions"), list: list}}
 }
 
-// codexNames returns the names that people gave their threads. Without them a title is the first prompt.
-func codexNames(folder string) map[string]string {
+// codexNames returns the names of threads by id. Older versions log them in a file, and newer ones keep them in a database.
+func codexNames(folder, databaseFolder string) map[string]string {
 	names := map[string]string{}
-	new(Store).walk(folder, 0, func(path string, info fs.FileInfo) {
+	recordsAt(filepath.Join(folder, "session_index.jsonl"), 0, func(entry gjson.Result) bool {
+		names[entry.Get("id").Str] = entry.Get("thread_name").Str
+		return true
+	})
+	new(Store).walk(databaseFolder, 0, func(path string, info fs.FileInfo) {
 		if !strings.HasPrefix(info.Name(), "state_") {
 			return
 		}
-		if db, _, err := openDatabase(path); err == nil {
-			var id, name string
-			_ = EachRow(db, `SELECT id, name FROM threads WHERE name <> ''`, nil, []any{&id, &name}, func() { names[id] = name })
-			_ = db.Close()
+		db, err := openDatabase(path)
+		if err != nil {
+			return
 		}
+		defer db.close()
+		var id, name string
+		// Without the names, a session is called by its first prompt.
+		_ = sqlite.EachRow(db, `SELECT id, name FROM threads WHERE name <> ''`, nil, []any{&id, &name}, func() { names[id] = name })
 	}, ".sqlite")
 	return names
 }
 
-func (r *reader) codexRecord(record gjson.Result) {
+type codexState struct {
+	Items    bool   `json:"items,omitempty"`    // completed items tell the whole story
+	FirstOwn int64  `json:"firstOwn,omitempty"` // earlier ordinals are a copy of the parent's history
+	LastSaid uint32 `json:"lastSaid,omitempty"` // a checksum of the last prompt or answer
+	Helper   bool   `json:"helper,omitempty"`   // Codex started this thread for its own purposes
+}
+
+type codexReader struct {
+	*reader
+	*codexState
+}
+
+func (c codexReader) record(record gjson.Result) {
+	if c.Helper || c.FirstOwn > 0 && record.Get("ordinal").Int() < c.FirstOwn {
+		return
+	}
 	kind := record.Get("type").Str
-	if r.FirstOwn > 0 && record.Get("ordinal").Int() < r.FirstOwn {
-		return
-	}
 	switch kind {
-	case "turn_context", "world_state", "token_usage_record", "inter_agent_communication_metadata":
+	case "turn_context", "world_state", "token_usage_record", "inter_agent_communication", "inter_agent_communication_metadata",
+		"dynamic_tools_updated", "security_risk_score", "id_allocation":
 		return
 	}
-	r.at(record.Get("timestamp").Str)
+	c.at(record.Get("timestamp").Str)
 	switch payload := record.Get("payload"); kind {
 	case "session_meta":
-		if r.ID == "" { // A second one is a forked subagent's copy of its parent's.
-			keepFirst(&r.ID, payload.Get("id").Str)
-			keepFirst(&r.Project, payload.Get("cwd").Str)
-			keepFirst(&r.Parent, cmp.Or(payload.Get("parent_thread_id").Str, payload.Get("source.subagent.thread_spawn.parent_thread_id").Str))
-			r.onBranch(payload.Get("git.branch").Str)
-			r.Items = payload.Get("history_mode").Str == "paginated"
-			r.FirstOwn = payload.Get("subagent_history_start_ordinal").Int()
+		if c.ID == "" { // A second one is a forked subagent's copy of its parent's.
+			c.header(payload)
 		}
 	case "event_msg":
-		r.codexEvent(payload)
+		c.event(payload)
 	case "response_item":
-		r.codexResponse(payload)
+		c.response(payload)
 	case "compacted":
-		r.say(Summary, cmp.Or(payload.Get("message").Str, "Compacted."))
+		c.say(Summary, cmp.Or(payload.Get("message").Str, "Compacted."))
 	case "": // The first versions wrote a bare header and then bare response items.
-		keepFirst(&r.ID, record.Get("id").Str)
+		keepFirst(&c.ID, record.Get("id").Str)
+		c.onBranch(record.Get("git.branch").Str)
 	default:
 		if payload.Exists() {
-			r.unknown(kind)
+			c.unknown(kind)
 		} else {
-			r.codexResponse(record)
+			c.response(record)
 		}
+	}
+}
+
+func (c codexReader) header(meta gjson.Result) {
+	c.ID, c.Project = meta.Get("id").Str, meta.Get("cwd").Str
+	c.Parent = cmp.Or(meta.Get("parent_thread_id").Str, meta.Get("source.subagent.thread_spawn.parent_thread_id").Str)
+	c.onBranch(meta.Get("git.branch").Str)
+	c.Items = meta.Get("history_mode").Str == "paginated"
+	c.FirstOwn = meta.Get("subagent_history_start_ordinal").Int()
+	// The reviewer of approvals, and the threads that write summaries and memories, are given copies of other sessions.
+	purpose := argument(meta, "source.subagent.other source.subagent").Str
+	c.Helper = meta.Get("source.internal").Exists() || slices.Contains([]string{"guardian", "compact", "memory_consolidation"}, purpose)
+	if c.Helper {
+		c.skip("thread that the host ran for itself")
 	}
 }
 
 // sayOnce adds a message unless it repeats the last one, as an event and its response item do.
-func (r *reader) sayOnce(kind Kind, text string) {
-	if sum := crc32.Update(uint32(kind), crc32.IEEETable, []byte(text)); sum != r.LastSaid && text != "" {
-		r.LastSaid = sum
-		r.say(kind, text)
+func (c codexReader) sayOnce(kind Kind, text string) {
+	if kind == Prompt {
+		text = withoutInjected(withoutEditorContext(text), c.format.injectedTags)
+	}
+	text = strings.TrimSpace(text)
+	if sum := crc32.Update(uint32(kind), crc32.IEEETable, []byte(text)); sum != c.LastSaid && text != "" {
+		c.LastSaid = sum
+		c.say(kind, text)
 	}
 }
 
-func (r *reader) codexEvent(event gjson.Result) {
+// withoutEditorContext drops the open files and selections that Codex's editor extension and app put before a prompt.
+func withoutEditorContext(prompt string) string {
+	if _, typed, found := strings.Cut(prompt, "## My request for Codex:"); found && strings.HasPrefix(strings.TrimSpace(prompt), "#") {
+		return typed
+	}
+	return prompt
+}
+
+func (c codexReader) event(event gjson.Result) {
 	switch event.Get("type").Str {
 	case "item_completed":
-		r.codexItem(event.Get("item"))
+		c.item(event.Get("item"))
 	case "user_message":
-		r.sayOnce(Prompt, event.Get("message").Str)
+		c.sayOnce(Prompt, event.Get("message").Str)
 	case "agent_message":
-		r.sayOnce(Answer, event.Get("message").Str)
+		c.sayOnce(Answer, event.Get("message").Str)
+	case "thread_name_updated":
+		c.Title = event.Get("thread_name").Str
+	case "error":
+		c.sayError(event.Get("message").Str)
 	case "task_complete", "turn_aborted":
-		r.LastSaid = 0
+		c.LastSaid = 0
 	}
 }
 
-func (r *reader) codexItem(item gjson.Result) {
-	id, failed := item.Get("id").Str, item.Get("status").Str == "failed"
+func (c codexReader) item(item gjson.Result) {
+	id, status := item.Get("id").Str, item.Get("status").Str
+	failed := status == "failed" || status == "declined"
 	switch kind := item.Get("type").Str; kind {
 	case "UserMessage":
-		r.Items = true
-		r.sayOnce(Prompt, textOf(item.Get("content")))
+		c.Items = true
+		c.sayOnce(Prompt, textOf(item.Get("content")))
 	case "AgentMessage":
-		r.sayOnce(Answer, textOf(item.Get("content")))
+		c.sayOnce(Answer, textOf(item.Get("content")))
 	case "Plan":
-		r.say(Answer, item.Get("text").Str)
+		c.say(Answer, item.Get("text").Str)
 	case "Reasoning":
-		r.say(Reasoning, textOf(item.Get("summary_text"))+"\n"+textOf(item.Get("raw_content")))
+		c.say(Reasoning, textOf(item.Get("summary_text"))+"\n"+textOf(item.Get("raw_content")))
 	case "CommandExecution":
-		command := item.Get("command")
-		if words := command.Array(); len(words) == 3 && strings.HasSuffix(words[0].Str, "sh") {
-			command = words[2]
-		}
-		r.call(id, "shell", command)
-		r.result(id, item.Get("aggregated_output").Str, failed || item.Get("exit_code").Int() != 0)
+		c.folder = localPath(item.Get("cwd").Str)
+		c.command(id, "shell", commandLine(item.Get("command")))
+		c.result(id, item.Get("aggregated_output").Str, failed || item.Get("exit_code").Int() != 0)
 	case "McpToolCall":
-		r.call(id, item.Get("server").Str+"_"+item.Get("tool").Str, item.Get("arguments"))
-		r.result(id, textOf(item.Get("result.content"))+item.Get("error.message").Str, failed)
+		c.call(id, item.Get("server").Str+"_"+item.Get("tool").Str, item.Get("arguments"))
+		c.result(id, textOf(item.Get("result.content"))+item.Get("error.message").Str, failed)
+	case "DynamicToolCall":
+		c.call(id, item.Get("tool").Str, item.Get("arguments"))
+		c.result(id, textOf(item.Get("content_items"))+item.Get("error").Str, failed)
 	case "FileChange":
 		for path, change := range item.Get("changes").ForEach {
-			r.say(Edit, "apply_patch "+path.Str+"\n"+change.Get("content").Str+change.Get("unified_diff").Str)
+			c.fileChange(id, resolve(c.Project, path.Str), change)
 		}
-		r.result(id, item.Get("stdout").Str+item.Get("stderr").Str, failed)
+		c.result(id, item.Get("stdout").Str+item.Get("stderr").Str, failed)
 	case "CollabAgentToolCall":
-		r.say(Call, item.Get("tool").Str+" "+item.Get("prompt").Str)
-	case "WebSearch":
-		r.say(Call, "web_search "+item.Get("query").Str)
-	case "SubAgentActivity", "ContextCompaction":
+		c.say(Call, item.Get("tool").Str+" "+item.Get("prompt").Str)
+	case "WebSearch", "Extension": // The other extensions sleep or draw pictures.
+		if query := item.Get("query").Str; query != "" {
+			c.say(Call, "web_search "+query)
+		}
+	case "EnteredReviewMode":
+		c.say(Prompt, "/review "+item.Get("user_facing_hint").Str)
+	case "SubAgentActivity", "ContextCompaction", "HookPrompt", "ImageView", "ImageGeneration", "ExitedReviewMode":
 	default:
-		r.unknown(kind)
+		c.unknown(kind)
 	}
 }
 
-// codexResponse reads what was exchanged with the model. Where completed items tell the same
+func (c codexReader) fileChange(id, path string, change gjson.Result) {
+	content, diff := change.Get("content").Str, change.Get("unified_diff").Str
+	refs := []Ref{diffRef(path, diff)}
+	switch moved := change.Get("move_path").Str; {
+	case change.Get("type").Str == "add":
+		refs[0].Added = content
+	case change.Get("type").Str == "delete":
+		refs[0].Kind = FileDeleted
+	case moved != "":
+		refs = []Ref{{Kind: FileMoved, Value: moved, Removed: path}, diffRef(moved, diff)}
+	}
+	c.add(Message{Kind: Edit, Call: callSum(id), Text: "apply_patch " + path + "\n" + content + diff, Refs: refs})
+}
+
+// localPath returns the path in a file: URI. Anything else is taken to be a path already.
+func localPath(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" {
+		return address
+	}
+	if len(parsed.Path) > 2 && parsed.Path[2] == ':' { // /C:/work
+		return parsed.Path[1:]
+	}
+	return parsed.Path
+}
+
+// response reads what was exchanged with the model. Where completed items tell the same
 // story, it only follows which searches are under way.
-func (r *reader) codexResponse(item gjson.Result) {
-	id := item.Get("call_id").Str
+func (c codexReader) response(item gjson.Result) {
 	switch kind := item.Get("type").Str; kind {
 	case "function_call", "custom_tool_call", "local_shell_call", "web_search_call":
-		name, arguments := cmp.Or(item.Get("name").Str, strings.TrimSuffix(kind, "_call")), item.Get("input")
-		if space := item.Get("namespace").Str; strings.HasPrefix(space, "mcp") {
-			name = space + "__" + name
-		}
-		if raw := item.Get("arguments").Str; raw != "" {
-			arguments = gjson.Parse(raw)
-		} else if !arguments.Exists() {
-			arguments = item.Get("action")
-		}
-		text := describeCall(name, arguments)
-		if kind := r.expect(id, name, arguments, text); !r.Items {
-			r.say(kind, text)
-		}
+		c.responseCall(cmp.Or(item.Get("name").Str, strings.TrimSuffix(kind, "_call")), item)
 	case "function_call_output", "custom_tool_call_output":
-		if r.Items {
-			r.answered(id)
-			return
-		}
-		output := textOf(item.Get("output"))
-		failed := reportsFailure(output)
-		if strings.HasPrefix(output, `{"output":`) {
-			output, failed = gjson.Get(output, "output").Str, gjson.Get(output, "metadata.exit_code").Int() != 0
-		}
-		r.result(id, output, failed)
+		c.responseOutput(item.Get("call_id").Str, textOf(item.Get("output")))
 	case "message":
-		if role := item.Get("role").Str; !r.Items && role == "user" {
-			r.codexPrompt(item.Get("content"))
-		} else if !r.Items && role == "assistant" {
-			r.sayOnce(Answer, textOf(item.Get("content")))
+		if role := item.Get("role").Str; !c.Items && role == "user" {
+			c.responsePrompt(item.Get("content"))
+		} else if !c.Items && role == "assistant" {
+			c.sayOnce(Answer, textOf(item.Get("content")))
 		}
 	case "reasoning":
-		if !r.Items {
-			r.say(Reasoning, textOf(item.Get("summary"))+"\n"+textOf(item.Get("content")))
+		if !c.Items {
+			c.say(Reasoning, textOf(item.Get("summary"))+"\n"+textOf(item.Get("content")))
 		}
 	case "agent_message", "additional_tools", "ghost_snapshot", "compaction", "context_compaction",
 		"tool_search_call", "tool_search_output", "image_generation_call":
 	default:
-		r.unknown(kind)
+		c.unknown(kind)
+	}
+}
+
+func (c codexReader) responseCall(name string, item gjson.Result) {
+	space := item.Get("namespace").Str
+	if strings.HasPrefix(space, "mcp") {
+		name = space + "__" + name
+	}
+	id, arguments := item.Get("call_id").Str, argument(item, "input action")
+	if encoded := item.Get("arguments").Str; encoded != "" {
+		arguments = gjson.Parse(encoded)
+	}
+	// No item holds the task that such a call gives a subagent. One without spaces is encrypted.
+	givesTask := space == "collaboration" && strings.Contains(arguments.Get("message").Str, " ")
+	if c.Items && !givesTask {
+		c.expect(id, name, arguments, describeCall(name, arguments))
+	} else {
+		c.call(id, name, arguments)
+	}
+}
+
+func (c codexReader) responseOutput(id, output string) {
+	switch {
+	case c.Items:
+		c.answered(id)
+	case strings.HasPrefix(output, `{"output":`):
+		c.result(id, gjson.Get(output, "output").Str, gjson.Get(output, "metadata.exit_code").Int() != 0)
+	default:
+		refused := hasAnyPrefix(output, "apply_patch verification failed", "patch rejected", "exec command rejected")
+		c.result(id, output, refused || reportsFailure(output))
 	}
 }
 
 // codexAdditions begin the blocks that Codex adds to what the user typed.
-var codexAdditions = []string{"# AGENTS.md instructions", "<skill>", "<subagents>", "<recommended_plugins>", "<image>", "<image name=", "</image>"}
+var codexAdditions = []string{
+	"# AGENTS.md instructions", "<skill>", "<subagents>", "<recommended_plugins>", "<image>", "<image name=", "</image>",
+	"Warning: apply_patch was requested via", "Warning: The maximum number of unified exec processes",
+}
 
-func (r *reader) codexPrompt(content gjson.Result) {
+func (c codexReader) responsePrompt(content gjson.Result) {
 	var typed []string
 	for _, block := range content.Array() {
 		switch text := textOf(block); {
 		case strings.HasPrefix(text, "<environment_context>"):
 			_, folder, _ := strings.Cut(text, "Current working directory: ") // The first versions have no <cwd>.
 			folder, _, _ = strings.Cut(folder, "\n")
-			keepFirst(&r.Project, cmp.Or(between(text, "cwd"), folder))
-		case text != "" && !slices.ContainsFunc(codexAdditions, func(start string) bool { return strings.HasPrefix(text, start) }):
+			keepFirst(&c.Project, cmp.Or(between(text, "cwd"), folder))
+		case strings.HasPrefix(text, "<user_shell_command>"):
+			output := between(text, "result")
+			c.command("", "shell", strings.TrimSpace(between(text, "command")))
+			c.result("", output, reportsFailure(output))
+		case text != "" && !hasAnyPrefix(text, codexAdditions...):
 			typed = append(typed, text)
 		}
 	}
-	r.sayOnce(Prompt, strings.Join(typed, "\n"))
+	c.sayOnce(Prompt, strings.Join(typed, "\n"))
 }

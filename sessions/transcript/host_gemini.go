@@ -1,56 +1,75 @@
 package transcript
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"smol/internal/textfile"
 )
 
+// Gemini CLI appends to tmp/PROJECT/chats/session-*.jsonl; older versions rewrote a .json file there.
+// Subagents lie in a folder named after their parent.
+var geminiFormat = format{
+	version: 1,
+	stores:  oneStore(listGemini),
+	tools: map[string]tool{
+		"run_shell_command": {command: "command", folder: "dir_path directory"},
+		"replace":           {path: "file_path", added: "new_string", removed: "old_string"},
+		"write_file":        {path: "file_path", added: "content"},
+	},
+	injectedTags: []string{"session_context", "hook_context", "loaded_context"},
+}
+
 func listGemini(s *Store) {
-	projects, err := os.ReadDir(filepath.Join(s.Path, "tmp"))
-	s.fail(err)
-	for _, project := range projects {
-		if project.Type().IsRegular() {
-			continue
-		}
-		folder := filepath.Join(s.Path, "tmp", project.Name())
+	for _, folder := range s.subfolders(filepath.Join(s.Path, "tmp")) {
 		s.walk(filepath.Join(folder, "chats"), 1, func(path string, info fs.FileInfo) {
-			s.addFile(path, info, func(r *reader) error { return (&geminiReader{reader: r, folder: folder}).read() })
+			newReader := func(r *reader) *geminiReader {
+				return &geminiReader{reader: r, geminiState: keepState[geminiState](r), projectFolder: folder}
+			}
+			if strings.HasSuffix(path, ".jsonl") {
+				s.addLog(path, info, func(r *reader) error { return newReader(r).readLog() })
+			} else {
+				s.addFile(path, info, func(r *reader) error { return newReader(r).readDocument() })
+			}
 		}, ".jsonl", ".json")
 	}
+}
+
+type geminiState struct {
+	CopiesUntil int64 `json:"copiesUntil,omitempty"` // records up to this time repeat older ones
 }
 
 // A geminiReader holds back the records of the model's latest step, since Gemini CLI writes a
 // record again whenever it changes.
 type geminiReader struct {
 	*reader
-	folder   string
-	held     []gjson.Result
-	heldFrom int64
+	*geminiState
+	projectFolder string // under tmp
+	held          []gjson.Result
+	heldFrom      int64
 }
 
-func (g *geminiReader) read() error {
-	if strings.HasSuffix(g.source.Name, ".jsonl") {
-		return g.lines(g.record, func(seal func()) {
-			if len(g.held) > 0 {
-				g.Offset = g.heldFrom
-			}
-			seal()
-			g.settle()
-			g.release()
-		})
+func (g *geminiReader) readLog() error {
+	if err := g.lines(g.record); err != nil || len(g.held) == 0 {
+		return err
 	}
-	chat, err := readJSON(g.source.Name)
+	err := g.settleAt(g.heldFrom)
+	g.release()
+	return err
+}
+
+func (g *geminiReader) readDocument() error {
+	chat, err := g.document()
 	if err != nil {
 		return err
 	}
-	g.restart()
 	g.header(chat)
 	for _, message := range chat.Get("messages").ForEach {
 		g.message(message)
@@ -60,17 +79,17 @@ func (g *geminiReader) read() error {
 
 func (g *geminiReader) header(header gjson.Result) {
 	keepFirst(&g.ID, header.Get("sessionId").Str)
-	g.Title = strings.Clone(header.Get("summary").Str)
+	g.Title = header.Get("summary").Str
 	if dir := filepath.Dir(g.source.Name); filepath.Base(dir) != "chats" {
 		g.Parent = filepath.Base(dir)
 	}
-	if root, err := readFile(filepath.Join(g.folder, ".project_root"), MaxRecord); err == nil {
+	if root, err := textfile.Read(filepath.Join(g.projectFolder, ".project_root"), MaxRecord); err == nil {
 		g.Project = strings.TrimSpace(root)
 		return
 	}
 	known, _ := readJSON(filepath.Join(g.source.Store.Path, "projects.json")) // Without it the project is unknown.
 	for path, slug := range known.Get("projects").ForEach {
-		if name := filepath.Base(g.folder); name == slug.Str || name == fmt.Sprintf("%x", sha256.Sum256([]byte(path.Str))) {
+		if name := filepath.Base(g.projectFolder); name == slug.Str || name == fmt.Sprintf("%x", sha256.Sum256([]byte(path.Str))) {
 			g.Project = path.Str
 		}
 	}
@@ -79,7 +98,6 @@ func (g *geminiReader) header(header gjson.Result) {
 func (g *geminiReader) record(record gjson.Result) {
 	switch id := record.Get("id").Str; {
 	case id != "":
-		record.Raw = strings.Clone(record.Raw)
 		if i := slices.IndexFunc(g.held, func(held gjson.Result) bool { return held.Get("id").Str == id }); i >= 0 {
 			g.held[i] = record
 			return
@@ -92,7 +110,7 @@ func (g *geminiReader) record(record gjson.Result) {
 	case record.Get("sessionId").Exists():
 		g.header(record)
 	case record.Get("$set.summary").Exists():
-		g.Title = strings.Clone(record.Get("$set.summary").Str)
+		g.Title = record.Get("$set.summary").Str
 	case !strings.HasPrefix(record.Get("@keys.0").Str, "$"): // The other control records only change what the model sees.
 		g.hold(gjson.Result{})
 	}
@@ -113,13 +131,14 @@ func (g *geminiReader) release() {
 }
 
 func (g *geminiReader) message(record gjson.Result) {
-	if g.at(record.Get("timestamp").Str); g.CopiesUntil > 0 && g.Time <= g.CopiesUntil {
+	g.at(record.Get("timestamp").Str)
+	if g.CopiesUntil > 0 && g.Time <= g.CopiesUntil {
 		return
 	}
 	switch kind, text := record.Get("type").Str, textOf(record.Get("content")); kind {
 	case "user":
 		if !strings.HasPrefix(text, "<state_snapshot>") {
-			g.say(Prompt, text)
+			g.say(Prompt, typedInGemini(record))
 			return
 		}
 		// A compression writes copies of the turns that it keeps, all at once.
@@ -135,11 +154,28 @@ func (g *geminiReader) message(record gjson.Result) {
 			g.toolCall(call)
 		}
 	case "error":
-		g.add(Message{Kind: Output, Text: text, Failed: true})
+		g.sayError(text)
 	case "info", "warning":
 	default:
 		g.unknown(kind)
 	}
+}
+
+// geminiRemarks begin what Gemini CLI itself says in the user's role.
+var geminiRemarks = []string{
+	"Here is the user's editor context", "Here is a summary of changes in the user's editor context",
+	"System: Please continue.", "System: Potential loop detected", "Binary content ", "You have stopped calling tools",
+	"You have exceeded the maximum number of turns", "You have exceeded the time limit",
+}
+
+// typedInGemini returns what the user typed, without the files that an @ brought in or the text that a command stands for.
+func typedInGemini(record gjson.Result) string {
+	text := cmp.Or(textOf(record.Get("displayContent")), textOf(record.Get("content")))
+	text, _, _ = strings.Cut(text, "--- Content from referenced files ---")
+	if hasAnyPrefix(text, geminiRemarks...) {
+		return ""
+	}
+	return text
 }
 
 func (g *geminiReader) toolCall(call gjson.Result) {
@@ -150,9 +186,12 @@ func (g *geminiReader) toolCall(call gjson.Result) {
 	}
 	response := call.Get("result.0.functionResponse.response")
 	output := response.Get("output").Str + response.Get("error").Str + textOf(call.Get("result"))
-	output = strings.ReplaceAll(strings.ReplaceAll(output, "<untrusted_context>\n", ""), "\n</untrusted_context>", "")
+	output = strings.ReplaceAll(output, "<untrusted_context>\n", "")
+	output = strings.ReplaceAll(output, "\n</untrusted_context>", "")
+	status := call.Get("status").Str
+	failed := status == "error" || status == "cancelled" || reportsFailure(output)
 	if shown := call.Get("resultDisplay").Str; len(shown) > len(output) { // The model saw it cut short.
 		output = shown
 	}
-	g.result(id, output, call.Get("status").Str == "error" || reportsFailure(output))
+	g.result(id, output, failed)
 }

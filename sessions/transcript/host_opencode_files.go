@@ -41,26 +41,30 @@ func (r *reader) eachJSON(dir string, visit func(name string, value gjson.Result
 }
 
 func readOpencodeFiles(r *reader) error {
-	header, err := readJSON(r.source.Name)
+	about, err := readJSON(r.source.Name)
 	if err != nil {
 		return err
 	}
 	storage := r.source.Store.Path
-	session := opencodeSession{
-		id: jsonName(r.source.Name), parent: header.Get("parentID").Str, directory: header.Get("directory").Str,
-		title: header.Get("title").Str, folder: filepath.Dir(storage),
+	session := header{
+		id: jsonName(r.source.Name), parent: about.Get("parentID").Str,
+		project: about.Get("directory").Str, title: opencodeTitle(about.Get("title").Str),
 	}
+	var rows []row
 	messages := map[string]gjson.Result{}
 	err = r.eachJSON(filepath.Join(storage, "message", session.id), func(id string, message gjson.Result) {
 		messages[id] = message
-		session.messages = append(session.messages, opencodeMessage{id, message.Get("time.created").Int(), folderVersion(filepath.Join(storage, "part", id))})
+		rows = append(rows, row{id, message.Get("time.created").Int(), folderVersion(filepath.Join(storage, "part", id))})
 	})
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(session.messages, func(a, b opencodeMessage) int { return cmp.Compare(a.created, b.created) })
-	session.load = func(id string, visit func(message, part gjson.Result)) error {
-		return r.eachJSON(filepath.Join(storage, "part", id), func(_ string, part gjson.Result) { visit(messages[id], part) })
-	}
-	return session.read(r)
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.created, b.created) })
+	o := opencodeReader{r, filepath.Dir(storage)}
+	return r.rows(session, untilUndone(rows, about.Get("revert")), func(row row) error {
+		message := messages[row.id]
+		err := r.eachJSON(filepath.Join(storage, "part", row.id), func(_ string, part gjson.Result) { o.part(message, part) })
+		o.failure(message)
+		return err
+	})
 }

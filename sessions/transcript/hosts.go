@@ -1,88 +1,92 @@
 package transcript
 
 import (
-	"cmp"
-	"fmt"
-	"path/filepath"
-	"strings"
+	"smol/internal/config"
+	"smol/internal/host"
 )
 
 // A Host is a program whose conversations can be read.
 type Host struct {
-	Name string
+	*host.Host
 	// Expires is set if the host deletes old transcripts by itself.
 	Expires bool
-	// Resume is the command that continues a session, without the session's id.
-	Resume string
 
-	folder    string // the host's own folder, under the home folder
-	variable  string // names another place for it
-	within    string // the way from that place to the folder
-	bareTools bool   // it calls smol's tools without a server's name
-	stores    func(folder string, vars map[string]string) []*Store
+	format    *format
+	bareTools bool // it calls smol's tools without a server's name
 }
 
 // Hosts lists every host that is read.
 var Hosts = []*Host{
-	{Name: "opencode", Resume: "opencode --session", folder: ".local/share/opencode", variable: "XDG_DATA_HOME", within: "opencode", stores: opencodeStores},
-	{Name: "claude", Resume: "claude --resume", Expires: true, folder: ".claude", variable: "CLAUDE_CONFIG_DIR", stores: one(listClaude)},
-	{Name: "codex", Resume: "codex resume", folder: ".codex", variable: "CODEX_HOME", stores: codexStores},
-	{Name: "gemini", Resume: "gemini --resume", Expires: true, folder: ".gemini", variable: "GEMINI_CLI_HOME", within: ".gemini", stores: one(listGemini)},
-	{Name: "pi", Resume: "pi --session", folder: ".pi/agent", variable: "PI_CODING_AGENT_DIR", stores: piStores("PI_CODING_AGENT_SESSION_DIR")},
-	{Name: "smolt", Resume: "smolt --session", folder: ".smolt/agent", variable: "SMOLT_CODING_AGENT_DIR", bareTools: true, stores: piStores("SMOLT_CODING_AGENT_SESSION_DIR")},
-	{Name: "smol", Resume: "smol-agent --session", folder: ".smol/agent", variable: "SMOL_HOME", within: "agent", bareTools: true, stores: piStores("")},
+	{Host: host.Named("opencode"), format: opencodeFormat("opencode", "OPENCODE_DB")},
+	{Host: host.Named("claude"), format: &claudeFormat, Expires: true},
+	{Host: host.Named("codex"), format: &codexFormat},
+	{Host: host.Named("gemini"), format: &geminiFormat, Expires: true},
+	{Host: host.Named("pi"), format: piFormat("PI_CODING_AGENT_SESSION_DIR")},
+	{Host: host.Named("smolt"), format: piFormat("SMOLT_CODING_AGENT_SESSION_DIR"), bareTools: true},
+	{Host: host.Named("smol"), format: piFormat(""), bareTools: true},
 }
 
-// HostNames lists the hosts' names.
-func HostNames() (names []string) {
-	for _, host := range Hosts {
-		names = append(names, host.Name)
-	}
-	return names
+// A format is how one host, or a family of hosts, stores conversations.
+type format struct {
+	// version goes up when the reader yields more, or better, from the same transcripts.
+	version int
+	// stores returns the stores in the host's folder, whether or not they exist. env is empty if the
+	// folder is a copy from elsewhere, to which this machine's home and variables do not apply.
+	stores func(folder string, env config.Env) []*Store
+	// tools describes those that run commands or write files, by their name in lower case.
+	tools map[string]tool
+	// injectedTags names the elements in which the host adds its own text to prompts and output.
+	injectedTags []string
 }
+
+// sharedVersion counts toward every format's version. It goes up when the code that all readers use improves.
+const sharedVersion = 1
+
+// HostNames lists the hosts' names.
+func HostNames() []string { return host.Names(tableRows()) }
 
 // FindHost accepts a host's name as people write it: "claude", "Claude Code", "gemini-cli".
 func FindHost(name string) (*Host, error) {
-	plain := strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(name))
-	for _, host := range Hosts {
-		rest, ok := strings.CutPrefix(plain, host.Name)
-		if ok && (rest == "" || rest == "code" || rest == "cli" || rest == "agent") {
-			return host, nil
+	row, err := host.Find(name, tableRows())
+	for _, h := range Hosts {
+		if h.Host == row {
+			return h, nil
 		}
 	}
-	return nil, fmt.Errorf("there is no host %q; use one of %s", name, strings.Join(HostNames(), ", "))
+	return nil, err
 }
 
-// Folder returns where the host keeps its files, given a home folder and the variables that may
-// move it. expand makes a variable's value an absolute path.
-func (h *Host) Folder(home string, vars map[string]string, expand func(string) string) string {
-	if moved := vars[h.variable]; moved != "" {
-		return filepath.Join(expand(moved), h.within)
+func tableRows() (rows []*host.Host) {
+	for _, h := range Hosts {
+		rows = append(rows, h.Host)
 	}
-	return filepath.Join(home, h.folder)
+	return rows
 }
 
-// Stores returns the stores in the host's folder, whether or not they exist.
-func (h *Host) Stores(folder string, vars map[string]string, expand func(string) string) []*Store {
-	paths := map[string]string{"OPENCODE_DB": vars["OPENCODE_DB"]} // relative to the host's folder
-	for _, name := range []string{"PI_CODING_AGENT_SESSION_DIR", "SMOLT_CODING_AGENT_SESSION_DIR", "CODEX_SQLITE_HOME"} {
-		if vars[name] != "" {
-			paths[name] = expand(vars[name])
-		}
-	}
-	stores := h.stores(folder, paths)
+// Stores returns the host's stores for the home folder and variables in env, whether or not they exist.
+func (h *Host) Stores(env config.Env) []*Store { return h.stores(h.Data.Path(env), env) }
+
+// StoresIn returns the stores in a copy of the host's own folder.
+func (h *Host) StoresIn(folder string) []*Store { return h.stores(folder, config.Env{}) }
+
+func (h *Host) stores(folder string, env config.Env) []*Store {
+	stores := h.format.stores(folder, env)
 	for _, store := range stores {
 		store.Host = h
+		store.Version = sharedVersion + h.format.version
 	}
 	return stores
 }
 
-func one(list func(*Store)) func(string, map[string]string) []*Store {
-	return func(folder string, _ map[string]string) []*Store { return []*Store{{Path: folder, list: list}} }
+// oneStore is the stores function of a host whose whole folder is one store.
+func oneStore(list func(*Store)) func(string, config.Env) []*Store {
+	return func(folder string, _ config.Env) []*Store { return []*Store{{Path: folder, list: list}} }
 }
 
-func piStores(variable string) func(string, map[string]string) []*Store {
-	return func(folder string, vars map[string]string) []*Store {
-		return []*Store{{Path: cmp.Or(vars[variable], filepath.Join(folder, "sessions")), list: listPi}}
+// movedBy returns the path that a variable names, or else usual.
+func movedBy(env config.Env, variable, usual string) string {
+	if moved := (host.Folder{"$" + variable}).Path(env); moved != "" {
+		return moved
 	}
+	return usual
 }

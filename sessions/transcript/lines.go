@@ -3,167 +3,136 @@ package transcript
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
+
+	"smol/internal/textfile"
 )
 
 // MaxRecord is the most bytes of one record, or of one file of saved output, that are read.
 const MaxRecord = 32 << 20
 
-// maxDocument bounds the older stores that keep a whole session in one JSON value.
-const maxDocument = 256 << 20
-
-const byteOrderMark = "\ufeff"
+const overLimit = "record over the size limit"
 
 var lineBuffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 512<<10) }}
 
-// lines hands each new record of a JSON Lines file to handle, with r.Offset at its start. The
-// record is valid only during the call. If finish is given, it runs after the last record and
-// must settle; it may first move r.Offset back, and calls seal when it has.
-func (r *reader) lines(handle func(record gjson.Result), finish func(seal func())) error {
+// lines hands each new record of the source, a JSON Lines file, to handle, with r.Offset at the
+// record's start. A file whose name ends in .zst is unpacked, and always read whole.
+func (r *reader) lines(handle func(record gjson.Result)) error {
 	file, err := os.Open(r.source.Name)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
+	if strings.HasSuffix(file.Name(), ".zst") {
+		return r.packedLines(file, handle)
+	}
 	size, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
 		return err
 	}
 	// A file that changed without growing was edited.
-	packed := strings.HasSuffix(file.Name(), ".zst")
-	if packed || r.Offset == 0 || size <= r.Offset || checksum(file, r.Offset) != r.Check {
+	if r.Offset == 0 || size <= r.Offset || edgeChecksum(file, r.Offset) != r.Check {
 		r.restart()
 	}
 	if _, err := file.Seek(r.Offset, io.SeekStart); err != nil {
 		return err
 	}
-	var from io.Reader = file
-	if packed {
-		unpacked, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxDocument))
-		if err != nil {
-			return err
-		}
-		defer unpacked.Close()
-		from = unpacked
+	if err := r.scan(file, handle); err != nil {
+		return err
 	}
-	if err := r.scan(from, handle); err != nil {
-		if !packed || r.ctx.Err() != nil {
-			return err
-		}
-		r.skip("damaged compressed file")
-	}
-	seal := func() { r.Check = checksum(file, r.Offset) }
-	if finish != nil {
-		finish(seal)
-	} else {
-		seal()
-	}
+	r.Check = edgeChecksum(file, r.Offset)
 	return nil
 }
 
-func (r *reader) scan(from io.Reader, handle func(gjson.Result)) error {
-	buffer := lineBuffers.Get().(*bufio.Reader)
-	defer lineBuffers.Put(buffer)
-	buffer.Reset(from)
-	for r.ctx.Err() == nil {
-		line, size, err := readLine(buffer)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		// Most of a transcript is never decoded, and copying it would cost more than the rest.
-		record := strings.TrimSpace(strings.TrimPrefix(unsafe.String(unsafe.SliceData(line), len(line)), byteOrderMark))
-		switch {
-		case err != nil && !gjson.Valid(record):
-			return nil // The host is still writing this line.
-		case size > MaxRecord:
-			r.skip("record over the size limit")
-		case strings.HasPrefix(record, "{") && strings.HasSuffix(record, "}"):
-			handle(gjson.Result{Type: gjson.JSON, Raw: record})
-		case record != "":
-			r.skip("line that is not JSON")
-		}
-		r.Offset += int64(size)
+// settleAt makes the next read of a JSON Lines file begin at an earlier record.
+func (r *reader) settleAt(offset int64) error {
+	file, err := os.Open(r.source.Name)
+	if err != nil {
+		return err
+	}
+	r.Offset, r.Check = offset, edgeChecksum(file, offset)
+	r.settle()
+	return file.Close()
+}
+
+func (r *reader) packedLines(file *os.File, handle func(gjson.Result)) error {
+	r.restart()
+	unpacked, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxDocument))
+	if err != nil {
+		return err
+	}
+	defer unpacked.Close()
+	if r.scan(unpacked, handle) != nil {
+		r.skip("damaged compressed file")
 	}
 	return r.ctx.Err()
 }
 
-// readLine returns the next line and its size. Of a line over MaxRecord it returns only the size.
-func readLine(from *bufio.Reader) (line []byte, size int, err error) {
-	var parts [][]byte
-	for {
-		line, err = from.ReadSlice('\n')
-		size += len(line)
-		more := errors.Is(err, bufio.ErrBufferFull)
-		switch {
-		case size > MaxRecord:
-			parts, line = nil, nil
-		case more:
-			parts = append(parts, bytes.Clone(line))
-		case parts != nil:
-			line = bytes.Join(append(parts, line), nil)
+// scan hands each record of a stream to handle, and advances r.Offset past it.
+func (r *reader) scan(from io.Reader, handle func(gjson.Result)) error {
+	buffer := lineBuffers.Get().(*bufio.Reader)
+	defer lineBuffers.Put(buffer)
+	buffer.Reset(from)
+	lines, start := textfile.NewLineReader(buffer, MaxRecord), r.Offset
+	for r.ctx.Err() == nil {
+		line, err := lines.Next()
+		tooLong := errors.Is(err, textfile.ErrLongLine)
+		if tooLong {
+			_, err = lines.SkipRest()
 		}
-		if !more {
-			return line, size, err
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		line = trimRecord(line)
+		switch {
+		case err != nil && (tooLong || !json.Valid(line)):
+			return nil // The file ends here, or the host is still writing this line.
+		case tooLong:
+			r.skip(overLimit)
+		case bytes.HasPrefix(line, []byte("{")) && bytes.HasSuffix(line, []byte("}")):
+			handle(gjson.Result{Type: gjson.JSON, Raw: string(line)})
+		case len(line) > 0:
+			r.skip("line that is not JSON")
+		}
+		r.Offset = start + lines.Offset
+	}
+	return r.ctx.Err()
+}
+
+func trimRecord(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) }
+
+// recordsAt visits the records of a JSON Lines file from an offset on, until visit returns false.
+// It is for looking something up, so a file that cannot be read just has no records.
+func recordsAt(path string, offset int64, visit func(gjson.Result) bool) {
+	file, err := os.OpenFile(path, textfile.ReadOnly, 0)
+	if err != nil {
+		return
+	}
+	defer func() { _ = file.Close() }()
+	lines := textfile.NewLineReader(bufio.NewReader(io.NewSectionReader(file, offset, maxDocument)), MaxRecord)
+	for {
+		line, err := lines.Next()
+		if !visit(gjson.ParseBytes(trimRecord(line))) || err != nil {
+			return
 		}
 	}
 }
 
-// checksum covers both ends of the first size bytes, which tells an append from a rewrite.
-func checksum(file *os.File, size int64) (sum uint32) {
+// edgeChecksum covers both ends of the first size bytes, which tells an append from a rewrite.
+func edgeChecksum(file *os.File, size int64) (sum uint32) {
 	edge := make([]byte, min(size, 4<<10))
 	for _, at := range []int64{0, size - int64(len(edge))} {
 		n, _ := file.ReadAt(edge, at) // A short read gives another sum, as it should.
 		sum = crc32.Update(sum, crc32.IEEETable, edge[:n])
 	}
 	return sum
-}
-
-// readFile returns a regular file of at most limit bytes.
-func readFile(path string, limit int64) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	if !info.Mode().IsRegular() || info.Size() > limit {
-		return "", fmt.Errorf("%s is not a regular file of at most %d MiB", path, limit>>20)
-	}
-	data, err := os.ReadFile(path)
-	return strings.TrimPrefix(string(data), byteOrderMark), err
-}
-
-func readJSON(path string) (gjson.Result, error) {
-	data, err := readFile(path, maxDocument)
-	if err == nil && !gjson.Valid(data) {
-		err = fmt.Errorf("%s is not valid JSON", path)
-	}
-	return gjson.Parse(data), err
-}
-
-// savedOutput returns the long output that a host moved to a file in dir, or else the preview. Of
-// the path that the transcript gives, only the last element counts: it must not lead elsewhere.
-func savedOutput(dir, path, preview string) string {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return preview
-	}
-	defer func() { _ = root.Close() }()
-	name := path[strings.LastIndexAny(path, `/\`)+1:]
-	if info, err := root.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > MaxRecord {
-		return preview
-	}
-	data, err := root.ReadFile(name)
-	if err != nil {
-		return preview
-	}
-	return string(data)
 }

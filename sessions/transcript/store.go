@@ -1,16 +1,16 @@
 package transcript
 
 import (
-	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
-	_ "modernc.org/sqlite" // the driver
+	"golang.org/x/sync/errgroup"
 )
 
 // A Store is a folder or database in which a host keeps transcripts.
@@ -23,23 +23,51 @@ type Store struct {
 	Version int
 
 	list    func(*Store)
+	prune   []string // names of folders that hold no transcripts, and may hold many files
 	sources []Source
 	err     error
-	db      *sql.DB
+	db      *database
 }
 
 // List returns the store's transcripts; a store that does not exist has none. With an error, the
 // list holds those that could be seen. Close the store once they are read.
-func (s *Store) List() ([]Source, error) {
+func (s *Store) List() (sources []Source, err error) {
+	defer func() {
+		if fault := recover(); fault != nil { // One strange store must not stop the others.
+			err = fmt.Errorf("a fault in smol: %v", fault)
+		}
+	}()
 	s.sources, s.err = nil, nil
 	s.list(s)
 	return s.sources, s.err
 }
 
+// A Listing is what List returned for one store.
+type Listing struct {
+	Sources []Source
+	Err     error
+}
+
+// ListAll lists stores side by side, and returns a listing for each.
+func ListAll(stores []*Store) []Listing {
+	const atOnce = 8 // more than there may be cores, since a store can wait for a disk or a lock
+	listings := make([]Listing, len(stores))
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for i, store := range stores {
+		group.Go(func() error {
+			listings[i].Sources, listings[i].Err = store.List()
+			return nil
+		})
+	}
+	_ = group.Wait() // Each listing has its own error.
+	return listings
+}
+
 // Close releases what List opened.
 func (s *Store) Close() {
 	if s.db != nil {
-		_ = s.db.Close() // It was only read.
+		s.db.close()
 	}
 }
 
@@ -56,88 +84,62 @@ func (s *Store) walk(dir string, depth int, visit func(path string, info fs.File
 	s.fail(err)
 	for _, entry := range entries {
 		path := dir + string(filepath.Separator) + entry.Name()
-		linked := entry.Type()&fs.ModeSymlink != 0
-		folder := entry.IsDir()
-		if wanted := hasSuffix(path, suffixes); linked || wanted && !folder {
+		wanted := slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) })
+		isLink, isFolder := entry.Type()&fs.ModeSymlink != 0, entry.IsDir()
+		if isLink || wanted && !isFolder {
 			info, err := os.Stat(path)
 			if err != nil {
-				if linked && s.err == nil {
-					s.err = err // What it points to may be on a disk that is away.
+				if isLink && s.err == nil {
+					s.err = err // A link's target may be on a disk that is away, so its absence is no deletion.
 				}
 				s.fail(err)
 				continue
 			}
-			if folder = info.IsDir(); wanted && info.Mode().IsRegular() {
+			isFolder = info.IsDir()
+			if wanted && info.Mode().IsRegular() {
 				visit(path, info)
 			}
 		}
-		if folder && depth > 0 && entry.Name() != claudeResults {
+		if isFolder && depth > 0 && !slices.Contains(s.prune, entry.Name()) {
 			s.walk(path, depth-1, visit, suffixes...)
 		}
 	}
 }
 
-func hasSuffix(name string, suffixes []string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(name, suffix) {
-			return true
+// subfolders returns the paths of the folders in dir, and of links that may lead to one.
+func (s *Store) subfolders(dir string) (paths []string) {
+	entries, err := os.ReadDir(dir)
+	s.fail(err)
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
-	return false
+	return paths
 }
 
+// addFile adds a transcript that the host rewrites.
 func (s *Store) addFile(path string, info fs.FileInfo, read func(*reader) error) *Source {
 	s.sources = append(s.sources, Source{Store: s, Name: path, Stamp: stamp(info), Modified: info.ModTime(), read: read})
 	return &s.sources[len(s.sources)-1]
+}
+
+// addLog adds a transcript that the host only appends to.
+func (s *Store) addLog(path string, info fs.FileInfo, read func(*reader) error) *Source {
+	source := s.addFile(path, info, read)
+	source.appendOnly = true
+	return source
 }
 
 func stamp(info fs.FileInfo) string {
 	return strconv.FormatInt(info.Size(), 36) + "." + strconv.FormatInt(info.ModTime().UnixNano(), 36)
 }
 
-// DatabaseURI names a SQLite file in a way that keeps ? and # in its path from being read as options.
-func DatabaseURI(path, options string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}).String()
-}
-
-// openDatabase opens a host's database for reading. Even a reader would leave -wal and -shm files
-// beside one that is not in use, so that is read without locks; intact then tells whether it stayed so.
-func openDatabase(path string) (db *sql.DB, intact func() error, err error) {
-	before, err := os.Stat(path)
+// fileStamp returns the stamp of a file that goes with a transcript, or "" if there is none.
+func fileStamp(path string) string {
+	info, err := os.Stat(path)
 	if err != nil {
-		return nil, nil, err
+		return ""
 	}
-	options, intact := "mode=ro&_pragma=busy_timeout(2000)", func() error { return nil }
-	if _, err := os.Stat(path + "-wal"); err != nil {
-		options += "&immutable=1"
-		intact = func() error {
-			if after, err := os.Stat(path); err != nil || stamp(after) != stamp(before) {
-				return errors.New("the database changed while it was read")
-			}
-			return nil
-		}
-	}
-	db, err = sql.Open("sqlite", DatabaseURI(path, options))
-	return db, intact, err
-}
-
-// A Querier is a database or a transaction.
-type Querier interface {
-	Query(query string, args ...any) (*sql.Rows, error)
-}
-
-// EachRow scans each row of a query into the targets, and then calls visit.
-func EachRow(db Querier, query string, args, targets []any, visit func()) error {
-	rows, err := db.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = rows.Close() }()
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		visit()
-	}
-	return rows.Err()
+	return stamp(info)
 }
