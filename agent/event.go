@@ -84,7 +84,8 @@ type State struct {
 	ContextSize int     `json:"contextSize"` // 0 while it is unknown
 	TokensIn    int     `json:"tokensIn"`
 	TokensOut   int     `json:"tokensOut"`
-	Cost        float64 `json:"cost"` // US dollars, subagents included
+	Cost        float64 `json:"cost"`                  // US dollars, subagents included
+	CostUnknown bool    `json:"costUnknown,omitempty"` // Cost leaves out a model whose price is not known
 
 	Plan      *Plan      `json:"plan,omitempty"`      // the latest one
 	Queue     []Queued   `json:"queue,omitempty"`     // prompts that the model has not got yet

@@ -83,6 +83,7 @@ func (c *conversation) ask(ctx context.Context) (history.Message, error) {
 	m, thinking := c.model()
 	reply, err := m.Ask(ctx, c.request(m, thinking), c.listener())
 	if errors.Is(err, model.ErrOverflow) { // Our count of tokens is only an estimate.
+		c.emit(Event{Type: Discard}) // A window can also run out in the middle of a reply.
 		if failure := c.compact(ctx, m, ""); failure != nil {
 			return reply, errors.Join(err, failure)
 		}
@@ -126,7 +127,11 @@ func (c *conversation) listener() model.Listener {
 		Reasoning: func(delta string) { c.emit(Event{Type: Reasoning, Text: delta}) },
 		Retry: func(cause error, wait time.Duration) {
 			c.emit(Event{Type: Discard})
-			c.emit(Event{Type: Warning, Text: fmt.Sprintf("%v. Trying again in %v.", cause, wait.Round(10*time.Millisecond))})
+			when := ""
+			if wait > 0 {
+				when = fmt.Sprint(" in ", wait.Round(10*time.Millisecond))
+			}
+			c.emit(Event{Type: Warning, Text: fmt.Sprintf("%v. Trying again%s.", cause, when)})
 		},
 	}
 }

@@ -74,7 +74,7 @@ func (c *conversation) publish(before ...Event) {
 		s.Session, s.Title = c.log.ID, branch.Title()
 		s.Workspace = c.parts.workspace.Root
 		s.TokensIn, s.TokensOut = used.Total-used.Output, used.Output
-		s.Cost = used.Cost.Total
+		s.Cost, s.CostUnknown = used.Cost.Total, used.Cost.Unknown
 		s.ContextUsed = contextUsed
 		if m != nil && m.Ref() == s.Model {
 			s.ContextSize = m.Context() // A local model's is known only after its first request.

@@ -6,10 +6,8 @@ import (
 	"image"
 	"image/png"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -18,11 +16,14 @@ import (
 	"smol/fixtures/model"
 )
 
-// The scripted model takes anything, so these tests hold requests to the providers' own rules.
-
+// providersRig has keys for the hosted providers, and a stand-in that fails the test on any request that they forbid.
 func providersRig(t *testing.T, script model.Script) *rig {
-	r := hostedRig(t, script)
-	for _, name := range strings.Fields("ANTHROPIC OPENAI GEMINI GROQ CEREBRAS DEEPSEEK MOONSHOT") {
+	r := hostedRig(t, nil)
+	r.model = model.StartStrict(script, func(objection string) { t.Error(objection) })
+	t.Cleanup(r.model.Close)
+	r.opts.Env.HTTP = &http.Client{Transport: detour(r.model.URL)}
+	const names = "ANTHROPIC OPENAI GEMINI OPENROUTER XAI GROQ CEREBRAS DEEPSEEK MOONSHOT ZAI VENICE AI_GATEWAY OPENCODE"
+	for name := range strings.FieldsSeq(names) {
 		r.opts.Env.Vars[name+"_API_KEY"] = "k"
 	}
 	return r
@@ -47,7 +48,8 @@ func TestClaudeIsAskedToThinkInTheFormThatItTakes(t *testing.T) {
 			t.Errorf("%d cache marks", marks)
 		}
 	}
-	if f.send("/model anthropic/claude-haiku-4-5"); f.State().ContextSize != 200_000 {
+	f.send("/model anthropic/claude-haiku-4-5")
+	if f.State().ContextSize != 200_000 {
 		t.Errorf("a name without its date: %+v", f.State())
 	}
 }
@@ -71,8 +73,8 @@ func TestAHistoryFitsTheNextModel(t *testing.T) {
 }
 
 func TestMistralsRolesAlternate(t *testing.T) {
-	r := newRig(t, model.Steps(thoughtfulRead))
-	r.opts.Model = "Devstral-Small.gguf"
+	r := providersRig(t, model.Steps(thoughtfulRead))
+	r.opts.BaseURL, r.opts.Model = r.model.URL, "Devstral-Small.gguf"
 	r.configure(args{"agent": args{"steps": 1}})
 	f := r.open()
 	f.do("Look.")
@@ -94,7 +96,8 @@ func TestReasoningThatWouldBeRefusedIsLeftOut(t *testing.T) {
 	f.must("Go on.")
 	f.must("/compact")
 	before := len(r.model.Requests())
-	if f.must("And on."); len(r.model.Requests()) != before+1 || !strings.Contains(r.sent("messages"), `"assistant"`) {
+	f.must("And on.")
+	if len(r.model.Requests()) != before+1 || !strings.Contains(r.sent("messages"), `"assistant"`) {
 		t.Errorf("reasoning from before the summary was sent, or nothing was kept: %s", r.sent("messages"))
 	}
 }
@@ -113,27 +116,27 @@ func TestSchemasArriveWhole(t *testing.T) {
 	}
 }
 
+// inTurn gives these replies to the first requests, and echoes after them.
+func inTurn(replies ...model.Reply) model.Script {
+	var asked atomic.Int32
+	return func(q model.Request) model.Reply {
+		if n := int(asked.Add(1)); n <= len(replies) {
+			return replies[n-1]
+		}
+		return echo(q)
+	}
+}
+
+func events(all ...string) model.Reply { return model.Reply{Events: all} }
+
 // stream has the rig ask a server that sends these events, a list to each request in turn.
 func (r *rig) stream(api string, replies ...[]string) {
-	next := make(chan []string, len(replies))
+	var script []model.Reply
 	for _, reply := range replies {
-		next <- reply
+		script = append(script, events(reply...))
 	}
-	close(next)
-	scripted, _ := url.Parse(r.model.URL)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		reply, ok := <-next
-		if !ok {
-			httputil.NewSingleHostReverseProxy(scripted).ServeHTTP(w, request)
-			return
-		}
-		w.Header().Set("Content-Type", "text/event-stream")
-		for _, event := range reply {
-			fmt.Fprintf(w, "data: %s\n\n", event)
-		}
-	}))
-	r.Cleanup(server.Close)
-	r.opts.BaseURL, r.opts.API = server.URL, api
+	r.model.Play(inTurn(script...))
+	r.opts.API = api
 }
 
 func TestGeminisRunningCountIsNotAddedUp(t *testing.T) {

@@ -128,12 +128,12 @@ func (m Message) Shown() string {
 	return m.Content.Text()
 }
 
-// Reasons reports whether the message holds reasoning.
-func (m Message) Reasons() bool { return len(m.Content.Of(BlockThinking)) > 0 }
-
-// WithoutReasoning returns the message without its reasoning.
+// WithoutReasoning returns the message without its reasoning, and without the signatures, which refer to that.
 func (m Message) WithoutReasoning() Message {
 	m.Content = slices.DeleteFunc(slices.Clone(m.Content), func(b Block) bool { return b.Type == BlockThinking })
+	for i := range m.Content {
+		m.Content[i].Signature = ""
+	}
 	return m
 }
 
@@ -155,10 +155,13 @@ const (
 // Block is a part of a message.
 type Block struct {
 	Type string `json:"type"`
-	Text string `json:"text,omitempty"`
+	// Signature is what the provider sent with a block of any type. Only the model that wrote it gets it back.
+	Signature string `json:"thinkingSignature,omitempty"`
 
-	Thinking  string `json:"thinking,omitempty"`
-	Signature string `json:"thinkingSignature,omitempty"` // opaque; its own model gets it back
+	Text  string `json:"text,omitempty"`
+	Phase string `json:"phase,omitempty"` // OpenAI's mark on a text: commentary or final_answer
+
+	Thinking string `json:"thinking,omitempty"`
 
 	ID        string          `json:"id,omitempty"`
 	Name      string          `json:"name,omitempty"`
@@ -211,7 +214,8 @@ type Usage struct {
 	CacheWrite int `json:"cacheWrite"`
 	Total      int `json:"totalTokens"`
 	Cost       struct {
-		Total float64 `json:"total"` // US dollars
+		Total   float64 `json:"total"`             // US dollars
+		Unknown bool    `json:"unknown,omitempty"` // Total leaves out tokens whose price is not known
 	} `json:"cost"`
 }
 
@@ -223,4 +227,5 @@ func (u *Usage) Add(more Usage) {
 	u.CacheWrite += more.CacheWrite
 	u.Total += more.Total
 	u.Cost.Total += more.Cost.Total
+	u.Cost.Unknown = u.Cost.Unknown || more.Cost.Unknown
 }

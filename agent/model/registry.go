@@ -9,16 +9,16 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"charm.land/catwalk/pkg/catwalk"
+	"sync"
 
 	"smol/internal/config"
 )
 
 // ErrNone says how to get a model.
-var ErrNone = errors.New(`no model is set up. Set a key such as ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or save one with /login;
-or start llama.cpp, Ollama or LM Studio on this machine;
-or name any compatible server with --base-url URL --model NAME`)
+var ErrNone = errors.New("no model is set up. " +
+	"Set a key such as ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or save one with /login;\n" +
+	"or start llama.cpp, Ollama or LM Studio on this machine;\n" +
+	"or name any compatible server with --base-url URL --model NAME")
 
 // Registry knows the providers, and which of them this user can reach.
 type Registry struct {
@@ -37,16 +37,14 @@ func NewRegistry(env config.Env, own map[string]Provider) (*Registry, error) {
 		if !slices.Contains(APIs, cmp.Or(p.API, "chat")) {
 			return nil, fmt.Errorf("the provider %s has the unknown API %q; use %s", id, p.API, strings.Join(APIs, ", "))
 		}
-		if i := r.index(id); i >= 0 {
-			known := r.Providers[i]
-			if !slices.Contains(APIs, known.API) {
-				known.API = "chat"
-			}
-			r.Providers[i] = Provider{id, cmp.Or(p.KeyName, known.KeyName), p.URL, cmp.Or(p.API, known.API), p.Context}
-		} else {
-			p.ID = id
-			r.Providers = append(r.Providers, p)
+		if r.index(id) < 0 {
+			r.Providers = append(r.Providers, Provider{ID: id})
 		}
+		amended := &r.Providers[r.index(id)]
+		amended.URL = p.URL
+		amended.Context = p.Context
+		amended.KeyName = cmp.Or(p.KeyName, amended.KeyName)
+		amended.API = cmp.Or(p.API, amended.API)
 	}
 	return r, nil
 }
@@ -63,67 +61,47 @@ func (r *Registry) Provider(id string) (Provider, bool) {
 	return Provider{}, false
 }
 
-// listing is the catalogue's page for p; empty for a provider of the user's own.
-func listing(p Provider) catwalk.Provider {
-	if !slices.ContainsFunc(hosted, func(h Provider) bool { return h.ID == p.ID }) {
-		return catwalk.Provider{}
-	}
-	return catalogue()[p.ID]
+// An account is a provider with the user's key for it.
+type account struct {
+	Provider
+	key      config.Key
+	borrowed bool
+	env      config.Env
 }
 
-// connect returns a maker of p's models, or an error if p needs a key and has none.
-func (r *Registry) connect(p Provider) (func(id string) *Model, error) {
+// account fails if p needs a key and has none.
+func (r *Registry) account(p Provider) (account, error) {
 	key, borrowed, err := r.Key(p)
-	if err != nil {
-		return nil, err
+	if err == nil && key.Value == "" && p.needsKey() {
+		err = fmt.Errorf("there is no key for %s; set %s, or save one with /login %s", p.ID, p.KeyName, p.ID)
 	}
-	if key.Value == "" && p.KeyName != "" && p.ID != Custom {
-		return nil, fmt.Errorf("there is no key for %s; set %s, or save one with /login %s", p.ID, p.KeyName, p.ID)
-	}
-	page := listing(p)
-	return func(id string) *Model {
-		m := &Model{
-			Provider: p.ID, ID: id, spec: catwalk.Model{CanReason: true, SupportsImages: true}, http: r.env.HTTP,
-			api: cmp.Or(p.API, "chat"), url: strings.TrimRight(cmp.Or(p.URL, page.APIEndpoint), "/"), key: key.Value,
-		}
-		for _, spec := range page.Models { // Claude's names also work without their date
-			if spec.ID == id || m.spec.ID == "" && strings.HasPrefix(spec.ID, id+"-202") {
-				m.spec = spec
-			}
-		}
-		if strings.Count(m.url, "/") == 2 && (m.api == "chat" || m.api == "responses") {
-			m.url += "/v1" // a bare host
-		}
-		if borrowed {
-			m.Borrowed = key.Source
-		}
-		m.context.Store(cmp.Or(int64(p.Context), m.spec.ContextWindow))
-		return m
-	}, nil
+	return account{p, key, borrowed, r.env}, err
 }
 
-// Available lists the models that can be used now, local ones first.
+func (a account) model(id string) *Model {
+	api := a.apiFor(id)
+	m := &Model{
+		Provider: a.ID, ID: id, known: a.factsAbout(id),
+		api: api, url: a.address(api), key: a.key.Value, dialect: a.dialect, http: a.env.HTTP,
+	}
+	if a.borrowed {
+		m.Borrowed = a.key.Source
+	}
+	return m
+}
+
+// Available lists the models that can be used now, local ones first. It asks each provider that has a key.
 func (r *Registry) Available(ctx context.Context) []*Model {
-	all := r.Local(ctx)
-	for _, p := range r.Providers {
-		if key, _, _ := r.Key(p); key.Value == "" && p.KeyName != "" && p.ID != Custom {
-			continue
-		}
-		model, err := r.connect(p)
-		if err != nil {
-			continue
-		}
-		specs := listing(p).Models
-		for _, spec := range specs {
-			all = append(all, model(spec.ID))
-		}
-		if len(specs) == 0 {
-			for _, offer := range model("").offers(ctx) {
-				all = append(all, model(offer.id))
-			}
+	found := make([][]*Model, len(r.Providers))
+	var asking sync.WaitGroup
+	for i, p := range r.Providers {
+		if a, err := r.account(p); err == nil {
+			asking.Go(func() { found[i] = a.models(ctx) })
 		}
 	}
-	return all
+	local := r.Local(ctx)
+	asking.Wait()
+	return append(local, slices.Concat(found...)...)
 }
 
 // Find returns the model that ref names: provider/model, a provider alone for
@@ -134,16 +112,26 @@ func (r *Registry) Find(ctx context.Context, ref string) (*Model, error) {
 		provider = "gemini"
 	}
 	if p, ok := r.Provider(provider); ok {
-		model, err := r.connect(p)
+		a, err := r.account(p)
 		if err != nil {
 			return nil, err
 		}
-		if id = cmp.Or(id, listing(p).DefaultLargeModelID); id != "" {
-			return model(id), nil
+		if id := cmp.Or(id, p.defaultModel); id != "" {
+			return a.model(id), nil
 		}
 	}
+	var candidates []*Model
+	if provider == Local { // no hosted provider need hear of it
+		candidates = r.Local(ctx)
+	} else {
+		candidates = r.Available(ctx)
+	}
+	return pick(candidates, ref)
+}
+
+func pick(candidates []*Model, ref string) (*Model, error) {
 	var near []*Model
-	for _, m := range r.Available(ctx) {
+	for _, m := range candidates {
 		if m.Ref() == ref || m.ID == ref {
 			return m, nil
 		}
@@ -157,20 +145,21 @@ func (r *Registry) Find(ctx context.Context, ref string) (*Model, error) {
 	case 1:
 		return near[0], nil
 	}
-	return nil, fmt.Errorf("%q fits %d models, such as %s and %s; name one in full", ref, len(near), near[0].Ref(), near[1].Ref())
+	return nil, fmt.Errorf("%q fits %d models, such as %s and %s; name one in full",
+		ref, len(near), near[0].Ref(), near[1].Ref())
 }
 
-// Default picks a model: by a key of the user's own, else a local one, else by a project's key.
+// Default picks a model: by a key that the user set for it, else a local one, else by any other key.
 func (r *Registry) Default(ctx context.Context) (*Model, error) {
-	var lender string
+	var lastResort string
 	for _, p := range r.Providers {
 		key, borrowed, err := r.Key(p)
 		switch {
 		case err != nil:
 			return nil, err
-		case key.Value == "" || listing(p).DefaultLargeModelID == "":
-		case borrowed:
-			lender = cmp.Or(lender, p.ID)
+		case key.Value == "" || !p.isHosted():
+		case borrowed || p.commonKey:
+			lastResort = cmp.Or(lastResort, p.ID)
 		default:
 			return r.Find(ctx, p.ID)
 		}
@@ -178,8 +167,8 @@ func (r *Registry) Default(ctx context.Context) (*Model, error) {
 	if local := r.Local(ctx); len(local) > 0 {
 		return local[0], nil
 	}
-	if lender != "" {
-		return r.Find(ctx, lender)
+	if lastResort != "" {
+		return r.Find(ctx, lastResort)
 	}
 	return nil, ErrNone
 }

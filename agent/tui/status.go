@@ -26,7 +26,7 @@ func (r *renderer) status(s agent.State) []string {
 	if s.Plan != nil && s.Plan.Total > 0 {
 		right = append(right, r.accent.Render(fmt.Sprintf("plan %d/%d", s.Plan.Done, s.Plan.Total)))
 	}
-	right = append(right, r.contextUsed(s), r.muted.Render(fmt.Sprintf("$%.2f", s.Cost)))
+	right = append(right, r.contextUsed(s), r.muted.Render(cost(s)))
 
 	dot := r.muted.Render(" · ")
 	first, second := strings.Join(left, dot), strings.Join(right, dot)
@@ -46,6 +46,16 @@ func (r *renderer) contextUsed(s agent.State) string {
 		style = r.warning
 	}
 	return style.Render(fmt.Sprintf("%d%% of %s", percent, tokens(s.ContextSize)))
+}
+
+func cost(s agent.State) string {
+	switch {
+	case !s.CostUnknown:
+		return fmt.Sprintf("$%.2f", s.Cost)
+	case s.Cost > 0:
+		return fmt.Sprintf("over $%.2f", s.Cost)
+	}
+	return "$?"
 }
 
 func tokens(n int) string {

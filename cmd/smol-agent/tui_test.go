@@ -207,7 +207,7 @@ func TestTerminalResizes(t *testing.T) {
 	w := d.open(d.agent("hello"), 200, color.Black)
 	w.see(sentence, idle)
 	w.resize(60, 30)
-	w.see("$0.00")
+	w.see("$?")
 	w.press("again"+enter, "❯ again")
 	_, err := w.Wait(func(screen string) bool { // the old answer stays as it was printed, and the new one fits
 		_, answer, _ := strings.Cut(screen, "❯ again")

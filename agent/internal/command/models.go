@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,17 +41,24 @@ func (s *Set) model(ctx context.Context, args string) (Reply, error) {
 func (s *Set) chooseModel(title string, models []*model.Model) Reply {
 	var choices []Choice
 	for _, m := range models {
-		detail := m.Server
-		if in, out := m.Price(); m.Context() > 0 {
-			detail = fmt.Sprintf("%dk context, $%.3g in, $%.3g out", m.Context()/1000, in, out)
-		}
-		choices = append(choices, Choice{Label: m.Ref(), Detail: detail, Save: "/model save " + m.Ref()})
+		choices = append(choices, Choice{Label: m.Ref(), Detail: describeModel(m), Save: "/model save " + m.Ref()})
 	}
 	var current string
 	if m, _ := s.Models.Current(); m != nil {
 		current = m.Ref()
 	}
 	return choose(title, "/model", current, choices)
+}
+
+func describeModel(m *model.Model) string {
+	if m.Context() == 0 {
+		return cmp.Or(m.Server, "price unknown")
+	}
+	price := "price unknown"
+	if in, out := m.Price(); m.Priced() {
+		price = fmt.Sprintf("$%.3g in, $%.3g out", in, out)
+	}
+	return fmt.Sprintf("%dk context, %s", m.Context()/1000, price)
 }
 
 func (s *Set) llama(ctx context.Context, args string) (Reply, error) {

@@ -69,21 +69,37 @@ func (p Plan) Summarise(ctx context.Context, m *model.Model, session, instructio
 	for _, part := range p.parts {
 		question := fmt.Sprintf("<earlier-summary>\n%s\n</earlier-summary>\n<transcript>\n%s</transcript>\n%s",
 			entry.Summary, part, cmp.Or(instructions, "Write the summary."))
-		reply, err := m.Ask(ctx, model.Request{
-			System: summariser, Messages: []history.Message{{Role: history.User, Content: history.Text(question)}},
-			Thinking: "off", MaxOutput: min(m.Context()/6, maxSummary), Session: session,
-		}, model.Listener{})
-		entry.Summary = strings.TrimSpace(reply.Content.Text())
-		if err == nil && entry.Summary == "" {
-			err = errors.New("the model gave no summary")
-		}
+		reply, err := askForSummary(ctx, m, session, question)
 		if err != nil {
 			return history.Entry{}, fmt.Errorf("compacting failed, and the conversation is as it was: %w", err)
 		}
+		entry.Summary = strings.TrimSpace(reply.Content.Text())
 		entry.Usage.Add(reply.Usage)
 	}
 	entry.Summary = tool.TruncateMiddle(entry.Summary, m.Context()/2)
 	return entry, nil
+}
+
+// askForSummary returns a summary that is whole. A model that cannot stop
+// thinking may use up the limit on that, so it gets a second try with more room.
+func askForSummary(ctx context.Context, m *model.Model, session, question string) (history.Message, error) {
+	var used history.Usage
+	for _, limit := range []int{min(m.Context()/6, maxSummary), min(m.Context()/3, 4*maxSummary)} {
+		reply, err := m.Ask(ctx, model.Request{
+			System: summariser, Messages: []history.Message{{Role: history.User, Content: history.Text(question)}},
+			Thinking: "off", MaxOutput: limit, Session: session,
+		}, model.Listener{})
+		if err != nil {
+			return history.Message{}, err
+		}
+		used.Add(reply.Usage)
+		if reply.StopReason == history.Stop {
+			reply.Usage = used
+			return reply, nil
+		}
+		question += "\nKeep it short: the last summary was cut off."
+	}
+	return history.Message{}, errors.New("the model did not finish the summary")
 }
 
 func opensTurn(e *history.Entry) bool { return e.Is(history.User) || e.Is(history.Assistant) }
