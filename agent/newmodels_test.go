@@ -2,11 +2,14 @@ package agent_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
+	models "smol/agent/model"
 	"smol/fixtures/model"
 )
 
@@ -183,6 +186,26 @@ func TestOpenAIsCacheWritesAndLongPromptsAreBilled(t *testing.T) {
 		f.must("Hello.")
 		if s := f.State(); math.Abs(s.Cost-want) > 1e-9 || s.CostUnknown || s.ContextSize != 272_000 {
 			t.Errorf("want the cost %v: %+v", want, s)
+		}
+	}
+}
+
+func TestTheManualListsEachProvidersDefault(t *testing.T) {
+	r := hostedRig(t, echo)
+	manual, err := os.ReadFile("../docs/models.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	registry, _ := models.NewRegistry(r.opts.Env, nil)
+	for _, p := range registry.Providers {
+		r.opts.Env.Vars[p.KeyName] = "k"
+		m, err := registry.Find(t.Context(), p.ID)
+		if err != nil {
+			t.Fatal(err)
+		}
+		contains(t, string(manual), fmt.Sprintf("| `%s` | `%s` | `%s` |", p.ID, p.KeyName, m.ID))
+		if !m.Priced() && p.ID != "groq" && p.ID != "huggingface" { // the catalogue has no model of theirs that is still served
+			t.Errorf("%s is not in the catalogue", m.Ref())
 		}
 	}
 }

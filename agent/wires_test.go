@@ -31,7 +31,9 @@ func providersRig(t *testing.T, script model.Script) *rig {
 
 func (r *rig) sent(path string) string { return gjson.GetBytes(r.last().Body, path).Raw }
 
-var thoughtfulRead = model.Reply{Reasoning: "Hm.", Signature: "signed", Calls: []model.Call{{ID: "call_0", Name: "read", Args: `{"path":"."}`}}}
+var thoughtfulRead = model.Reply{
+	Reasoning: "Hm.", Signature: "signed", Calls: []model.Call{{ID: "call_0", Name: "read", Args: `{"path":"."}`}},
+}
 
 func TestClaudeIsAskedToThinkInTheFormThatItTakes(t *testing.T) {
 	r := providersRig(t, echo)

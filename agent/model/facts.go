@@ -114,7 +114,8 @@ var corrections = sync.OnceValue(func() []correction {
 		},
 		{
 			// These think unless they are told not to.
-			regexp.MustCompile(`^(deepseek/|moonshot/kimi-k2\.[56]|(zai|zhipu)/glm-(4|5(\.[12])?(-|$))|gemini/gemini-2\.5-flash)`),
+			regexp.MustCompile(`^(deepseek/|gemini/gemini-2\.5-flash|moonshot/kimi-k2\.[56]|` +
+				`(zai|zhipu)/glm-(4|5(\.[12])?(-|$)))`),
 			func(f *facts) {
 				f.canStopThinking = true
 				f.usualLevel = "medium"

@@ -35,7 +35,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	log.SetOutput(io.Discard) // the provider SDKs log errors that they also return, into the middle of a front
+	log.SetOutput(io.Discard) // libraries would log into the middle of a front
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once

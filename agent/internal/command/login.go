@@ -36,8 +36,8 @@ func (s *Set) login(ctx context.Context, args string) (Reply, error) {
 func (s *Set) signIn(ctx context.Context, provider model.Provider) error {
 	err := s.Models.Registry().SignIn(ctx, provider, func(link string) {
 		// In a code block, the link is not broken across lines.
-		s.Printer.Outputf("Sign in with a browser on this machine:\n\n%s\n\nOr interrupt this, and paste a key with `/login %s key`.",
-			markdown.CodeBlock("", link), provider.ID)
+		s.Printer.Outputf("Sign in with a browser on this machine:\n\n%s\n\n"+
+			"Or interrupt this, and paste a key with `/login %s key`.", markdown.CodeBlock("", link), provider.ID)
 		s.openBrowser(link)
 	})
 	if err != nil {

@@ -41,6 +41,7 @@ export interface State {
   contextUsed: number;
   contextSize: number;
   cost: number;
+  costUnknown?: boolean;
   plan?: { topic: string; done: number; total: number };
   queue?: { text: string; delivery: string }[];
   approvals?: Approval[];

@@ -88,7 +88,7 @@ export function Composer(): VNode {
   );
 }
 
-function Status({ model, mode, thinking, contextUsed, contextSize, cost }: State): VNode {
+function Status({ model, mode, thinking, contextUsed, contextSize, cost, costUnknown }: State): VNode {
   const chip = (command: string, label: string, value: string): VNode => (
     <button
       type="button"
@@ -108,7 +108,8 @@ function Status({ model, mode, thinking, contextUsed, contextSize, cost }: State
       {thinking !== "off" && chip("/thinking", "Thinking", thinking)}
       <small class="grow usage clip" title={`${contextUsed} of ${contextSize || "?"} tokens of context`}>
         {contextUsed > 0 && contextSize > 0 && `${Math.ceil((100 * contextUsed) / contextSize)}% of context`}
-        {cost > 0 && ` · $${cost.toFixed(cost < 0.1 ? 3 : 2)}`}
+        {cost > 0 && ` · ${costUnknown ? "over " : ""}$${cost.toFixed(cost < 0.1 ? 3 : 2)}`}
+        {cost === 0 && costUnknown && " · cost unknown"}
       </small>
     </>
   );
