@@ -54,7 +54,8 @@ func TestTheProviderIsAskedAboutANewModel(t *testing.T) {
 			{"supported":true,"low":{"supported":true},"high":{"supported":true},"max":{"supported":false}}}}]}`,
 		"/v1beta/models": `{"models":[{"name":"models/gemini-4-argon","inputTokenLimit":500000,"outputTokenLimit":32768},
 			{"name":"models/gemini-embedding-2"}]}`,
-		"/api/v1/models": `{"data":[{"id":"acme/novel-1","context_length":300000,"pricing":{"prompt":"0.000002","completion":"0.00001"}}]}`,
+		"/api/v1/models": `{"data":[{"id":"acme/novel-1","context_length":300000,"supported_parameters":["tools"],
+			"pricing":{"prompt":"0.000002","completion":"0.00001"}}]}`,
 	})
 	r.opts.Thinking = "max"
 	f := r.open()
@@ -76,6 +77,7 @@ func TestTheProviderIsAskedAboutANewModel(t *testing.T) {
 	offered := f.send("/model")
 	contains(t, pick(t, offered, "anthropic/claude-opus-5-5").Detail, "2000k context, price unknown")
 	contains(t, pick(t, offered, "gemini/gemini-4-argon").Detail, "500k context")
+	contains(t, pick(t, offered, "acme/novel-1").Detail, "300k context, $2 in, $10 out")
 	contains(t, pick(t, offered, "groq/").Label, "gpt-oss-120b")
 	f.refuses("/model gemini-embedding", "no available model")
 }
@@ -88,6 +90,7 @@ func TestOffAsksForAsLittleThinkingAsTheModelAllows(t *testing.T) {
 		"anthropic/claude-sonnet-5":              `"thinking":{"type":"disabled"}`,
 		"anthropic/claude-fable-5":               `"effort":"low"`,
 		"anthropic/claude-opus-5-5":              `"effort":"low"`,
+		"vercel/anthropic/claude-fable-5":        `"effort":"low"`,
 		"openai/gpt-5.6-sol":                     `"effort":"none"`,
 		"openai/gpt-6.1-sol":                     `"effort":"low"`,
 		"openai/gpt-4.1":                         "!reasoning",

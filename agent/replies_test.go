@@ -163,6 +163,13 @@ func TestAnImageDoesNotBreakATextOnlyModel(t *testing.T) {
 	}
 }
 
+func TestAPassingFaultCostsNoImages(t *testing.T) {
+	r := newRig(t, inTurn(model.Use("read", args{"path": "page.png"}), model.Reply{Status: 503, Error: "The image service is down."}))
+	r.write("page.png", picture(1, 1))
+	r.open().must("Look.")
+	contains(t, string(r.last().Body), "data:image/png")
+}
+
 func TestCallsFromGateways(t *testing.T) {
 	call := func(head, name, arguments string) string {
 		return chunk(fmt.Sprintf(`{"tool_calls":[{%s"function":{"name":%q,"arguments":%q}}]}`, head, name, arguments))

@@ -3,7 +3,6 @@ package model
 import (
 	"errors"
 	"math"
-	"net/http"
 
 	"smol/agent/history"
 )
@@ -12,17 +11,16 @@ import (
 // It reports whether the request would now differ, and what the user should hear of that, if anything.
 func (m *Model) adapt(q query, err error) (changed bool, notice string) {
 	r, refused := errors.AsType[*refusal](err)
-	if !refused || r.kind == overflow || r.status == http.StatusTooManyRequests {
+	// llama.cpp refuses an image with the status of a passing fault.
+	if !refused || r.kind != permanent && !r.says("image input is not supported") {
 		return false, ""
 	}
 	isImage := func(p part) bool { return p.Type == history.BlockImage }
 	isReasoning := func(p part) bool { return p.Type == history.BlockThinking || p.native != "" }
 	switch {
-	case q.has(isImage) && r.says("image", "vision", "multimodal", "must be a string"):
+	case q.has(isImage) && r.says("image", " vision", "multimodal", "must be a string"):
 		m.learn(func(f *facts) { f.images = false })
 		return true, "It gets no more images"
-	case r.kind != permanent: // only llama.cpp's refusal of images has the status of a fault
-		return false, ""
 	case !q.facts.needsReasoning && r.says("reasoning_content") && r.says("missing", "must be passed"):
 		m.learn(func(f *facts) { f.needsReasoning = true })
 	case q.has(isReasoning) && rejectsReasoning(r):

@@ -67,6 +67,8 @@ func (d *draft) message(m *Model, q query) history.Message {
 		block, text := b.Block, b.text.String()
 		block.Signature = signatureOf(m.api, b.native)
 		switch {
+		case block.Type == history.BlockCall && block.Name == "": // a gateway's empty piece
+			continue
 		case block.Type == history.BlockCall:
 			// Some local servers give every call the same id, or none. Anthropic refuses an id that occurs twice.
 			if usedIDs[block.ID] {

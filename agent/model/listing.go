@@ -87,11 +87,10 @@ func (a account) models(ctx context.Context) (all []*Model) {
 		all = append(all, a.model(entry.ID))
 	}
 	for _, entry := range a.model("").list(ctx) {
-		id := entry.id()
-		if !isNewChatModel(page, id) {
+		if !entry.isNewChatModel(page) {
 			continue
 		}
-		m := a.model(id)
+		m := a.model(entry.id())
 		if a.isHosted() {
 			m.learnFrom(entry)
 		} else { // its window is measured when it is used, since it may depend on how it is loaded
@@ -105,13 +104,17 @@ func (a account) models(ctx context.Context) (all []*Model) {
 	return all
 }
 
-// isNewChatModel reports whether a listed id is missing from the catalogue's page, and yet of its kind.
-func isNewChatModel(page []catwalk.Model, id string) bool {
+// isNewChatModel reports whether the entry is missing from the catalogue's page, and yet of its kind.
+func (l listed) isNewChatModel(page []catwalk.Model) bool {
+	id := l.id()
 	if page == nil {
 		return id != "" && !strings.Contains(id, "embed")
 	}
 	if containsAny(id, otherKinds...) || slices.ContainsFunc(page, func(m catwalk.Model) bool { return m.ID == id }) {
 		return false
+	}
+	if parameters := l.Get("supported_parameters"); parameters.Exists() { // OpenRouter
+		return strings.Contains(parameters.Raw, `"tools"`)
 	}
 	_, related := nearestRelative(page, id)
 	return related

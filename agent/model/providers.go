@@ -137,11 +137,25 @@ func (p Provider) address(api string) string {
 	return address
 }
 
+// makersName turns a gateway's anthropic/claude-opus-4.6 into claude-opus-4-6.
+func makersName(id string) string {
+	if name, isClaude := strings.CutPrefix(id, "anthropic/"); isClaude {
+		return strings.ReplaceAll(name, ".", "-")
+	}
+	return id
+}
+
 // factsAbout returns what is known of one of p's models without asking.
 func (p Provider) factsAbout(id string) facts {
 	known := lookUp(p.page(), id)
-	if maker := wires[p.apiFor(id)].maker; maker != "" && !p.isHosted() { // probably a gateway to that maker
+	switch maker := wires[p.apiFor(id)].maker; {
+	case maker == "":
+	case !p.isHosted(): // probably a gateway to that maker
 		known = takeAfter(catalogue()[maker].Models, id)
+	case p.apiByFamily != nil: // the catalogue has the levels of the gateway's chat wire
+		if original := lookUp(catalogue()[maker].Models, makersName(id)); original.window > 0 {
+			known.levels, known.canStopThinking = original.levels, original.canStopThinking
+		}
 	}
 	if known.window > 0 {
 		known.correct(p.ID + "/" + id)

@@ -60,7 +60,9 @@ func (m *Model) query(r Request) query {
 	for i, message := range r.Messages {
 		switch message.Role {
 		case history.User:
-			q.add(history.User, textPart(message.Content.Text()))
+			if text := message.Content.Text(); strings.TrimSpace(text) != "" { // Anthropic refuses a blank one
+				q.add(history.User, textPart(text))
+			}
 		case history.Assistant:
 			q.add(history.Assistant, m.replay(message, q.facts)...)
 		case history.ToolResult:

@@ -64,6 +64,9 @@ func nearestRelative(page []catwalk.Model, id string) (nearest catwalk.Model, fo
 	wanted := parseName(id)
 	var best modelName
 	for _, entry := range page {
+		if !containsAny(entry.ID, wanted.family()) { // saves taking most names apart
+			continue
+		}
 		name := parseName(entry.ID)
 		later := wanted.generation() > 0 && name.generation() > wanted.generation()
 		if name.family() != wanted.family() || later {

@@ -69,10 +69,8 @@ func responsesItems(t turn) (items responses.ResponseInputParam) {
 	for _, p := range t.parts {
 		var item responses.ResponseInputItemUnionParam
 		switch {
-		case p.native != "" && p.Type == history.BlockCall:
-			item = param.Override[responses.ResponseInputItemUnionParam](json.RawMessage(with(p.native, "call_id", p.ID)))
 		case p.native != "":
-			item = param.Override[responses.ResponseInputItemUnionParam](json.RawMessage(p.native))
+			item = param.Override[responses.ResponseInputItemUnionParam](restoreResponses(p))
 		case p.Type == history.BlockCall:
 			item = responses.ResponseInputItemParamOfFunctionCall(string(p.Arguments), p.ID, p.Name)
 		default:
@@ -82,6 +80,18 @@ func responsesItems(t turn) (items responses.ResponseInputParam) {
 		items = append(items, item)
 	}
 	return items
+}
+
+// restoreResponses alters an item only where a server would refuse it as it came.
+func restoreResponses(p part) json.RawMessage {
+	item := p.native
+	if p.Type == history.BlockCall {
+		item = with(item, "call_id", p.ID)
+	}
+	if p.Malformed != "" {
+		item = with(item, "arguments", string(p.Arguments))
+	}
+	return json.RawMessage(item)
 }
 
 func responsesPrompt(parts []part) responses.ResponseInputItemUnionParam {
