@@ -1,4 +1,3 @@
-// Package sessions keeps every host's conversations in one archive, and searches it.
 package sessions
 
 import (
@@ -55,24 +54,38 @@ func (a *Archive) Close() error {
 	return a.store.Close()
 }
 
-// Index takes in whatever has changed in the hosts' stores, after any other process has finished
-// doing so. progress may be nil.
+// Index takes in whatever has changed in the hosts' stores or is outdated in the archive, after any
+// other process has finished doing so. progress may be nil.
 func (a *Archive) Index(ctx context.Context, progress func(done, total int)) (Report, error) {
 	report, err := a.ingester.Run(ctx, progress)
+	return report, a.store.Explain(err)
+}
+
+// Rebuild is Index, and also makes the index again from the archive's text.
+func (a *Archive) Rebuild(ctx context.Context, progress func(done, total int)) (Report, error) {
+	report, err := a.ingester.Rebuild(ctx, progress)
 	return report, a.store.Explain(err)
 }
 
 // Start indexes on behalf of a server that has just begun, so that its first search is quick and
 // sessions are kept before they expire. With nothing to keep, it makes no archive.
 func (a *Archive) Start(ctx context.Context) {
-	if _, err := os.Stat(a.Path()); err == nil || a.ingester.AnyTranscripts() {
-		_, _ = a.ingester.Run(ctx, nil) // The first search meets any error again, and has someone to tell.
+	if _, err := os.Stat(a.Path()); err != nil && !a.ingester.AnyTranscripts() {
+		return
+	}
+	// The first search meets any error again, and has someone to tell.
+	if report, err := a.ingester.CatchUp(ctx); err == nil && report.Outdated > 0 {
+		a.ingester.Upgrade(ctx)
 	}
 }
 
 // readFresh brings the archive up to date, or as near as a caller can wait for, and runs read on it.
 func (a *Archive) readFresh(ctx context.Context, read func(*view) error) (Gaps, error) {
-	gaps, err := a.catchUp(ctx)
+	report, err := a.catchUp(ctx)
+	gaps := Gaps{Waiting: report.Waiting, Problems: report.Problems}
+	if gaps.Waiting > 0 {
+		gaps.Total = report.Total
+	}
 	if err != nil {
 		return gaps, a.store.Explain(err)
 	}
@@ -89,23 +102,26 @@ func (a *Archive) readStored(ctx context.Context, read func(*view) error) error 
 	return a.store.Explain(err)
 }
 
-// catchUp starts indexing, and waits for it no longer than indexWait.
-func (a *Archive) catchUp(ctx context.Context) (Gaps, error) {
-	finished := make(chan []string, 1)
+// catchUp starts indexing, and waits for it no longer than indexWait. Outdated transcripts are
+// upgraded afterwards, in the background.
+func (a *Archive) catchUp(ctx context.Context) (Report, error) {
+	finished := make(chan Report, 1)
 	a.background.Go(func() {
-		report, err := a.Index(a.life, nil)
+		report, err := a.ingester.CatchUp(a.life)
 		if err != nil { // On a full disk, say, the past can still be searched.
-			report.Problems = append(report.Problems, err.Error())
+			report.Problems = append(report.Problems, a.store.Explain(err).Error())
 		}
-		finished <- report.Problems
+		finished <- report
+		if err == nil && report.Outdated > 0 {
+			a.ingester.Upgrade(a.life)
+		}
 	})
 	select {
-	case problems := <-finished:
-		return Gaps{Problems: problems}, nil
+	case report := <-finished:
+		return report, nil
 	case <-time.After(indexWait):
-		pending, err := a.ingester.Pending(ctx) // The indexing may be another process's, so look afresh.
-		return Gaps{pending.Waiting, pending.Total, pending.Problems}, err
+		return a.ingester.Pending(ctx) // The indexing may be another process's, so look afresh.
 	case <-ctx.Done():
-		return Gaps{}, ctx.Err()
+		return Report{}, ctx.Err()
 	}
 }

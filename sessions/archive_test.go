@@ -12,12 +12,11 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/klauspost/compress/zstd"
 
-	"smol/sessions/ingest"
 	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
 
-func TestADeletedSessionIsHiddenReturnsAndIsPurged(t *testing.T) {
+func TestADeletedSessionIsHiddenButOnlyForgetErasesIt(t *testing.T) {
 	h := newHome(t)
 	h.write(claude("gone"), user("quokka"))
 	h.write(".claude/projects/-w-shop/gone/subagents/agent-1.jsonl", user("wombat"))
@@ -32,20 +31,40 @@ func TestADeletedSessionIsHiddenReturnsAndIsPurged(t *testing.T) {
 	h.finds("wombat", "gone")
 	h.remove(claude("gone"))
 	h.finds("quokka")
-	h.now = epoch.Add(PurgeAfter - day)
-	if h.finds("quokka"); !h.holds("quokka") {
-		t.Error("purged early")
+	h.now = epoch.Add(100 * month)
+	h.finds("quokka OR wombat")
+	if hidden, err := h.Hidden(t.Context()); err != nil || len(hidden) != 1 || hidden[0].ID != "gone" || !hidden[0].HiddenAt.Equal(epoch) {
+		t.Errorf("hidden: %+v, %v", hidden, err)
 	}
-	h.now = epoch.Add(PurgeAfter)
-	if h.finds("quokka OR wombat"); h.holds("quokka") || h.holds("wombat") {
-		t.Error("not purged")
+	if _, err := h.Restore(t.Context(), Selection{Session: "stays"}); err == nil {
+		t.Error("a session that is not hidden was restored")
+	}
+	_, err := h.Restore(t.Context(), Selection{Session: "gone"})
+	h.check(err)
+	h.finds("quokka", "gone")
+	h.finds("wombat", "gone")
+}
+
+func TestHiddenSessionsCanBeForgotten(t *testing.T) {
+	h := newHome(t)
+	h.write(claude("s"), user("quokka"))
+	h.write(".claude/projects/-w-shop/s/subagents/agent-1.jsonl", user("wombat"))
+	h.write(claude("stays"), user("other"))
+	h.finds("wombat", "s")
+	h.remove(claude("s"))
+	_, err := h.Forget(t.Context(), Selection{Hidden: true}, false)
+	h.check(err)
+	h.append(".claude/projects/-w-shop/s/subagents/agent-1.jsonl", user("wombat again"))
+	h.finds("quokka OR wombat OR other", "stays")
+	if h.holds("quokka") || h.holds("wombat") {
+		t.Error("forgetting left a trace")
 	}
 }
 
 func TestOnlyTheUserDeletes(t *testing.T) {
 	const piFile, otherPi = ".pi/agent/sessions/x/s.jsonl", ".pi/agent/sessions/x/other.jsonl"
 	for name, change := range map[string]func(*home){
-		"expired":       func(h *home) { h.now = epoch.Add(ingest.ExpiryAge); h.remove(claude("s")) },
+		"expired":       func(h *home) { h.now = epoch.Add(28 * day); h.remove(claude("s")) },
 		"store missing": func(h *home) { h.remove(".claude"); h.remove(".pi") },
 		"store emptied, then used": func(h *home) {
 			h.remove(".claude/projects/-w-shop")
@@ -73,7 +92,7 @@ func TestOnlyTheUserDeletes(t *testing.T) {
 			h.finds("quokka", "p", "s", "synced")
 			change(h)
 			h.finds("quokka", "p", "s", "synced")
-			h.now = h.now.Add(2 * PurgeAfter)
+			h.now = h.now.Add(2 * month)
 			h.finds("quokka", "p", "s", "synced")
 		})
 	}
@@ -85,7 +104,7 @@ func TestAHostThatExpiresNothingOnlyDeletes(t *testing.T) {
 	const legacy = "ses_d2ac64dfbffeSCbuCjCCfq8ce8"
 	h.change(opencodeDB, `UPDATE session SET id = ?1 WHERE id LIKE '%ViBf'; UPDATE message SET session_id = ?1 WHERE session_id LIKE '%ViBf'`, legacy)
 	h.finds("shell=hi", legacy)
-	h.now = epoch.Add(2 * ingest.ExpiryAge)
+	h.now = epoch.Add(2 * month)
 	h.change(opencodeDB, `DELETE FROM session WHERE id = ?`, legacy)
 	h.finds("1099", "ses_d2ad2a345ffe4kVQZQAeJZY3Tv") // Its older copy does not bring it back.
 }

@@ -47,13 +47,13 @@ func TestATranscriptThatLosesMessagesTakesNoneFromTheArchive(t *testing.T) {
 			}
 			h.tells(c.want)
 			h.answers(Query{Text: "four", Until: epoch.Add(-30 * day)}, "s")
-			h.now = epoch.Add(2 * PurgeAfter)
+			h.now = epoch.Add(2 * month)
 			h.tells(c.want)
 		})
 	}
 }
 
-func TestDeletingASessionTakesItsEarlierCopyToo(t *testing.T) {
+func TestDeletingASessionHidesItsEarlierCopyToo(t *testing.T) {
 	h := newHome(t)
 	h.write(claude("other"), user("other"))
 	h.write(claude("s"), days(9, "quokka"))
@@ -62,10 +62,6 @@ func TestDeletingASessionTakesItsEarlierCopyToo(t *testing.T) {
 	h.finds("quokka", "s")
 	h.remove(claude("s"))
 	h.finds("quokka OR wombat")
-	h.now = epoch.Add(PurgeAfter)
-	if h.finds("quokka OR wombat"); h.holds("quokka") {
-		t.Error("not purged")
-	}
 }
 
 func TestADeletedSessionDoesNotReturnWithItsHostsLastNote(t *testing.T) {
@@ -76,19 +72,20 @@ func TestADeletedSessionDoesNotReturnWithItsHostsLastNote(t *testing.T) {
 	h.remove(claude("s"))
 	h.finds("quokka")
 	h.write(claude("s"), line(object{"type": "last-prompt"}))
-	if h.finds("quokka"); h.holds("quokka") {
-		t.Error("the text is still in the file")
-	}
+	h.finds("quokka")
+	_, err := h.Restore(t.Context(), Selection{})
+	h.check(err)
+	h.finds("quokka", "s")
 }
 
-func TestAPurgedSessionDoesNotReturnWithItsSubagent(t *testing.T) {
+func TestADeletedSessionDoesNotReturnWithItsSubagent(t *testing.T) {
 	h := newHome(t)
 	h.write(claude("s"), user("quokka"))
 	h.write(".claude/projects/-w-shop/s/subagents/agent-1.jsonl", user("wombat"))
 	h.finds("wombat", "s")
 	h.remove(claude("s"))
 	h.finds("wombat")
-	h.now = epoch.Add(PurgeAfter)
+	h.now = epoch.Add(month)
 	h.finds("wombat")
 	h.write(".smol/config.json", `{"sessions": {"excludeProjects": ["/elsewhere"]}}`)
 	h.finds("wombat")

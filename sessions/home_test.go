@@ -16,14 +16,13 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/sqlite"
-	"smol/sessions/ingest"
 	"smol/sessions/store"
 )
 
 const (
 	maxPiece     = store.MaxMessageBytes
 	samplePieces = store.SampleMessages
-	PurgeAfter   = ingest.PurgeAfter
+	month        = 30 * 24 * time.Hour
 )
 
 const day = 24 * time.Hour

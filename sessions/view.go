@@ -17,7 +17,7 @@ type view struct {
 }
 
 func (v *view) shows(s *store.Session) bool {
-	return !s.Hidden && !v.settings.Excludes(s.Host, s.Project)
+	return !s.Hidden && !v.settings.Excludes(s.Transcripts[0])
 }
 
 // find returns a session that may be shown. For a subagent's id it is the parent, with that thread's place in it.

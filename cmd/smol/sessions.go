@@ -41,7 +41,7 @@ func sessionsCommand(env config.Env) *cobra.Command {
   smol sessions search '"connection refused" NOT redis' --host codex`,
 		}, 5),
 		r.finding(&cobra.Command{Use: "list", Short: "List the latest sessions", Args: cobra.NoArgs, Example: "  smol sessions list --scope project"}, 20),
-		r.showCommand(), r.indexCommand(), r.statusCommand(), r.forgetCommand(),
+		r.showCommand(), r.indexCommand(), r.statusCommand(), r.hiddenCommand(), r.restoreCommand(), r.forgetCommand(),
 	)
 	return cmd
 }

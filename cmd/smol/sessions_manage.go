@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,24 +14,38 @@ import (
 )
 
 func (r *sessionsRun) indexCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "index", Short: "Take in what is new now; every search does so too", Args: cobra.NoArgs, Example: "  smol sessions index",
+	var rebuild bool
+	cmd := &cobra.Command{
+		Use: "index", Short: "Take in what is new now; every search does so too", Args: cobra.NoArgs,
+		Example: "  smol sessions index\n  smol sessions index --rebuild",
 		RunE: r.with(func([]string) error {
-			report, err := r.catchUp()
+			index := r.archive.Index
+			if rebuild {
+				index = r.archive.Rebuild
+			}
+			showProgress, finish := progress(r.Command, "Indexing")
+			report, err := index(r.Context(), showProgress)
+			finish()
 			if err != nil {
 				return err
 			}
 			r.warn(report.Problems)
 			return r.print(report, func(out *strings.Builder) {
 				fmt.Fprintf(out, "Read %d of %s.\n", report.Read, text.Count(report.Total, "transcript"))
+				if rebuild {
+					fmt.Fprintln(out, "Rebuilt the index.")
+				}
 			})
 		}),
 	}
+	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "also make the index again from the archive's text")
+	return cmd
 }
 
 func (r *sessionsRun) statusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "status", Short: "Count what the archive holds of each host, and what was skipped", Args: cobra.NoArgs, Example: "  smol sessions status",
+		Use: "status", Short: "Count what the archive holds of each host, and what was skipped", Args: cobra.NoArgs,
+		Example: "  smol sessions status",
 		RunE: r.with(func([]string) error {
 			status, err := r.archive.Status(r.Context())
 			if err != nil {
@@ -49,6 +62,9 @@ func (r *sessionsRun) wordStatus(out *strings.Builder, status sessions.Status) {
 	fmt.Fprintln(table, "host\tsessions\tmessages\tonly archived\thidden")
 	var notes []string
 	for _, host := range status.Hosts {
+		if !host.Found() {
+			continue
+		}
 		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\n", host.Host, host.Sessions, host.Messages, host.Archived, host.Hidden)
 		for _, reason := range slices.Sorted(maps.Keys(host.Skipped)) {
 			notes = append(notes, fmt.Sprintf("Skipped in %s: %s (%d)", host.Host, reason, host.Skipped[reason]))
@@ -61,54 +77,16 @@ func (r *sessionsRun) wordStatus(out *strings.Builder, status sessions.Status) {
 	if status.Waiting > 0 {
 		notes = append(notes, "Not yet indexed: "+text.Count(status.Waiting, "transcript")+"; run smol sessions index")
 	}
+	if status.Outdated > 0 {
+		notes = append(notes, "To be read or redacted again: "+text.Count(status.Outdated, "transcript")+"; run smol sessions index")
+	}
+	for _, exclusion := range status.UnusedExclusions {
+		notes = append(notes, "Excluded, but matches no folder and no session: "+exclusion)
+	}
 	for _, problem := range status.Problems {
 		notes = append(notes, "Not indexed: "+problem)
 	}
 	if notes != nil {
 		fmt.Fprintf(out, "\n%s\n", text.Printable(strings.Join(notes, "\n")))
 	}
-}
-
-func (r *sessionsRun) forgetCommand() *cobra.Command {
-	var folder, before string
-	var dryRun bool
-	cmd := &cobra.Command{
-		Use: "forget [ID]", Short: "Erase a session, a project's sessions or all before a date, for good", Args: cobra.MaximumNArgs(1),
-		Long: "Erase sessions from the archive, and never take them in again. This cannot be undone. The hosts' own transcripts are left alone.",
-		Example: `  smol sessions forget 464749cf
-  smol sessions forget --project ~/clients/acme
-  smol sessions forget --before 2026-01-01 --dry-run`,
-		RunE: r.with(func(args []string) (err error) {
-			which := sessions.Selection{Session: strings.TrimSpace(strings.Join(args, ""))}
-			// An unset shell variable must not widen what is erased.
-			if len(args) > 0 && which.Session == "" || r.Flags().Changed("project") && folder == "" ||
-				r.Flags().Changed("before") && strings.TrimSpace(before) == "" {
-				return errors.New("an id, --project or --before is empty; nothing was forgotten. Give it a value or leave it out")
-			}
-			if folder != "" {
-				which.Project = r.env.Expand(folder)
-			}
-			if which.Before, _, err = sessions.ParseTime(before, r.env.Now()); err != nil {
-				return fmt.Errorf("--before: %w; nothing was forgotten", err)
-			}
-			forgotten, err := r.archive.Forget(r.Context(), which, dryRun)
-			if err != nil {
-				return err
-			}
-			return r.print(append([]sessions.Session{}, forgotten...), func(out *strings.Builder) {
-				if !dryRun {
-					fmt.Fprintf(out, "Forgot %s.\n", text.Count(len(forgotten), "session"))
-					return
-				}
-				for _, s := range forgotten {
-					fmt.Fprintln(out, r.sessionHead(s))
-				}
-				fmt.Fprintf(out, "Would forget %s.\n", text.Count(len(forgotten), "session"))
-			})
-		}),
-	}
-	cmd.Flags().StringVar(&folder, "project", "", "the sessions in this `folder` and below it")
-	cmd.Flags().StringVar(&before, "before", "", "the sessions that ended before this `date` or age")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only list them")
-	return cmd
 }

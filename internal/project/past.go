@@ -44,6 +44,16 @@ func (r *Registry) Names(folder string, at time.Time) []string {
 	return slices.Compact(names)
 }
 
+// Main returns the same folder in its project's main working folder, as last observed, and how many
+// levels it lies below that. For a folder of no known project it returns the folder itself. It is as cheap as Names.
+func (r *Registry) Main(folder string, at time.Time) (main string, depth int) {
+	was, depth := r.placeOf(Key(folder), at)
+	if was.owner == nil || was.owner.Root == "" {
+		return folder, depth
+	}
+	return filepath.Join(was.owner.Root, lastElements(folder, depth)), depth
+}
+
 // Locate returns where a folder that was recorded at some time is today: it
 // follows a renamed project, and gives the main working folder for a deleted
 // worktree. If the folder's project is gone, it returns the folder and false.

@@ -8,138 +8,106 @@ import (
 	"sync"
 
 	"smol/sessions/store"
+	"smol/sessions/transcript"
 )
 
-const maxReaders = 4
+const (
+	maxReaders = 4
+	// readAhead is how many transcripts may be read but not yet written, each with at most partsAhead parts.
+	readAhead  = 8
+	partsAhead = 2
+)
 
-// ingest reads transcripts side by side and writes them in order, each wholly or not at all.
-func (r *run) ingest(ctx context.Context, progress Progress) (err error) {
-	r.keys = knownKeys(r.ingester.env)
-	r.forgotten, err = r.writer.Forgotten()
-	if err != nil {
-		return err
-	}
-	for _, t := range r.plan.missing {
-		r.writer.Save(t)
-	}
-	for _, t := range r.plan.stale {
-		r.writer.Remove(t)
-	}
+type jobKind int
+
+const (
+	readJob    jobKind = iota // from a host's store
+	rewriteJob                // from the archive's own text, which is redacted again
+	indexJob                  // from the archive's own text, which stays as it is
+)
+
+// A job is a transcript to take in.
+type job struct {
+	kind                jobKind
+	source              transcript.Source
+	sourceKey, storeKey string
+	old                 *store.Transcript // the archive's copy, or nil
+
+	parts chan part
+	err   error // set before parts is closed
+}
+
+// ingest builds jobs side by side, and writes them in order, each wholly or not at all.
+func (r *run) ingest(ctx context.Context, jobs []*job) error {
 	var readers sync.WaitGroup
 	defer readers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r.done = ctx.Done()
-	jobs := r.plan.jobs
-	queue := make(chan *job, len(jobs))
-	for _, j := range jobs {
-		j.parts = make(chan part, 2)
-		queue <- j
+	queue := make(chan *job, readAhead)
+	defer close(queue)
+	for range min(maxReaders, runtime.GOMAXPROCS(0), len(jobs)) {
+		readers.Go(func() {
+			var encoder store.Encoder
+			for j := range queue {
+				j.err = r.build(ctx, j, &encoder)
+				close(j.parts)
+			}
+		})
 	}
-	close(queue)
-	ahead := make(chan struct{}, 2*maxReaders) // bounds the memory of what is read but not written
-	r.starved = make(chan struct{}, 1)
-	cores := runtime.GOMAXPROCS(0)
-	for i := range min(maxReaders, cores, len(jobs)) {
-		readers.Go(func() { r.readJobs(ctx, queue, ahead, i > 0 && i == cores-1) })
-	}
+	queued := 0
 	last := r.plan.catalog.LastNumber
-	for i, j := range jobs {
-		number := last + 1
+	for done, j := range jobs {
+		for ; queued < min(len(jobs), done+readAhead); queued++ {
+			jobs[queued].parts = make(chan part, partsAhead)
+			queue <- jobs[queued]
+		}
 		if j.old != nil {
-			number = j.old.Number
+			r.write(ctx, j, j.old.Number)
+		} else {
+			last++
+			r.write(ctx, j, last)
 		}
-		last = max(last, number)
-		r.write(ctx, j, number)
-		if r.writer.Err() != nil {
-			break
-		}
-		<-ahead
 		r.writer.CommitIfDue()
-		if progress != nil {
-			progress(i+1, len(jobs))
+		if err := r.writer.Err(); err != nil {
+			return err
+		}
+		if r.task.progress != nil {
+			r.task.progress(done+1, len(jobs))
 		}
 	}
 	return r.writer.Commit()
 }
 
-// readJobs builds jobs from the queue. A spare reader shares the writer's core, so it begins one only
-// when the writer has run out of work: otherwise it would slow the one part that cannot be spread.
-func (r *run) readJobs(ctx context.Context, queue <-chan *job, ahead chan<- struct{}, spare bool) {
-	var encoder store.Encoder
-	for {
-		if spare {
-			select {
-			case <-r.starved:
-			case <-ctx.Done():
-				return
-			}
-		}
-		select {
-		case ahead <- struct{}{}:
-		case <-ctx.Done():
-			return
-		}
-		j, ok := <-queue
-		if !ok {
-			return
-		}
-		j.err = r.build(ctx, j, &encoder)
-		close(j.parts)
-	}
-}
-
-// await returns a job's next part, unless there is no more or the run has ended.
-func (r *run) await(j *job) (p part, open bool) {
-	select {
-	case p, open = <-j.parts:
-		return p, open
-	default:
-	}
-	select {
-	case r.starved <- struct{}{}:
-	default:
-	}
-	select {
-	case p, open = <-j.parts:
-	case <-r.done:
-	}
-	return p, open
-}
-
 // write stores one job's parts under a transcript's number.
 func (r *run) write(ctx context.Context, j *job, number int64) {
 	w := r.writer
-	if j.old != nil { // A savepoint makes FTS5 flush, which a first index cannot afford for each transcript.
+	first, sent := <-j.parts
+	// Only a read that has more parts to come can still fail. Savepoints are too slow to set for the others.
+	mayFail := sent && first.transcript == nil
+	if mayFail && j.old != nil && j.kind == readJob {
 		w.Savepoint()
 		defer w.Release()
 	}
-	written := false
-	for {
-		p, open := r.await(j)
-		w.Fail(ctx.Err())
-		if w.Err() != nil {
-			return
-		}
-		if !open {
-			break
-		}
-		if j.old != nil && !written {
-			w.Truncate(number, p.from)
-		}
-		written = true
+	if sent && j.old != nil && j.kind != indexJob {
+		w.Truncate(j.old, first.from)
+	}
+	for p, more := first, sent; more; p, more = <-j.parts {
 		w.Append(number, p.batch)
 		if p.transcript != nil {
 			r.complete(j, number, p)
 		}
 	}
-	if j.err == nil {
+	w.Fail(ctx.Err())
+	switch {
+	case j.err == nil:
 		return
-	}
-	if j.old != nil {
+	case j.kind != readJob:
+		w.Fail(j.err)
+		return
+	case mayFail && j.old != nil:
 		w.Rollback()
-	} else if written {
-		w.Truncate(number, 0)
+	case mayFail:
+		w.Truncate(&store.Transcript{Number: number}, 1)
 		w.RequestScrub()
 	}
 	r.recordSkip(j, number)
@@ -150,10 +118,16 @@ func (r *run) complete(j *job, number int64, last part) {
 	t := *last.transcript
 	t.Number = number
 	r.writer.Save(t)
+	if j.kind == indexJob {
+		return
+	}
+	// A rewrite leaves no bookmark, since messages may have other numbers after it.
 	r.writer.SaveBookmark(number, last.bookmark, last.skipped)
-	r.read++
-	if old := j.old; old != nil && old.State == store.Hidden && (t.Messages < old.Messages || t.Started != old.Started) {
-		r.writer.RequestScrub() // What the user deleted has not come back.
+	if j.kind == readJob {
+		r.read++
+	}
+	if j.old != nil && needsRewriting(j.old) {
+		r.writer.RequestScrub()
 	}
 }
 
@@ -171,12 +145,17 @@ func (r *run) recordSkip(j *job, number int64) {
 		r.setAside = true
 	case errors.Is(j.err, errCutShort), unwanted && j.old != nil && j.old.Messages > 0:
 		same := *j.old
-		same.Stamp, same.State = j.source.Stamp, store.Live
+		same.Stamp, same.ReaderVersion = j.source.Stamp, j.source.Store.Version
+		if same.State != store.Hidden || !errors.Is(j.err, errEmpty) {
+			same.State = store.Live
+		}
 		r.writer.Save(same)
 	case unwanted:
-		r.writer.Save(store.Transcript{
-			Number: number, SourceKey: j.sourceKey, StoreKey: j.storeKey, Stamp: j.source.Stamp + r.plan.exclusions, State: store.Ignored,
-		})
+		stub := store.Transcript{Number: number, SourceKey: j.sourceKey, StoreKey: j.storeKey, Stamp: j.source.Stamp, State: store.Ignored}
+		if excluded, ok := errors.AsType[excludedError](j.err); ok {
+			stub.ExcludedBy = excluded.rule
+		}
+		r.writer.Save(stub)
 	default:
 		r.plan.problems = append(r.plan.problems, fmt.Sprintf("%s: %v", j.source.Name, j.err))
 	}

@@ -6,17 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"smol/sessions/store"
 	"smol/sessions/transcript"
-)
-
-const (
-	// ExpiryAge is the age from which a transcript that vanishes was expired by its host, which waits 30 days.
-	ExpiryAge = 28 * 24 * time.Hour
-	// PurgeAfter is how long a deleted session stays hidden, in case its transcript returns.
-	PurgeAfter = 30 * 24 * time.Hour
 )
 
 // A plan is the difference between the hosts' stores and the archive.
@@ -24,27 +16,22 @@ type plan struct {
 	settings   *Settings
 	catalog    *store.Catalog
 	hostStores []hostStore
-	exclusions string // a digest of the exclusions, which ends the stamp of an ignored transcript
 
-	jobs     []*job              // transcripts to read, the oldest first
-	missing  []store.Transcript  // transcripts that have left their store, in their new state
-	stale    []*store.Transcript // empty or ignored transcripts that have left their store
-	problems []string
+	jobs      []*job // transcripts to read, the oldest first
+	unindexed []*store.Transcript
+	rereads   map[int64]*job      // unchanged transcripts that are outdated, by number
+	upgrades  []*store.Transcript // outdated transcripts that this run brings up to date
+	postponed int                 // how many it leaves
+	missing   []store.Transcript  // transcripts that have left their store, in their new state
+	stale     []*store.Transcript // empty or ignored transcripts that have left their store
+
 	listed   map[string]bool // by source key, since two stores may overlap
+	problems []string
 }
 
-// A job is a transcript that is new or has changed.
-type job struct {
-	source              transcript.Source
-	sourceKey, storeKey string
-	old                 *store.Transcript
-
-	parts chan part
-	err   error // set before parts is closed
-}
-
-// scan lists the hosts' stores and compares them with the archive.
-func (in *Ingester) scan(ctx context.Context) (*plan, error) {
+// scan lists the hosts' stores and compares them with the archive. upgrade is how many messages of
+// outdated transcripts to plan for.
+func (in *Ingester) scan(ctx context.Context, upgrade int) (*plan, error) {
 	settings, err := LoadSettings(in.env)
 	if err != nil {
 		return nil, err
@@ -56,17 +43,25 @@ func (in *Ingester) scan(ctx context.Context) (*plan, error) {
 	}
 	p := &plan{
 		settings: settings, catalog: catalog, hostStores: settings.hostStores(in.env),
-		exclusions: "/" + store.Digest(settings.excluded...), listed: map[string]bool{},
+		rereads: map[int64]*job{}, listed: make(map[string]bool, len(catalog.BySource)),
 	}
+	var stores []*transcript.Store
 	for _, from := range p.hostStores {
-		sources, err := from.List()
-		present := p.compare(from, sources)
-		if err != nil {
-			p.problems = append(p.problems, fmt.Sprintf("%s: %v", from.Path, err))
+		stores = append(stores, from.Store)
+	}
+	whole := map[string]hostStore{} // the stores that could be listed, by key
+	for i, listing := range transcript.ListAll(stores) {
+		from := p.hostStores[i]
+		storeKey := store.Digest(from.Path)
+		p.compare(storeKey, listing.Sources)
+		if listing.Err != nil {
+			p.problems = append(p.problems, fmt.Sprintf("%s: %v", from.Path, listing.Err))
 		} else {
-			p.classifyMissing(from, present, in.env.Now())
+			whole[storeKey] = from
 		}
 	}
+	p.classifyMissing(whole, in.env.Now())
+	p.chooseUpgrades(upgrade)
 	slices.SortFunc(p.jobs, func(a, b *job) int {
 		return cmp.Or(a.source.Modified.Compare(b.source.Modified), strings.Compare(a.source.Name, b.source.Name))
 	})
@@ -79,75 +74,36 @@ func (p *plan) close() {
 	}
 }
 
-// compare makes jobs of a store's changed transcripts, and returns the archived ones that it still has.
-func (p *plan) compare(from hostStore, sources []transcript.Source) map[*store.Transcript]bool {
-	storeKey := store.Digest(from.Path)
-	present := make(map[*store.Transcript]bool, len(sources))
+// compare makes jobs of the transcripts in one store that are new, changed or outdated.
+func (p *plan) compare(storeKey string, sources []transcript.Source) {
 	for _, source := range sources {
 		key := store.Digest(source.Name)
-		old := p.catalog.BySource[key]
-		if old != nil {
-			present[old] = true
-		}
-		if !p.listed[key] && p.needsReading(source, old) {
-			p.jobs = append(p.jobs, &job{source: source, sourceKey: key, storeKey: storeKey, old: old})
+		if p.listed[key] {
+			continue
 		}
 		p.listed[key] = true
-	}
-	return present
-}
-
-func (p *plan) needsReading(source transcript.Source, old *store.Transcript) bool {
-	switch {
-	case old == nil:
-		return true
-	case old.State == store.Live:
-		return old.Stamp != source.Stamp && !p.settings.Excludes(old.Host, old.Project)
-	case old.State == store.Ignored:
-		return old.Stamp != source.Stamp+p.exclusions
-	}
-	return true
-}
-
-// classifyMissing decides why transcripts have left a store. Where it cannot be sure that the user
-// deleted one, the archive keeps it.
-func (p *plan) classifyMissing(from hostStore, present map[*store.Transcript]bool, now time.Time) {
-	emptied, storeKey := true, store.Digest(from.Path)
-	for t := range present {
-		emptied = emptied && t.State != store.Live && t.State != store.Ignored
-	}
-	for _, t := range p.catalog.BySource {
-		switch {
-		case t.StoreKey != storeKey || present[t] || t.State == store.Kept || t.State == store.Hidden:
-		case t.Messages == 0:
-			p.stale = append(p.stale, t)
-		default:
-			gone := *t
-			gone.State, gone.Asking = store.Kept, ""
-			expired := from.Host.Expires && now.Sub(time.UnixMilli(min(t.Modified, t.Updated))) >= ExpiryAge
-			if !emptied && !from.added && !expired {
-				gone.State, gone.HiddenAt = store.Hidden, now.UnixMilli()
-			}
-			p.missing = append(p.missing, gone)
+		old := p.catalog.BySource[key]
+		changed := old == nil || old.Stamp != source.Stamp || old.ExcludedBy != "" && !p.settings.hasRule(old.ExcludedBy)
+		if !changed && (old.State != store.Live || !isOutdated(old, source)) {
+			continue
+		}
+		if old != nil && old.State == store.Live && p.settings.Excludes(old) {
+			continue
+		}
+		j := &job{source: source, sourceKey: key, storeKey: storeKey, old: old}
+		if changed {
+			p.jobs = append(p.jobs, j)
+		} else {
+			p.rereads[old.Number] = j
 		}
 	}
 }
 
-// dueForPurge returns the transcripts of the sessions that have been hidden for long enough.
-func dueForPurge(c *store.Catalog, now time.Time) (due []*store.Transcript) {
-	overdue := func(t *store.Transcript) bool {
-		since, deleted := c.Deleted[t.Number]
-		return deleted && now.Sub(time.UnixMilli(since)) >= PurgeAfter
-	}
-	for number, s := range c.SessionOf {
-		if t := c.Transcripts[number]; overdue(t) || overdue(s.Transcripts[0]) {
-			due = append(due, t)
-		}
-	}
-	return due
+func (p *plan) idle() bool {
+	work := len(p.jobs) + len(p.upgrades) + len(p.missing) + len(p.stale) + len(p.catalog.Moved) + len(p.unindexed)
+	return work == 0 && (!p.catalog.NeedsScrub || p.postponed > 0)
 }
 
-func (p *plan) idle(now time.Time) bool {
-	changes := len(p.jobs) + len(p.missing) + len(p.stale) + len(p.catalog.Moved) + len(dueForPurge(p.catalog, now))
-	return changes == 0 && !p.catalog.NeedsScrub
+func (p *plan) report() Report {
+	return Report{Total: len(p.listed), Problems: p.problems, Outdated: p.postponed}
 }

@@ -15,10 +15,9 @@ type Catalog struct {
 	Messages    int                   // in all transcripts
 
 	BySource   map[string]*Transcript
-	LastNumber int64           // the highest number of a transcript
-	Deleted    map[int64]int64 // since when, for every copy of a transcript that the user deleted
-	Moved      []*Transcript   // gone from their store, but wholly present under another name
-	NeedsScrub bool            // erased text may still lie in the file
+	LastNumber int64         // the highest number of a transcript
+	Moved      []*Transcript // gone from their store, but wholly present under another name
+	NeedsScrub bool          // erased text may still lie in the file
 
 	revision    int64
 	lastRemoval int64 // the revision in which a transcript was last removed or renamed
@@ -27,8 +26,13 @@ type Catalog struct {
 // update returns the catalog as tx sees it, reading only the transcripts that are newer than c, which may be nil.
 func (c *Catalog) update(tx *sql.Tx) (*Catalog, error) {
 	next := &Catalog{BySource: map[string]*Transcript{}}
-	clock := tx.QueryRow(`SELECT version, removed, unscrubbed FROM clock`)
-	if err := clock.Scan(&next.revision, &next.lastRemoval, &next.NeedsScrub); err != nil {
+	var found versions
+	const query = `SELECT user_version, index_version, revision, last_removal, needs_scrub FROM state, pragma_user_version`
+	err := tx.QueryRow(query).Scan(&found.format, &found.index, &next.revision, &next.lastRemoval, &next.NeedsScrub)
+	if err != nil {
+		return nil, err
+	}
+	if err := found.check(); err != nil { // A later smol may migrate the file while this one has it open.
 		return nil, err
 	}
 	if c != nil && c.revision == next.revision {
@@ -41,7 +45,7 @@ func (c *Catalog) update(tx *sql.Tx) (*Catalog, error) {
 	}
 	var row Transcript
 	names, fields := splitColumns(row.columns())
-	err := sqlite.EachRow(tx, `SELECT `+names+` FROM threads WHERE version > ?`, []any{since}, fields, func() {
+	err = sqlite.EachRow(tx, `SELECT `+names+` FROM transcripts WHERE revision > ?`, []any{since}, fields, func() {
 		next.BySource[row.SourceKey] = new(row)
 	})
 	next.groupSessions(&chunkCache{db: tx})

@@ -4,22 +4,35 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 
 	"smol/internal/sqlite"
 )
 
-// Save writes a transcript's row with the next commit. Writing a row that has indexes makes FTS5
-// flush its buffer, which must not happen for every transcript.
+// Save writes a transcript's row, with the commit.
 func (w *Writer) Save(t Transcript) {
 	w.begin()
 	t.Revision = w.revision
-	w.unsaved = append(w.unsaved, t)
+	names, fields := splitColumns(t.columns())
+	w.execAtCommit(`INSERT OR REPLACE INTO transcripts (`+names+`) VALUES (?`+strings.Repeat(", ?", len(fields)-1)+`)`, fields...)
 }
 
 // Rename saves a transcript whose SourceKey has changed.
 func (w *Writer) Rename(t Transcript) {
 	w.Save(t)
-	w.exec(`UPDATE clock SET removed = version`) // Catalogs know it by its old key.
+	w.exec(`UPDATE state SET last_removal = revision`) // Catalogs know it by its old key.
+}
+
+// Truncate deletes a transcript's messages from a number on, and its title.
+func (w *Writer) Truncate(t *Transcript, from int) {
+	start, end := chunkKey(t.Number, from), chunkKey(t.Number+1, 0)
+	w.exec(`DELETE FROM chunks WHERE key >= ? AND key < ?`, start, end)
+	if t.Unindexed {
+		return
+	}
+	w.exec(`DELETE FROM words WHERE rowid >= ? AND rowid < ?`, FirstRow(t.Number, from), FirstRow(t.Number+1, 0))
+	w.exec(`DELETE FROM refs WHERE message >= ? AND message < ?`, start, end)
+	w.exec(`DELETE FROM outlines WHERE transcript = ?`, t.Number)
 }
 
 // Append adds a batch of messages to a transcript.
@@ -30,30 +43,43 @@ func (w *Writer) Append(owner int64, b Batch) {
 	for _, row := range b.rows {
 		w.exec(`INSERT INTO words (rowid, text) VALUES (?, ?)`, int64(FirstRow(owner, 0)|row.id), row.words)
 	}
+	for _, ref := range b.refs {
+		w.saveRef(owner, ref)
+	}
+	if len(b.outline) > 0 {
+		w.exec(`INSERT OR REPLACE INTO outlines (transcript, shapes) VALUES (?, ?)`, owner, convertBytes[byte](b.outline))
+	}
 }
 
-// Truncate deletes a transcript's messages from a number on, and its title.
-func (w *Writer) Truncate(owner int64, from int) {
-	w.exec(`DELETE FROM words WHERE rowid >= ? AND rowid < ?`, FirstRow(owner, from), FirstRow(owner+1, 0))
-	w.exec(`DELETE FROM chunks WHERE key >= ? AND key < ?`, chunkKey(owner, from), chunkKey(owner+1, 0))
+// EachMessage visits a transcript's committed messages in order. Any goroutine may call it.
+func (w *Writer) EachMessage(ctx context.Context, t *Transcript, visit func(Message)) error {
+	chunks := chunkCache{db: w.db}
+	for number := 1; number <= t.Messages && ctx.Err() == nil; number++ {
+		m, err := chunks.message(t.Number, number)
+		if err != nil {
+			return err
+		}
+		visit(m)
+	}
+	return ctx.Err()
 }
 
 // Remove deletes a transcript with all its messages.
 func (w *Writer) Remove(t *Transcript) {
-	w.Truncate(t.Number, 0)
-	w.exec(`DELETE FROM reads WHERE thread = ?`, t.Number)
-	w.exec(`DELETE FROM threads WHERE number = ?`, t.Number)
-	w.exec(`UPDATE clock SET removed = version`)
+	w.Truncate(t, 1)
+	w.exec(`DELETE FROM bookmarks WHERE transcript = ?`, t.Number)
+	w.exec(`DELETE FROM transcripts WHERE number = ?`, t.Number)
+	w.exec(`UPDATE state SET last_removal = revision`)
 }
 
 // SaveBookmark notes where the next read of a transcript begins, and what its reader has skipped. Both are JSON.
 func (w *Writer) SaveBookmark(owner int64, bookmark, skipped string) {
-	w.exec(`INSERT OR REPLACE INTO reads (thread, bookmark, skipped) VALUES (?, ?, ?)`, owner, bookmark, skipped)
+	w.exec(`INSERT OR REPLACE INTO bookmarks (transcript, bookmark, skipped) VALUES (?, ?, ?)`, owner, bookmark, skipped)
 }
 
 // Bookmark returns a transcript's committed bookmark, or nil. Any goroutine may call it.
 func (w *Writer) Bookmark(owner int64) (bookmark []byte, err error) {
-	err = w.db.QueryRow(`SELECT bookmark FROM reads WHERE thread = ?`, owner).Scan(&bookmark)
+	err = w.db.QueryRow(`SELECT bookmark FROM bookmarks WHERE transcript = ?`, owner).Scan(&bookmark)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
@@ -74,7 +100,7 @@ func (w *Writer) Forgotten() (map[string]bool, error) {
 }
 
 // RequestScrub notes that the file holds deleted text which must not stay, even if this process is killed.
-func (w *Writer) RequestScrub() { w.exec(`UPDATE clock SET unscrubbed = 1`) }
+func (w *Writer) RequestScrub() { w.exec(`UPDATE state SET needs_scrub = 1`) }
 
 // Scrub rewrites the index and then the file, which leaves nothing of what was deleted.
 func (w *Writer) Scrub(ctx context.Context) error {
@@ -94,6 +120,6 @@ func (w *Writer) Scrub(ctx context.Context) error {
 		return errors.New("another program is reading the archive, so deleted text is still in its file. " +
 			"Close that program and run smol sessions index")
 	}
-	w.exec(`UPDATE clock SET unscrubbed = 0`)
+	w.exec(`UPDATE state SET needs_scrub = 0`)
 	return w.Commit()
 }

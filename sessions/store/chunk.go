@@ -2,19 +2,18 @@ package store
 
 import (
 	"database/sql"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
-
-	"smol/sessions/transcript"
 )
 
 const (
 	// MaxMessageBytes is the most text under one number, so that any one message fits a reply.
 	MaxMessageBytes = 6000
+	// MaxRefBytes is the most text in the references of one message.
+	MaxRefBytes = 4 << 20
 	// MaxMessages is the most messages of one transcript. They are numbered from 1.
 	MaxMessages = 999_999
 	// TitleNumber is the number under which a transcript's title is indexed.
@@ -22,32 +21,9 @@ const (
 
 	// chunkSize is where a chunk ends: large enough to compress well, small enough to open for a snippet.
 	chunkSize = 48 << 10
+	// maxChunkSize bounds what a damaged chunk can make a reader allocate. A chunk ends with a whole message.
+	maxChunkSize = 4 * MaxRefBytes
 )
-
-// A Message is one thing that was said or done, or a part of a long one.
-type Message struct {
-	transcript.Message
-	Continued bool // it goes on from the message before
-}
-
-// In a chunk each message is a byte of kind and flags, a time, a length and the text.
-const (
-	kindMask      = 0x0f
-	failedFlag    = 0x10
-	continuedFlag = 0x20
-)
-
-func (m Message) appendTo(chunk []byte) []byte {
-	flags := byte(m.Kind)
-	if m.Failed {
-		flags |= failedFlag
-	}
-	if m.Continued {
-		flags |= continuedFlag
-	}
-	chunk = binary.AppendVarint(append(chunk, flags), m.Time)
-	return append(binary.AppendUvarint(chunk, uint64(len(m.Text))), m.Text...)
-}
 
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
@@ -56,7 +32,7 @@ var (
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(16*chunkSize))
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxChunkSize))
 		return decoder
 	})
 )
@@ -75,59 +51,63 @@ type querier interface {
 	QueryRow(query string, args ...any) *sql.Row
 }
 
+// A packedChunk is a chunk as it is stored.
+type packedChunk struct {
+	first int
+	data  []byte
+}
+
 // loadChunk returns the chunk that holds a message.
 func loadChunk(db querier, owner int64, number int) (chunk, error) {
-	var key int64
-	var packed []byte
-	err := db.QueryRow(`SELECT key, data FROM chunks WHERE key BETWEEN ? AND ? ORDER BY key DESC LIMIT 1`,
-		chunkKey(owner, 0), chunkKey(owner, number)).Scan(&key, &packed)
+	var packed packedChunk
+	err := db.QueryRow(`SELECT key - ?1, data FROM chunks WHERE key BETWEEN ?1 AND ?2 ORDER BY key DESC LIMIT 1`,
+		chunkKey(owner, 0), chunkKey(owner, number)).Scan(&packed.first, &packed.data)
 	if errors.Is(err, sql.ErrNoRows) {
 		return chunk{}, ErrDamaged
 	} else if err != nil {
 		return chunk{}, err
 	}
-	data, err := decompressor().DecodeAll(packed, nil)
+	data, err := decompressor().DecodeAll(packed.data, nil)
 	if err != nil {
 		return chunk{}, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	c := chunk{transcript: owner, first: int(key - chunkKey(owner, 0))}
-	for all, at := string(data), 0; at < len(data); {
-		flags := data[at]
-		when, n := binary.Varint(data[at+1:])
-		size, m := binary.Uvarint(data[at+1+max(n, 0):])
-		at += 1 + n + m
-		kind := transcript.Kind(flags & kindMask)
-		if n <= 0 || m <= 0 || size > uint64(len(data)-at) || kind > transcript.Recall {
-			return chunk{}, ErrDamaged
-		}
-		message := transcript.Message{Kind: kind, Time: when, Text: all[at : at+int(size)], Failed: flags&failedFlag != 0}
-		c.messages = append(c.messages, Message{message, flags&continuedFlag != 0})
-		at += int(size)
+	messages, err := decodeMessages(data)
+	if err == nil && number >= packed.first+len(messages) {
+		err = ErrDamaged
 	}
-	if number >= c.first+len(c.messages) {
-		return chunk{}, ErrDamaged
-	}
-	return c, nil
+	return chunk{owner, packed.first, messages}, err
 }
 
-// A chunkCache hands out messages, keeping the last few chunks open.
+// cachedChunks is how many chunks a snapshot keeps open: a search comes back to those that it has read.
+const cachedChunks = 64
+
+// A chunkCache hands out messages, keeping the last chunks open.
 type chunkCache struct {
 	db   querier
-	open [4]chunk
-	next int
+	open [cachedChunks]chunk
+	last int // the one that was opened last
 }
 
-func (cache *chunkCache) message(owner int64, number int) (Message, error) {
-	for _, c := range cache.open {
+func (cache *chunkCache) holding(owner int64, number int) (*chunk, error) {
+	for age := range cachedChunks {
+		c := &cache.open[(cache.last+cachedChunks-age)%cachedChunks]
 		if c.transcript == owner && number >= c.first && number < c.first+len(c.messages) {
-			return c.messages[number-c.first], nil
+			return c, nil
 		}
 	}
 	c, err := loadChunk(cache.db, owner, number)
 	if err != nil {
+		return nil, err
+	}
+	cache.last = (cache.last + 1) % cachedChunks
+	cache.open[cache.last] = c
+	return &cache.open[cache.last], nil
+}
+
+func (cache *chunkCache) message(owner int64, number int) (Message, error) {
+	c, err := cache.holding(owner, number)
+	if err != nil {
 		return Message{}, err
 	}
-	cache.next = (cache.next + 1) % len(cache.open)
-	cache.open[cache.next] = c
 	return c.messages[number-c.first], nil
 }

@@ -10,47 +10,66 @@ type Batch struct {
 	chunks []packedChunk
 	rows   []wordRow
 	size   int
+
+	// A transcript's last batch has these too.
+	refs    []refRow
+	outline Outline
 }
 
-type packedChunk struct {
-	first int
-	data  []byte
-}
-
-// A wordRow is a message as the index takes it.
+// A wordRow is a message as the index of words takes it.
 type wordRow struct {
 	id    RowID
 	words string
 }
 
-// An Encoder turns messages into batches, one transcript after another. Encoders work side by side,
-// which leaves the one Writer as little to do as can be.
+// An Encoder turns messages into batches, one transcript after another. It is the one place where the
+// index is derived from the text. Encoders work side by side, which leaves the one Writer little to do.
 type Encoder struct {
 	words wordSet
 	batch Batch
-	open  []byte // the chunk being filled
-	first int    // the number of its first message
-	count int    // the number of the last message
+
+	indexOnly bool   // the text is stored already
+	open      []byte // the chunk being filled
+	first     int    // the number of its first message
+	outline   Outline
+	refs      refCollector
 }
 
-// Reset makes the next message number 1.
-func (e *Encoder) Reset() {
+// Reset makes the next message number 1. With indexOnly, the batches leave the stored text as it is.
+func (e *Encoder) Reset(indexOnly bool) {
 	e.batch = Batch{}
-	e.open = e.open[:0]
-	e.first, e.count = 1, 0
+	e.indexOnly = indexOnly
+	e.open, e.first = e.open[:0], 1
+	e.outline, e.refs = nil, refCollector{}
 }
 
 // Resume goes on after the first count messages of a stored transcript, with their last chunk open again.
 func (e *Encoder) Resume(w *Writer, t *Transcript, count int) error {
-	e.Reset()
+	e.Reset(false)
 	if count == 0 {
 		return nil
 	}
-	last, err := loadChunk(w.db, t.Number, count)
+	outline, err := loadOutline(w.db, t)
 	if err != nil {
 		return err
 	}
-	e.first, e.count = last.first, count
+	if count > len(outline) {
+		return ErrDamaged
+	}
+	e.outline = outline[:count]
+	chunks := chunkCache{db: w.db}
+	for number := max(1, count+1-outputReach); number <= count; number++ { // Their outputs may be still to come.
+		m, err := chunks.message(t.Number, number)
+		if err != nil {
+			return err
+		}
+		e.refs.add(number, m)
+	}
+	last, err := chunks.holding(t.Number, count)
+	if err != nil {
+		return err
+	}
+	e.first = last.first
 	for _, m := range last.messages[:count+1-last.first] {
 		e.open = m.appendTo(e.open)
 	}
@@ -62,10 +81,14 @@ func (e *Encoder) Add(m Message) {
 	if len(e.open) >= chunkSize {
 		e.closeChunk()
 	}
-	e.count++
-	e.open = m.appendTo(e.open)
+	if !e.indexOnly {
+		e.open = m.appendTo(e.open)
+	}
+	e.outline = append(e.outline, m.shape())
+	e.refs.add(len(e.outline), m)
+	e.batch.size += len(m.Text)
 	if m.Kind != transcript.Recall {
-		e.index(e.count, m.Kind, m.Text)
+		e.index(len(e.outline), m.Kind, m.Text)
 	}
 }
 
@@ -75,9 +98,8 @@ func (e *Encoder) index(number int, kind transcript.Kind, text string) {
 
 func (e *Encoder) closeChunk() {
 	e.batch.chunks = append(e.batch.chunks, packedChunk{e.first, compressor().EncodeAll(e.open, nil)})
-	e.batch.size += len(e.open)
 	e.open = e.open[:0]
-	e.first = e.count + 1
+	e.first = len(e.outline) + 1
 }
 
 // Full reports whether it is time to Take a batch.
@@ -91,12 +113,13 @@ func (e *Encoder) Take() Batch {
 }
 
 // Finish returns a transcript's last batch.
-func (e *Encoder) Finish(title string) Batch {
+func (e *Encoder) Finish(t *Transcript) Batch {
 	if len(e.open) > 0 {
 		e.closeChunk()
 	}
-	if title != "" {
-		e.index(TitleNumber, transcript.Title, title)
+	if heading := t.heading(); heading != "" {
+		e.index(TitleNumber, transcript.Title, heading)
 	}
+	e.batch.refs, e.batch.outline = e.refs.rows, e.outline
 	return e.Take()
 }

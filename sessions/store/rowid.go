@@ -13,13 +13,16 @@ type RowID int64
 
 const (
 	numberBits = 20
-	kindBits   = 3
+	kindBits   = 4
 	sizeBits   = 3
 
 	// Kinds and SizeClasses are the lengths of arrays that are indexed by a row's Kind and SizeClass.
 	Kinds       = 1 << kindBits
 	SizeClasses = 1 << sizeBits
 )
+
+// This fails to compile once a kind no longer fits its bits.
+const _ = uint(Kinds - 1 - transcript.Recall)
 
 // FirstRow is the lowest row id that a message can have.
 func FirstRow(transcript int64, number int) RowID {

@@ -26,6 +26,7 @@ type Session struct {
 	Started     int64 // in Unix milliseconds
 	Messages    int   // in all its transcripts
 	Hidden      bool  // the user deleted it from its host
+	HiddenAt    int64 // when that was noticed
 }
 
 // A transcriptKey is what the copies of one transcript share. A subagent's id is unique only within its session.
@@ -35,7 +36,6 @@ type transcriptKey struct{ host, id, parent string }
 func (c *Catalog) groupSessions(chunks *chunkCache) {
 	c.Transcripts = map[int64]*Transcript{}
 	c.SessionOf = map[int64]*Session{}
-	c.Deleted = map[int64]int64{}
 	var keys []transcriptKey
 	copiesByKey := map[transcriptKey]copies{}
 	keyByID := map[transcriptKey]transcriptKey{}
@@ -84,20 +84,13 @@ func (c *Catalog) join(s *Session, all copies, main bool, chunks *chunkCache) {
 	all.sort()
 	distinct, moved := all.dedupe(chunks)
 	c.Moved = append(c.Moved, moved...)
-	state := all[0].State
 	for _, t := range all {
 		c.SessionOf[t.Number] = s
 		c.Messages += t.Messages
-		if state == Hidden {
-			c.Deleted[t.Number] = all[0].HiddenAt
-		}
 	}
-	switch {
-	case main:
-		s.setMain(distinct, state)
-	case state == Hidden:
-		return
-	default:
+	if main {
+		s.setMain(distinct, all[0])
+	} else {
 		s.Transcripts = append(s.Transcripts, distinct...)
 	}
 	for _, t := range distinct {
@@ -105,14 +98,14 @@ func (c *Catalog) join(s *Session, all copies, main bool, chunks *chunkCache) {
 	}
 }
 
-// setMain describes the session by the distinct copies of its own transcript.
-func (s *Session) setMain(distinct copies, state State) {
+// setMain describes the session by the distinct copies of its own transcript, and by the copy that tells its state.
+func (s *Session) setMain(distinct copies, latest *Transcript) {
 	first := distinct[0]
 	s.SessionInfo = SessionInfo{
 		ID: first.ID, Host: first.Host, Project: first.Project, Title: cmp.Or(first.Title, first.FirstPrompt),
-		Time: time.UnixMilli(first.Updated), Archived: state == Kept,
+		Time: time.UnixMilli(first.Updated), Archived: latest.State == Kept || latest.State == Hidden,
 	}
-	s.Hidden = state == Hidden
+	s.Hidden, s.HiddenAt = latest.State == Hidden, latest.HiddenAt
 	s.Transcripts = slices.Concat(distinct[:1], s.Transcripts, distinct[1:])
 	s.Started = first.Started
 	for _, t := range distinct {

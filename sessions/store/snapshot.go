@@ -63,11 +63,11 @@ func (s *Store) updateCatalog(db *sql.DB, tx *sql.Tx) (*Catalog, error) {
 	return current, err
 }
 
-// Message returns a transcript's message by its number, from 1 to t.Messages, or its title for
-// TitleNumber. Messages that lie near one another come from the same open chunk, and cost nothing.
+// Message returns a transcript's message by its number, from 1 to t.Messages, or its title and
+// branches for TitleNumber. Messages that lie near one another come from the same open chunk, and cost nothing.
 func (s *Snapshot) Message(t *Transcript, number int) (Message, error) {
 	if number == TitleNumber {
-		return Message{Message: transcript.Message{Kind: transcript.Title, Time: t.Updated, Text: t.Title}}, nil
+		return Message{Message: transcript.Message{Kind: transcript.Title, Time: t.Updated, Text: t.heading()}}, nil
 	}
 	return s.chunks.message(t.Number, number)
 }
@@ -76,7 +76,7 @@ func (s *Snapshot) Message(t *Transcript, number int) (Message, error) {
 func (s *Snapshot) Skipped() (map[string]map[string]int, error) {
 	counts := map[string]map[string]int{}
 	var host, skipped string
-	const query = `SELECT host, skipped FROM reads JOIN threads ON number = thread WHERE skipped <> 'null'`
+	const query = `SELECT host, skipped FROM bookmarks JOIN transcripts ON number = transcript WHERE skipped <> 'null'`
 	err := sqlite.EachRow(s.tx, query, nil, []any{&host, &skipped}, func() {
 		if counts[host] == nil {
 			counts[host] = map[string]int{}

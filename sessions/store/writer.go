@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,7 +23,12 @@ type Writer struct {
 	prepared map[string]*sql.Stmt
 	began    time.Time
 	revision int64
-	unsaved  []Transcript
+	deferred []statement
+}
+
+type statement struct {
+	query string
+	args  []any
 }
 
 // Write waits until no other process writes, and returns the writer. Close lets the next one in.
@@ -61,14 +65,33 @@ func (w *Writer) Fail(err error) {
 	}
 }
 
+// script runs statements that take no arguments.
+func (w *Writer) script(statements string) {
+	w.begin()
+	if w.err == nil {
+		_, w.err = w.tx.Exec(statements)
+	}
+}
+
+// exec runs a statement, which it prepares once for each transaction.
 func (w *Writer) exec(query string, args ...any) {
 	w.begin()
+	if w.prepared == nil {
+		w.prepared = map[string]*sql.Stmt{}
+	}
 	if w.err == nil && w.prepared[query] == nil {
 		w.prepared[query], w.err = w.tx.Prepare(query)
 	}
 	if w.err == nil {
 		_, w.err = w.prepared[query].Exec(args...)
 	}
+}
+
+// execAtCommit runs a statement just before the commit. Writing to a table that has indexes makes FTS5
+// flush its buffer, and doing that for every transcript would slow a first index.
+func (w *Writer) execAtCommit(query string, args ...any) {
+	w.begin()
+	w.deferred = append(w.deferred, statement{query, args})
 }
 
 func (w *Writer) begin() {
@@ -79,18 +102,16 @@ func (w *Writer) begin() {
 	if w.err != nil {
 		return
 	}
-	w.prepared = map[string]*sql.Stmt{}
 	w.began = time.Now()
-	w.err = w.tx.QueryRow(`UPDATE clock SET version = version + 1 RETURNING version`).Scan(&w.revision)
+	w.err = w.tx.QueryRow(`UPDATE state SET revision = revision + 1 RETURNING revision`).Scan(&w.revision)
 }
 
 // Commit ends the transaction, which is undone if anything failed.
 func (w *Writer) Commit() error {
-	for _, t := range w.unsaved {
-		names, fields := splitColumns(t.columns())
-		w.exec(`INSERT OR REPLACE INTO threads (`+names+`) VALUES (?`+strings.Repeat(", ?", len(fields)-1)+`)`, fields...)
+	for _, s := range w.deferred {
+		w.exec(s.query, s.args...)
 	}
-	w.unsaved = nil
+	w.deferred = nil
 	switch {
 	case w.tx == nil:
 	case w.err == nil:
@@ -98,7 +119,7 @@ func (w *Writer) Commit() error {
 	default:
 		_ = w.tx.Rollback() // The first error says more.
 	}
-	w.tx = nil
+	w.tx, w.prepared = nil, nil
 	return w.err
 }
 
@@ -109,7 +130,7 @@ func (w *Writer) CommitIfDue() {
 	}
 }
 
-// Savepoint marks a place in the transaction, until Release.
+// Savepoint marks a place in the transaction, until Release. It makes FTS5 flush its buffer.
 func (w *Writer) Savepoint() { w.exec(`SAVEPOINT transcript`) }
 
 // Rollback undoes what was written since Savepoint.

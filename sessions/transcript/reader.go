@@ -78,9 +78,6 @@ func (r *reader) add(m Message) {
 	if m.Time == 0 {
 		m.Time = r.source.Modified.UnixMilli()
 	}
-	if namesBranch && r.Branch != "main" && r.Branch != "master" { // The archive's index finds a branch by this message.
-		r.sink.Add(Message{Kind: Title, Time: m.Time, Text: "branch " + r.Branch})
-	}
 	r.sink.Add(m)
 }
 
