@@ -25,8 +25,14 @@ func (s *Server) handle(tool tools.Tool) server.ToolHandlerFunc {
 }
 
 func (s *Server) caller(ctx context.Context, meta *mcp.Meta) (c tools.Caller) {
+	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		c.Host = session.GetClientInfo().Name
+	}
 	if meta == nil {
 		return c
+	}
+	if client := meta.ClientInfo(); client != nil { // the newer protocol names it in every request
+		c.Host = client.Name
 	}
 	c.Session, _ = meta.AdditionalFields["threadId"].(string)
 	c.CallID, _ = meta.AdditionalFields["claudecode/toolUseId"].(string)

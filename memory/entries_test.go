@@ -7,25 +7,26 @@ import (
 
 	"pgregory.net/rapid"
 
-	"smol/memory/internal/page"
+	"smol/internal/textfile"
 )
 
 // Whatever a file holds, an operation changes one entry and no byte of another.
 func TestOtherEntriesKeepTheirBytes(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"a", "b", "\xef", "§", "\n§\n", "\r\n§\r\n", "\n", "\r", " ", "\t", "# h", "\u00a0"})
-	raw := func(e *entries) (raws []string) {
-		for _, en := range e.list {
+	raw := func(e entries) (raws []string) {
+		for _, en := range e.Parts {
 			raws = append(raws, e.Text[en.Start:en.End])
 		}
 		return raws
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		e := parse(page.Page{Text: strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "file"), "")})
+		e := parse(textfile.File{Text: strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "file"), "")})
 		op, want := Operation{Action: "add", Content: "new"}, append(raw(e), "new")
-		if len(e.list) > 0 && rapid.Bool().Draw(t, "existing") {
+		if len(e.Parts) > 0 && rapid.Bool().Draw(t, "existing") {
 			op.OldText = rapid.SampledFrom(e.texts()).Draw(t, "entry")
 			i := slices.Index(e.texts(), op.OldText)
-			if op.Action, want = "remove", slices.Delete(raw(e), i, i+1); rapid.Bool().Draw(t, "replace") {
+			op.Action, want = "remove", slices.Delete(raw(e), i, i+1)
+			if rapid.Bool().Draw(t, "replace") {
 				op.Action, want = "replace", slices.Insert(want, i, "new")
 			}
 		}

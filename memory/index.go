@@ -3,83 +3,101 @@ package memory
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
+	"smol/internal/project"
 	"smol/internal/safefile"
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
-const indexVersion = 1
+const (
+	indexVersion = 1
+	// gitWait bounds how long a call or a server's start waits for git.
+	gitWait = 2 * time.Second
+)
 
-// index says which repository each project's memory belongs to.
-type index struct {
-	Version  int     `json:"version"`
-	Projects []owner `json:"projects"`
+// An index is release 0.1's list of the repositories that have memory. It is only
+// read: each moves to the project registry when it is next opened.
+type index []indexEntry
+
+type indexEntry struct {
+	Folder     string   `json:"folder"` // under memories/projects
+	Dirs       []string `json:"dirs"`   // git's common directory; more than one only after a return
+	RootCommit string   `json:"rootCommit"`
 }
 
-type owner struct {
-	Folder     string   `json:"folder"`     // under memories/projects
-	Dirs       []string `json:"dirs"`       // git's common directory; more than one only after a return
-	RootCommit string   `json:"rootCommit"` // on the first-parent line
-}
-
-func (m Memory) indexFile() safefile.File {
-	return safefile.File{Path: m.env.Data("memories", "projects", "index.json")}
-}
-
-func (m Memory) readIndex() (index, error) {
-	data, err := m.indexFile().Read()
-	if err != nil {
-		return index{}, err
+// readIndex returns the entries that have not moved to the registry yet.
+func (m Memory) readIndex(registry *project.Registry) (index, error) {
+	file := safefile.File{Path: m.env.Data("memories", "projects", "index.json")}
+	data, err := file.Read()
+	if data == nil || err != nil {
+		return nil, err
 	}
-	return m.decodeIndex(data)
-}
-
-func (m Memory) decodeIndex(data []byte) (index, error) {
-	ix := index{Version: indexVersion}
-	if data == nil {
-		return ix, nil
+	var stored struct {
+		Version  int   `json:"version"`
+		Projects index `json:"projects"`
 	}
-	err := json.Unmarshal([]byte(text.Decode(data)), &ix)
-	if ix.Version > indexVersion {
-		return ix, fmt.Errorf("%s was written by a newer smol; upgrade to use this project's memory", m.indexFile().Path)
+	err = json.Unmarshal(textfile.ToUTF8(data), &stored)
+	if stored.Version > indexVersion {
+		return nil, fmt.Errorf("%s was written by a newer smol; upgrade to use this project's memory", file.Path)
 	}
 	if err != nil {
-		return ix, fmt.Errorf("%s is damaged (%w); correct or delete it. No memory is lost", m.indexFile().Path, err)
+		return nil, fmt.Errorf("%s is damaged (%w); correct or delete it. No memory is lost", file.Path, err)
 	}
-	return ix, nil
+	return slices.DeleteFunc(stored.Projects, func(e indexEntry) bool {
+		return len(e.Dirs) == 0 || registry.HasMemory(e.Folder) || gone(m.projectFile(e.Folder))
+	}), nil
 }
 
-func (ix index) byDir(dir string) int {
-	return slices.IndexFunc(ix.Projects, func(o owner) bool { return slices.Contains(o.Dirs, dir) })
+func (ix index) has(folder string) bool {
+	return slices.ContainsFunc(ix, func(e indexEntry) bool { return e.Folder == folder })
 }
 
-func (ix index) byFolder(folder string) int {
-	return slices.IndexFunc(ix.Projects, func(o owner) bool { return o.Folder == folder })
+func (e indexEntry) isAt(gitDir string) bool {
+	return slices.ContainsFunc(e.Dirs, func(dir string) bool { return project.Key(dir) == project.Key(gitDir) })
 }
 
-// claim records that the repository at dir owns folder. The index only speeds
-// up and survives moves, so a failure to write it fails nothing else.
-func (m Memory) claim(ctx context.Context, folder, dir, rootCommit string) {
-	_ = m.store.Edit(ctx, m.indexFile(), func(old []byte) ([]byte, error) {
-		ix, err := m.decodeIndex(old)
-		if err != nil || ix.byDir(dir) >= 0 {
-			return old, err
+func (e indexEntry) isGone() bool {
+	return !slices.ContainsFunc(e.Dirs, func(dir string) bool { return !gone(dir) })
+}
+
+// root returns where the entry's repository was last seen.
+func (e indexEntry) root() string {
+	return strings.TrimSuffix(e.Dirs[len(e.Dirs)-1], string(filepath.Separator)+".git")
+}
+
+// folderInIndex returns the folder that the index gives this repository, or "".
+// The index knows only a path and a root commit, and clones share the commit. So
+// a repository at another path must also have the same name, and be no clone.
+func (m Memory) folderInIndex(ctx context.Context, ix index) string {
+	gitDir := m.project.CommonDir()
+	if gitDir == m.project.Root {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, gitWait)
+	defer cancel()
+	findCommit := func(e indexEntry) ([]byte, error) {
+		return project.Git(ctx, m.env, m.project.Root, "rev-list", "--no-walk", "--ignore-missing", "--end-of-options", e.RootCommit)
+	}
+	var namesakes []indexEntry
+	for _, e := range ix {
+		if e.isAt(gitDir) {
+			// Where git cannot answer, the memory stays with its path.
+			if found, err := findCommit(e); err != nil || len(found) > 0 {
+				return e.Folder
+			}
+		} else if filepath.Base(e.root()) == filepath.Base(filepath.Dir(gitDir)) && e.isGone() {
+			namesakes = append(namesakes, e)
 		}
-		if i := ix.byFolder(folder); i >= 0 {
-			ix.Projects[i].Dirs = append(slices.DeleteFunc(ix.Projects[i].Dirs, gone), dir)
-		} else {
-			ix.Projects = append(ix.Projects, owner{folder, []string{dir}, rootCommit})
+	}
+	if len(namesakes) == 1 && !m.project.HasOrigin() {
+		if found, _ := findCommit(namesakes[0]); len(found) > 0 {
+			return namesakes[0].Folder
 		}
-		return json.MarshalIndent(ix, "", "  ")
-	})
-}
-
-func gone(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
+	}
+	return ""
 }

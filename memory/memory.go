@@ -5,7 +5,6 @@ package memory
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -65,7 +64,7 @@ type File struct {
 	Entries []string `json:"entries"`
 }
 
-func (f *File) fill(e *entries) {
+func (f *File) fill(e entries) {
 	f.Entries = e.texts()
 	f.Used = text.Len(strings.Join(f.Entries, Delimiter))
 }
@@ -77,17 +76,17 @@ func (m Memory) Entries(ctx context.Context, target Target) ([]string, error) {
 		return nil, err
 	}
 	p, err := page.Read(safefile.File{Path: f.Path})
-	return parse(p).texts(), err
+	return parse(p.File).texts(), err
 }
 
 // Read returns a target with its budget.
 func (m Memory) Read(ctx context.Context, target Target) (File, error) {
-	f, err := m.budgeted(ctx, target)
+	f, err := m.locateWithLimit(ctx, target)
 	if err != nil {
 		return f, err
 	}
 	p, err := page.Read(safefile.File{Path: f.Path})
-	f.fill(parse(p))
+	f.fill(parse(p.File))
 	return f, err
 }
 
@@ -102,9 +101,9 @@ func (e OverBudgetError) Error() string {
 // file that is over budget may always shrink. New text must pass check.
 //
 // The File is as it stands afterwards, also with an error; its Entries are nil
-// if it could not be read.
+// if it could not be read. A first write to a project's memory needs [Memory.Register] after it.
 func (m Memory) Apply(ctx context.Context, target Target, ops []Operation, check func(string) error) (File, []Outcome, error) {
-	f, err := m.budgeted(ctx, target)
+	f, err := m.locateWithLimit(ctx, target)
 	if err != nil {
 		return f, nil, err
 	}
@@ -118,8 +117,11 @@ func (m Memory) Apply(ctx context.Context, target Target, ops []Operation, check
 		if err != nil {
 			return fmt.Errorf("%w; nothing was changed", err)
 		}
-		e := parse(p)
+		e := parse(p.File)
 		f.fill(e)
+		if err := e.checkDelimiters(f.Path); err != nil {
+			return err
+		}
 		if outcomes, err = e.applyAll(ops, f, check); err != nil {
 			return err
 		}
@@ -135,35 +137,16 @@ func (m Memory) Apply(ctx context.Context, target Target, ops []Operation, check
 		if len(ops) > 1 {
 			tx.Summary = "memory operations"
 		}
-		return p.Write(tx, e.Text)
+		if err := p.Write(tx, e.Text); err != nil {
+			return err
+		}
+		m.dateEntries(f, after)
+		return nil
 	})
 	if err != nil {
 		return f, nil, err
 	}
-	if f.Target == Project {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), gitWait)
-		defer cancel()
-		m.Register(ctx)
-	}
 	return after, outcomes, nil
-}
-
-func (e *entries) applyAll(ops []Operation, f File, check func(string) error) ([]Outcome, error) {
-	outcomes := make([]Outcome, len(ops))
-	for i, op := range ops {
-		var err error
-		if outcomes[i], err = e.apply(op, check); err != nil {
-			if len(ops) > 1 {
-				err = fmt.Errorf("operation %d: %w", i+1, err)
-			}
-			return nil, err
-		}
-		// Each operation reads the whole text, so stop a list that only piles it up.
-		if len(ops) > 1 && len(e.Text) > 32*max(f.Limit, f.Used) {
-			return nil, errors.New("these operations add many times the limit; nothing was saved. Keep only a few short facts")
-		}
-	}
-	return outcomes, nil
 }
 
 func (m Memory) locate(ctx context.Context, target Target) (File, error) {
@@ -173,11 +156,15 @@ func (m Memory) locate(ctx context.Context, target Target) (File, error) {
 	case target == Global, m.project.Root == "":
 		return File{Target: Global, Path: m.env.Data("memories", "MEMORY.md")}, nil
 	}
-	folder, err := m.folder(ctx)
+	registry, err := project.LoadRegistry(m.env)
+	if err != nil {
+		return File{Target: Project}, err
+	}
+	folder, err := m.folder(ctx, registry)
 	return File{Target: Project, Path: m.projectFile(folder)}, err
 }
 
-func (m Memory) budgeted(ctx context.Context, target Target) (File, error) {
+func (m Memory) locateWithLimit(ctx context.Context, target Target) (File, error) {
 	f, err := m.locate(ctx, target)
 	if err != nil {
 		return f, err
@@ -189,7 +176,8 @@ func (m Memory) budgeted(ctx context.Context, target Target) (File, error) {
 	if err := m.env.Section("memory", &settings); err != nil {
 		return f, err
 	}
-	if f.Limit = settings.Limit; target == User {
+	f.Limit = settings.Limit
+	if target == User {
 		f.Limit = settings.UserLimit
 	}
 	if f.Limit < 1 {

@@ -26,12 +26,13 @@ func (t *Tools) memory() Tool {
 	frozen := sync.OnceValue(func() string { return t.Snapshot(0) })
 	return Tool{
 		Name: "memory",
-		Description: fmt.Sprintf("Private notes, in context at the start of every session. Save lasting facts: "+
-			"the user's preferences and corrections, quirks of this setup. One short fact an entry; no task progress. "+
-			"For the team, use smol_wiki. Limits: %d characters a file, %d for user.", memory.DefaultLimit, memory.DefaultUserLimit),
+		Description: fmt.Sprintf("Private facts, in context at every session's start: the user's preferences and corrections, "+
+			"quirks of this machine. One short fact an entry; no task progress. What a teammate needs goes in smol_wiki, "+
+			"steps in a skill. Limits: %d characters a file, %d for user.", memory.DefaultLimit, memory.DefaultUserLimit),
 		Params: []Param{
 			{Name: "action", Enum: []string{"add", "replace", "remove", "read"}},
-			{Name: "target", Enum: []string{"memory", "global", "user"}, Doc: "memory (default): this project. global: every project. user: how they work. read without it gives all"},
+			{Name: "target", Enum: []string{"memory", "global", "user"},
+				Doc: "memory (default): this project. global: every project. user: how they work. read without it gives all"},
 			{Name: "content", Doc: "The whole new entry"},
 			{Name: "old_text", Doc: "Part of one entry, to select it"},
 			{Name: "new_text", KeepEmpty: true, Doc: "With replace: changes only old_text"},
@@ -51,9 +52,7 @@ func (t *Tools) memory() Tool {
 		}),
 		Start: func(ctx context.Context) {
 			frozen()
-			// A repository may have got its first commit since its memory was written.
-			p, _ := t.Project()
-			memory.Open(t.env, p).Register(ctx)
+			t.Register(ctx)
 		},
 		Resources: []Resource{
 			{URI: "smol://memory", Description: "The entries and usage of each memory file", Read: t.memoryResource},
@@ -63,6 +62,12 @@ func (t *Tools) memory() Tool {
 			},
 		},
 	}
+}
+
+// Register records the server's project, so that its memory and its past follow it when it moves.
+func (t *Tools) Register(ctx context.Context) {
+	p, _ := t.Project()
+	_ = memory.Open(t.env, p).Register(ctx) // reading the memory reports what is wrong
 }
 
 func (t *Tools) callMemory(ctx context.Context, a memoryArgs) (string, error) {
@@ -84,9 +89,19 @@ func (t *Tools) callMemory(ctx context.Context, a memoryArgs) (string, error) {
 		a.Action = cmp.Or(a.Action, "add")
 		ops = []memory.Operation{a.Operation}
 	}
-	f, outcomes, err := m.Apply(ctx, cmp.Or(a.Target, memory.Project), ops, t.checkText)
+	return t.write(ctx, p, func(ctx context.Context) (string, error) {
+		return t.editMemory(ctx, m, cmp.Or(a.Target, memory.Project), ops)
+	})
+}
+
+func (t *Tools) editMemory(ctx context.Context, m memory.Memory, target memory.Target, ops []memory.Operation) (string, error) {
+	for i, op := range ops {
+		ops[i].Content, ops[i].OldText = withoutAge(op.Content), withoutAge(op.OldText)
+	}
+	f, outcomes, err := m.Apply(ctx, target, ops, t.textChecker())
 	if _, over := errors.AsType[memory.OverBudgetError](err); over {
-		return "", fmt.Errorf("%w. Shorten it, or use operations to make room in the same call.\n%s%s", err, t.usage(f), sizes(f))
+		return "", fmt.Errorf("%w. Shorten it, or use operations to make room in the same call.\n%s%s",
+			err, t.usage(f), t.listWithSizes(m, f))
 	}
 	if err != nil && f.Entries != nil {
 		return "", fmt.Errorf("%w\n%s", err, t.usage(f))
@@ -94,21 +109,17 @@ func (t *Tools) callMemory(ctx context.Context, a memoryArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var b strings.Builder
-	for _, o := range outcomes {
-		switch {
-		case o.Dropped != "" && o.Added != "":
-			b.WriteString("Replaced. Dropped: " + o.Dropped + "\n")
-		case o.Dropped != "":
-			b.WriteString("Dropped: " + o.Dropped + "\n")
-		case o.Added != "":
-			b.WriteString("Added.\n")
-		default:
-			b.WriteString("Already there; nothing written.\n")
+	var lines []string
+	var added []memory.Note
+	for _, outcome := range outcomes {
+		lines = append(lines, wordOutcome(outcome))
+		if outcome.Added != "" && outcome.Dropped == "" {
+			added = append(added, memory.Note{Target: f.Target, Text: outcome.Added})
 		}
 	}
+	reply := strings.Join(lines, "\n") + wordSimilar(ctx, m, added...)
 	usage := t.usage(f)
-	return text.Clip(strings.TrimSuffix(b.String(), "\n"), maxReply-text.Len(usage)-1) + "\n" + usage, nil
+	return text.Clip(reply, maxReply-text.Len(usage)-1) + "\n" + usage, nil
 }
 
 // readMemory fails only if no file could be read.
@@ -126,33 +137,16 @@ func (t *Tools) readMemory(ctx context.Context, m memory.Memory, a memoryArgs) (
 			parts = append(parts, fmt.Sprintf("## %s is unreadable: %v", target, err))
 			continue
 		}
-		parts = append(parts, strings.TrimSpace("## "+t.usage(f)+"\n"+strings.Join(f.Entries, memory.Delimiter)))
+		entries := strings.Join(t.withAges(m, f), memory.Delimiter)
+		if f.Target == memory.Project && entries == "" && m.HasRelatedOrphan() {
+			entries = orphanHint
+		}
+		parts = append(parts, strings.TrimSpace("## "+t.usage(f)+"\n"+noteEncoding(entries)))
 	}
 	if len(errs) == len(targets) {
 		return "", errs[0]
 	}
 	return text.Page(strings.Join(parts, "\n\n"), a.Offset, maxReply), nil
-}
-
-func (t *Tools) usage(f memory.File) string {
-	over := ""
-	if f.Used > f.Limit {
-		over = fmt.Sprintf(" (%d over: shrink it)", f.Used-f.Limit)
-	}
-	return fmt.Sprintf("%s: %d/%d characters%s in %s", f.Target, f.Used, f.Limit, over, t.env.Tilde(f.Path))
-}
-
-// sizes lists the entries whole, so that the next call can merge them.
-func sizes(f memory.File) string {
-	var b strings.Builder
-	for i, e := range f.Entries {
-		if b.Len()+len(e) > maxReply-1000 {
-			fmt.Fprintf(&b, "\n[%d more: use action=read]", len(f.Entries)-i)
-			break
-		}
-		fmt.Fprintf(&b, "\n[%d] %s", text.Len(e), e)
-	}
-	return b.String()
 }
 
 func (t *Tools) memoryResource(ctx context.Context, _ url.Values) (any, error) {

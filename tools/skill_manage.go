@@ -33,10 +33,11 @@ type skillArgs struct {
 func (t *Tools) skillManage() Tool {
 	return Tool{
 		Name: "skill_manage",
-		Description: "Skills: procedures that every agent can load. Create one after working out a task that will recur; " +
-			"patch it when it proves wrong. The user's own skills are read-only.",
+		Description: "Skills: procedures of several steps that every agent can load. Create one after working out a task " +
+			"that will recur; patch it when it proves wrong. A single fact goes in memory or smol_wiki. The user's own skills are read-only.",
 		Params: []Param{
-			{Name: "action", Enum: []string{"list", "view", "create", "edit", "patch", "delete", "write_file", "remove_file"}, Required: true},
+			{Name: "action", Required: true,
+				Enum: []string{"list", "view", "create", "edit", "patch", "delete", "write_file", "remove_file"}},
 			{Name: "name", Doc: fmt.Sprintf("like-this, at most %d", skills.MaxName)},
 			{Name: "description", Doc: fmt.Sprintf("What it does and when to use it, at most %d", skills.MaxDescription)},
 			{Name: "content", Doc: fmt.Sprintf("The body, or a whole SKILL.md; at most %d", skills.MaxContent)},
@@ -69,17 +70,20 @@ func (t *Tools) callSkills(ctx context.Context, a skillArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s := skills.Open(t.env, p.Root, t.checkText)
+	s := skills.Open(t.env, p.Root, t.textChecker())
 	switch a.Action {
 	case "list":
 		return listSkills(s, a), nil
 	case "view":
 		return t.viewSkill(s, a)
 	}
-	verb, r, err := changeSkill(ctx, s, a)
-	if err != nil {
-		return "", err
-	}
+	return t.write(ctx, p, func(ctx context.Context) (string, error) {
+		verb, r, err := changeSkill(ctx, s, a)
+		return t.wordSkillChange(verb, r), err
+	})
+}
+
+func (t *Tools) wordSkillChange(verb string, r skills.Result) string {
 	reply := verb + " " + t.shortPath(r.Path)
 	if r.Replaced > 1 {
 		reply += " in " + text.Count(r.Replaced, "place")
@@ -90,7 +94,7 @@ func (t *Tools) callSkills(ctx context.Context, a skillArgs) (string, error) {
 	if r.LinkErr != nil {
 		reply += ". Claude Code will not see it, for want of a link: " + r.LinkErr.Error()
 	}
-	return reply + ".", nil
+	return reply + "."
 }
 
 func changeSkill(ctx context.Context, s skills.Skills, a skillArgs) (verb string, r skills.Result, err error) {
@@ -99,7 +103,8 @@ func changeSkill(ctx context.Context, s skills.Skills, a skillArgs) (verb string
 	case "create", "edit", "delete":
 		// These act on the whole skill, which a call that names one file did not mean.
 		if a.FilePath != "" && (a.Action == "delete" || a.FilePath != "SKILL.md") {
-			return "", r, fmt.Errorf("%s takes no file_path; nothing was changed. For one file, use write_file, patch or remove_file", a.Action)
+			return "", r, fmt.Errorf("%s takes no file_path; nothing was changed. "+
+				"For one file, use write_file, patch or remove_file", a.Action)
 		}
 	}
 	switch a.Action {
@@ -142,12 +147,12 @@ func listSkills(s skills.Skills, a skillArgs) string {
 		if sk.Problem != "" {
 			about = "unreadable: " + sk.Problem
 		}
-		lines = append(lines, fmt.Sprintf("%s (%s): %s", sk.Name, standing(sk), about))
+		lines = append(lines, fmt.Sprintf("%s (%s): %s", sk.Name, skillAccess(sk), about))
 	}
-	return text.Page(strings.Join(lines, "\n"), a.Offset, maxReply)
+	return text.Page(noteEncoding(strings.Join(lines, "\n")), a.Offset, maxReply)
 }
 
-func standing(sk skills.Skill) string {
+func skillAccess(sk skills.Skill) string {
 	if sk.Writable {
 		return sk.Scope
 	}
@@ -163,18 +168,18 @@ func (t *Tools) viewSkill(s skills.Skills, a skillArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	head := fmt.Sprintf("%s (%s)\n", t.shortPath(sk.Path), standing(sk))
+	head := fmt.Sprintf("%s (%s)\n", t.shortPath(sk.Path), skillAccess(sk))
 	if a.FilePath != "" {
 		head = t.shortPath(filepath.Join(filepath.Dir(sk.Path), a.FilePath)) + "\n"
 	} else if files := sk.Files(); len(files) > 0 {
 		head += "Files: " + strings.Join(files, ", ") + "\n"
 	}
-	return text.Page(head+"\n"+content, a.Offset, maxReply), nil
+	return text.Page(head+"\n"+noteEncoding(content), a.Offset, maxReply), nil
 }
 
 func (t *Tools) ownSkills() skills.Skills {
 	p, _ := t.Project() // outside a project there are just the user's
-	return skills.Open(t.env, p.Root, t.checkText)
+	return skills.Open(t.env, p.Root, t.textChecker())
 }
 
 func (t *Tools) skillsResource(context.Context, url.Values) (any, error) {

@@ -7,9 +7,14 @@ import (
 	"net/url"
 	"strings"
 
+	"smol/internal/project"
 	"smol/internal/text"
+	"smol/memory"
 	"smol/memory/wiki"
 )
+
+// conventions is another name for the wiki's page "memory", and the one that models reach for.
+const conventions = "conventions"
 
 type wikiArgs struct {
 	Action  string `json:"action"`
@@ -22,12 +27,14 @@ type wikiArgs struct {
 func (t *Tools) wiki() Tool {
 	return Tool{
 		Name: "smol_wiki",
-		Description: "Project notes, shared with the team through git and read on demand. Read before changing unfamiliar code; " +
-			"add what a teammate should know. For private facts always in context, use memory.",
+		Description: "One-line facts about this codebase, shared with the team through git and read on demand. " +
+			"Read before changing unfamiliar code; add what any teammate should know. What is personal goes in memory, steps in a skill.",
 		Params: []Param{
 			{Name: "action", Enum: []string{"add", "read", "remove"}, Default: "add", Doc: "Default add"},
-			{Name: "kind", Enum: wiki.Kinds, Doc: "memory (default): conventions. read without it gives all"},
-			{Name: "entry", Doc: fmt.Sprintf("One line, at most %d characters. remove: part of one entry. read: words to filter by", wiki.MaxEntry)},
+			{Name: "kind", Enum: append([]string{conventions}, wiki.Kinds...),
+				Doc: "Default conventions, which is the page memory. read without it gives all"},
+			{Name: "entry",
+				Doc: fmt.Sprintf("One line, at most %d characters. remove: part of one entry. read: words to filter by", wiki.MaxEntry)},
 			offsetParam, projectParam,
 		},
 		Example: `{"kind":"pitfalls","entry":"Run migrations before the seed script"}`,
@@ -44,25 +51,38 @@ func (t *Tools) callWiki(ctx context.Context, a wikiArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if a.Kind == conventions {
+		a.Kind = "memory"
+	}
 	w, kinds := wiki.Open(t.env, p.Root), wiki.Kinds
 	if a.Kind != "" {
 		kinds = []string{a.Kind}
 	}
-	switch a.Action {
-	case "read":
+	if a.Action == "read" {
 		return readWiki(w, kinds, a)
-	case "remove":
-		path, dropped, err := w.Remove(ctx, kinds, a.Entry)
-		return fmt.Sprintf("Removed from %s: %s", t.shortPath(path), dropped), err
 	}
-	if err := t.checkText(a.Entry); err != nil {
+	return t.write(ctx, p, func(ctx context.Context) (string, error) {
+		if a.Action == "remove" {
+			path, dropped, err := w.Remove(ctx, kinds, a.Entry)
+			return fmt.Sprintf("Removed from %s: %s", t.shortPath(path), dropped), err
+		}
+		return t.addToWiki(ctx, p, cmp.Or(a.Kind, "memory"), a.Entry)
+	})
+}
+
+func (t *Tools) addToWiki(ctx context.Context, p project.Project, kind, entry string) (string, error) {
+	if err := t.checkText(entry); err != nil {
 		return "", err
 	}
-	path, added, err := w.Add(ctx, cmp.Or(a.Kind, "memory"), a.Entry)
-	if !added {
-		return fmt.Sprintf("Already in %s; nothing written.", t.shortPath(path)), err
+	path, added, err := wiki.Open(t.env, p.Root).Add(ctx, kind, entry)
+	if err != nil {
+		return "", err
 	}
-	return fmt.Sprintf("Added to %s.", t.shortPath(path)), err
+	if !added {
+		return fmt.Sprintf("Already in %s; nothing written.", t.shortPath(path)), nil
+	}
+	similar := wordSimilar(ctx, memory.Open(t.env, p), memory.Note{WikiKind: kind, Text: wiki.OneEntry(entry)})
+	return fmt.Sprintf("Added to %s.%s", t.shortPath(path), similar), nil
 }
 
 // readWiki fails only if no page could be read.
@@ -78,7 +98,8 @@ func readWiki(w wiki.Wiki, kinds []string, a wikiArgs) (string, error) {
 			fmt.Fprintf(&notes, "%s is unreadable: %v\n", kind, err)
 			continue
 		}
-		pages, total = append(pages, p), total+len(p.Entries)
+		pages = append(pages, p)
+		total += len(p.Entries)
 	}
 	all := strings.TrimSpace(a.Entry) == "" || wiki.Filter(pages, a.Entry)
 	for _, p := range pages {
@@ -102,7 +123,7 @@ func readWiki(w wiki.Wiki, kinds []string, a wikiArgs) (string, error) {
 	case !all:
 		notes.WriteString("No entry has all of those words; these have some.\n")
 	}
-	return text.Page(strings.TrimSpace(notes.String()+b.String()), a.Offset, maxReply), nil
+	return text.Page(strings.TrimSpace(notes.String()+noteEncoding(b.String())), a.Offset, maxReply), nil
 }
 
 func (t *Tools) wikiResource(context.Context, url.Values) (any, error) {
@@ -113,9 +134,9 @@ func (t *Tools) wikiResource(context.Context, url.Values) (any, error) {
 		Problem string   `json:"problem,omitempty"`
 	}
 	pages := []page{}
-	if project, err := t.Project(); err == nil {
+	if own, err := t.Project(); err == nil {
 		for _, kind := range wiki.Kinds {
-			p, err := wiki.Open(t.env, project.Root).Read(kind)
+			p, err := wiki.Open(t.env, own.Root).Read(kind)
 			entries := make([]string, len(p.Entries))
 			for i, e := range p.Entries {
 				entries[i] = e.Text

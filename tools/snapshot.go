@@ -7,16 +7,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"smol/internal/notice"
 	"smol/internal/text"
 	"smol/memory"
 	"smol/memory/plans"
 	"smol/memory/wiki"
 )
 
-// The session archive knows injected memory by snapshotTitle.
 const (
-	snapshotTitle = "# smol memory"
-	snapshotCut   = "\n\n[%s did not fit: call memory with action=read]"
+	snapshotCut = "\n\n[%s did not fit: call memory with action=read]"
+	orphanHint  = "[A project that is gone left memory which may be this one's. Tell the user: smol attach shows it]"
 )
 
 var snapshotHeadings = map[memory.Target]string{
@@ -43,10 +43,16 @@ func (t *Tools) Snapshot(limit int) string {
 		if err != nil {
 			entries = []string{"[Unreadable, not empty. Tell the user: " + err.Error() + "]"}
 		}
+		if target == memory.Project && len(entries) == 0 && m.HasRelatedOrphan() {
+			entries = []string{orphanHint}
+		}
+		for i, entry := range entries {
+			entries[i] = noteEncoding(entry)
+		}
 		sections = append(sections, snapshotSection{snapshotHeadings[target], entries})
 		total += len(entries)
 	}
-	head := snapshotTitle
+	head := notice.Snapshot
 	if total == 0 {
 		head += "\nNothing is saved yet."
 	}
@@ -59,7 +65,7 @@ func (t *Tools) Snapshot(limit int) string {
 	}
 	room := limit - text.Len(fmt.Sprintf(snapshotCut, text.Count(total, "entry")))
 	if text.Len(head) > room {
-		head = snapshotTitle
+		head = notice.Snapshot
 	}
 	cut, shown := fitSections(head, sections, max(room, 1))
 	if shown < total {
@@ -79,7 +85,9 @@ func fitSections(head string, sections []snapshotSection, room int) (s string, s
 		for _, entry := range section.entries {
 			if size := text.Len(before) + text.Len(entry); room == 0 || used+size <= room {
 				b.WriteString(before + entry)
-				before, used, shown = memory.Delimiter, used+size, shown+1
+				before = memory.Delimiter
+				used += size
+				shown++
 			}
 		}
 	}
@@ -87,8 +95,8 @@ func fitSections(head string, sections []snapshotSection, room int) (s string, s
 }
 
 // pointers returns a line that names what the project has to read on demand.
-// It quotes no text of the project's, since the snapshot speaks with the
-// authority of a system prompt and a clone is not trusted.
+// It quotes nothing of the project's but a plan's short name, since the snapshot
+// speaks with the authority of a system prompt and a clone is not trusted.
 func (t *Tools) pointers(root string) string {
 	if _, err := os.Stat(filepath.Join(root, ".smol")); err != nil {
 		return ""
@@ -100,8 +108,8 @@ func (t *Tools) pointers(root string) string {
 	if _, err := os.Stat(filepath.Join(root, ".smol", "codemap.md")); err == nil {
 		has = append(has, "a code map (.smol/codemap.md)")
 	}
-	if p, err := plans.Open(t.env, root).Find(""); err == nil && p.Done < p.Total {
-		has = append(has, fmt.Sprintf("an open plan, %d/%d done (smol_plan action=next)", p.Done, p.Total))
+	if p, open := plans.Open(t.env, root).Current(); open {
+		has = append(has, fmt.Sprintf("an open plan, %q, %d/%d done (smol_plan action=next)", p.Slug(), p.Done, p.Total))
 	}
 	if has == nil {
 		return ""

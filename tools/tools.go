@@ -17,13 +17,13 @@ type Tools struct {
 	List []Tool
 
 	env    config.Env
-	finder *project.Finder
+	finder projectFinder
 }
 
 // New returns the tools for a project's folder, or for the project around the
 // working folder if that is empty.
 func New(env config.Env, folder string) *Tools {
-	t := &Tools{env: env, finder: project.NewFinder(env, folder)}
+	t := &Tools{env: env, finder: projectFinder{project.NewFinder(env, folder)}}
 	if p, err := t.finder.Resolve(""); err == nil && folder != "" {
 		t.env.Dir = p.Root // keys are looked for from there
 	}
@@ -77,6 +77,7 @@ type Resource struct {
 
 // Caller is what the host said about a call.
 type Caller struct {
+	Host     string                // the name that the host gives itself
 	Session  string                // the asking session's id, if the host names it
 	CallID   string                // the call's id in the host's transcript, if the host names it
 	Progress func(done, total int) // nil unless the host wants progress

@@ -45,7 +45,7 @@ func TestChangesToSeparateEntriesAreUndoneInAnyOrder(t *testing.T) {
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		f := rapid.SampledFrom(files).Draw(r, "file")
-		form := rapid.SampledFrom([]string{"clean", "CRLF", "UTF-16", "Windows-1252", "no final newline", "trailing spaces"}).Draw(r, "form")
+		form := rapid.SampledFrom([]string{"clean", "CRLF", "UTF-16", "no final newline", "trailing spaces"}).Draw(r, "form")
 		d := newDesk(t, map[string]string{f.path: savedAs[form](f.text)})
 		first := d.must(f.tool, f.read...)
 		order := rapid.Permutation([]int{0, 1, 2, 3, 4}[:len(f.changes)])

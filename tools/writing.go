@@ -1,30 +1,71 @@
 package tools
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 
+	"smol/internal/keys"
 	"smol/internal/project"
+	"smol/internal/safefile"
 	"smol/internal/secrets"
+	"smol/memory"
 )
 
-// checkText refuses text that the writing tools must not store.
-func (t *Tools) checkText(s string) error {
-	// It would make git, grep and some hosts take the whole file for binary.
-	if strings.Contains(s, "\x00") {
-		return errors.New(`nothing was saved: the text holds a NUL character (write it as \0)`)
+// textChecker returns the test, for one call, that refuses text which the writing tools must not store.
+func (t *Tools) textChecker() func(string) error {
+	redactor := sync.OnceValue(func() secrets.Redactor { return keys.Redactor(t.env) })
+	return func(s string) error {
+		// A NUL would make git, grep and some hosts take the whole file for binary.
+		if strings.Contains(s, "\x00") {
+			return errors.New(`nothing was saved: the text holds a NUL character (write it as \0)`)
+		}
+		if err := redactor().Check(s); err != nil {
+			return fmt.Errorf("nothing was saved: %w", err)
+		}
+		return nil
 	}
-	var known []string
-	// A Brave key has no shape to know it by. A .env that is broken gives none.
-	if key, err := t.env.Key("BRAVE_API_KEY"); err == nil && key.Value != "" {
-		known = append(known, key.Value)
+}
+
+// checkText is textChecker for a call with one text.
+func (t *Tools) checkText(s string) error { return t.textChecker()(s) }
+
+// projectFinder adds to a Finder's errors what a model can do about them.
+type projectFinder struct{ *project.Finder }
+
+func (f projectFinder) Resolve(arg string) (project.Project, error) {
+	p, err := f.Finder.Resolve(arg)
+	switch {
+	case errors.Is(err, project.ErrOutside):
+		err = fmt.Errorf("%w; nothing was done. Leave project out", err)
+	case errors.Is(err, project.ErrNone):
+		err = fmt.Errorf("%w. Pass the project's folder as project", err)
+	case err != nil:
+		err = fmt.Errorf("%w; nothing was done. Pass the project's folder as project", err)
 	}
-	if err := secrets.Check(s, known...); err != nil {
-		return fmt.Errorf("nothing was saved: %w", err)
+	return p, err
+}
+
+// write runs a change that is logged as the caller's, made in p. After it p is
+// registered, so that the change can be undone wherever p moves.
+func (t *Tools) write(ctx context.Context, p project.Project, change func(context.Context) (string, error)) (string, error) {
+	reply, err := change(safefile.WithAuthor(ctx, safefile.Author{Host: callerOf(ctx).Host, Project: p.Root}))
+	if err == nil {
+		// The change is made, and the next call or start tries this again.
+		_ = memory.Open(t.env, p).Register(context.WithoutCancel(ctx))
 	}
-	return nil
+	return reply, err
+}
+
+// noteEncoding explains, after a file's text, the signs that stand for bytes which are not UTF-8.
+func noteEncoding(content string) string {
+	if !strings.Contains(content, "\ufffd") {
+		return content
+	}
+	return strings.TrimRight(content, "\n") + "\n[\ufffd stands for bytes that are not UTF-8. Tell the user to save that file as UTF-8]"
 }
 
 // optionalProject is for tools that also work outside a project, where it

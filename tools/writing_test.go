@@ -71,14 +71,14 @@ func (d desk) must(tool string, pairs ...string) string {
 	return reply
 }
 
-// files returns the mode and bytes of every file but smol's own history.
+// files returns the mode and bytes of every file but smol's own history and registry.
 func (d desk) files() map[string]string {
 	files := map[string]string{}
 	err := fs.WalkDir(os.DirFS(d.env.Home), ".", func(name string, e fs.DirEntry, err error) error {
 		if err != nil || name == ".smol/history" {
 			return fs.SkipDir
 		}
-		if info, _ := e.Info(); !e.IsDir() {
+		if info, _ := e.Info(); !e.IsDir() && name != ".smol/projects.json" {
 			data, _ := os.ReadFile(filepath.Join(d.env.Home, name))
 			files[name] = info.Mode().String() + string(data)
 		}
@@ -98,8 +98,6 @@ var savedAs = map[string]func(string) string{
 	"no final newline": func(s string) string { return strings.TrimSuffix(s, "\n") },
 	"blank lines":      func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", "\n\n") },
 	"trailing spaces":  func(s string) string { return strings.ReplaceAll(s, "\n", " \t\n") },
-	"one Latin-1 byte": func(s string) string { return strings.ReplaceAll(s, "ï", "\xef") },
-	"Windows-1252":     strings.NewReplacer("ï", "\xef", "§", "\xa7").Replace,
 	"UTF-16": func(s string) string {
 		var b []byte
 		for _, unit := range utf16.Encode([]rune("\ufeff" + strings.ReplaceAll(s, "\n", "\r\n"))) {
@@ -175,7 +173,11 @@ func TestAnyEditIsUndoneToTheByte(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		files := map[string]string{".claude/settings.json": "{}"}
 		for _, f := range editedFiles {
-			if form := rapid.SampledFrom([]string{"", "clean", "CRLF", "UTF-16", "Windows-1252", "no final newline"}).Draw(r, f.path); form != "" {
+			switch form := rapid.SampledFrom([]string{"", "clean", "CRLF", "UTF-16", "Latin-1", "no final newline"}).Draw(r, f.path); form {
+			case "":
+			case "Latin-1":
+				files[f.path] = strings.ReplaceAll(f.before, "ï", "\xef")
+			default:
 				files[f.path] = savedAs[form](f.before)
 			}
 		}

@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"path/filepath"
 	"runtime/debug"
@@ -90,7 +90,7 @@ func (f *codemapFlags) command(use, short, example string, args cobra.Positional
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p, err := project.NewFinder(f.env, f.root).Resolve("")
 			if err != nil {
-				return errors.New(strings.Replace(err.Error(), "as project", "with --root", 1))
+				return fmt.Errorf("%w. Pass the project's folder with --root", err)
 			}
 			debug.SetGCPercent(300) // the run is short, and collecting at the usual pace takes a tenth of it
 			report, finish := progress(cmd, "Reading files")

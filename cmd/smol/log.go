@@ -11,12 +11,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"smol/internal/config"
+	"smol/internal/host"
 	"smol/internal/safefile"
 	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // listedDiffLines is how much of a file's diff a list of changes shows.
 const listedDiffLines = 40
+
+// ownClient is how smol call names itself. It is no host.
+const ownClient = "smol"
 
 func logCommand(env config.Env) *cobra.Command {
 	var limit int
@@ -70,7 +75,8 @@ func showLog(cmd *cobra.Command, env config.Env, number, limit int) error {
 		if _, err := io.WriteString(cmd.OutOrStdout(), entry); err != nil {
 			return err
 		}
-		if shown++; shown == limit || number != 0 {
+		shown++
+		if shown == limit || number != 0 {
 			break
 		}
 	}
@@ -85,6 +91,9 @@ func showLog(cmd *cobra.Command, env config.Env, number, limit int) error {
 
 func formatChange(env config.Env, paint func(style, string) string, r safefile.Record, whole bool) string {
 	title := fmt.Sprintf("%d  %s  %s", r.Number, r.Time.In(env.Now().Location()).Format("2006-01-02 15:04"), r.Summary)
+	if r.Host != "" && r.Host != ownClient {
+		title += "  by " + hostTitle(r.Host)
+	}
 	if r.Undone {
 		title += "  (undone)"
 	}
@@ -107,12 +116,20 @@ func formatChange(env config.Env, paint func(style, string) string, r safefile.R
 	return b.String()
 }
 
-// contentOf ends the last line, so that an append does not show it as changed.
+// hostTitle returns the usual name of the host that calls itself client in its handshake.
+func hostTitle(client string) string {
+	if known, err := host.Find(strings.TrimSuffix(client, "-mcp-client"), host.All); err == nil {
+		return known.Title
+	}
+	return text.Clip(text.OneLine(client), 40)
+}
+
+// contentOf returns a state as text to compare. It ends the last line, so that an append does not show it as changed.
 func contentOf(s *safefile.State) string {
 	if s == nil || len(s.Data) == 0 {
 		return ""
 	}
-	content := text.Decode(s.Data)
+	content := textfile.Decode(s.Data)
 	switch {
 	case s.Mode.Type() == fs.ModeSymlink:
 		content = "link to " + content

@@ -55,7 +55,7 @@ func rootCommand(env config.Env) *cobra.Command {
 	root.AddCommand(
 		serveCommand(env), demoCommand(env), toolsCommand(env), callCommand(env),
 		sessionsCommand(env), codemapCommand(env), contextCommand(env), logCommand(env), undoCommand(env),
-		installCommand(env), uninstallCommand(env), doctorCommand(env),
+		attachCommand(env), installCommand(env), uninstallCommand(env), doctorCommand(env),
 	)
 	return root
 }

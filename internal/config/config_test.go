@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -102,6 +103,32 @@ func TestDataFolderDoesNotDependOnWhereWeStart(t *testing.T) {
 		env.Vars["SMOL_HOME"] = moved
 		if got := env.Data("x"); got != filepath.Join(env.Home, "notes", "x") {
 			t.Errorf("SMOL_HOME=%s gives %s", moved, got)
+		}
+	}
+}
+
+func TestSettingsThatWouldBeDroppedInSilenceAreRefused(t *testing.T) {
+	for content, cause := range map[string]string{
+		"{\"sessions\": {\"excludeProjects\": [\"/a\"]},\n\"sessions\": {}}": `line 2 gives "sessions" a second time`,
+		"{\"sessions\": {\"excludeProjects\": [\"/caf\xe9\"]}}":              "line 1 is not UTF-8",
+	} {
+		env := Env{Home: t.TempDir()}
+		if err := errors.Join(os.Mkdir(env.Data(), 0o700), os.WriteFile(env.Data("config.json"), []byte(content), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		var settings struct{ ExcludeProjects []string }
+		if err := env.Section("sessions", &settings); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v", content, err)
+		}
+	}
+}
+
+func TestWindowsPath(t *testing.T) {
+	for path, want := range map[string]string{
+		`/c/users/x`: `c:\users/x`, `/d`: `d:\`, `\\?\C:\x`: `C:\x`, `\\?\UNC\server\share`: `\\server\share`, `\users\x`: `\users\x`, ``: ``,
+	} {
+		if got := WindowsPath(path); got != want {
+			t.Errorf("%s gives %s, want %s", path, got, want)
 		}
 	}
 }

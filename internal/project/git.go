@@ -44,6 +44,12 @@ func (p Project) CommonDir() string {
 	return follow(gitDir, "commondir", gitDir)
 }
 
+// HasOrigin reports whether p's repository has a remote named origin, as a clone does.
+func (p Project) HasOrigin() bool {
+	address, _ := origin(p.CommonDir())
+	return address != ""
+}
+
 // Worktrees returns the project's root, and then the other working folders of its repository. It does not run git.
 func (p Project) Worktrees() []string {
 	others := slices.DeleteFunc(p.workTrees(), func(dir string) bool { return dir == p.Root })

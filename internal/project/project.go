@@ -16,8 +16,12 @@ import (
 	"smol/internal/config"
 )
 
-// ErrNone reports that smol runs outside any project.
-var ErrNone = errors.New("no project")
+var (
+	// ErrNone reports that smol runs outside any project.
+	ErrNone = errors.New("no project")
+	// ErrOutside reports a call that names a folder which its server may not enter.
+	ErrOutside = errors.New("outside this server's project")
+)
 
 // Project is a folder of work.
 type Project struct {
@@ -41,7 +45,7 @@ func NewFinder(env config.Env, flag string) *Finder {
 	dir, err := f.folder(flag)
 	switch {
 	case err != nil:
-		f.err = fmt.Errorf("%w: %w. Pass the project's folder as project", ErrNone, err)
+		f.err = fmt.Errorf("%w: %w", ErrNone, err)
 	case flag != "":
 		f.own = Project{dir, f.home}
 		f.pinned = true
@@ -59,7 +63,7 @@ func (f *Finder) Resolve(arg string) (Project, error) {
 	}
 	dir, err := f.folder(arg)
 	if err != nil {
-		return Project{}, fmt.Errorf("%w; nothing was done. Pass the project's folder as project", err)
+		return Project{}, err
 	}
 	named, marked := f.nearest(dir)
 	switch {
@@ -73,8 +77,7 @@ func (f *Finder) Resolve(arg string) (Project, error) {
 	case named.isWorktreeOf(f.own):
 		return named, nil
 	}
-	return Project{}, fmt.Errorf("%s is outside this server's project, %s, and is none of its worktrees; "+
-		"nothing was done. Leave project out", dir, f.own.Root)
+	return Project{}, fmt.Errorf("%s is %w, %s, and is none of its worktrees", dir, ErrOutside, f.own.Root)
 }
 
 // folder returns the real path of a folder that may be a project.

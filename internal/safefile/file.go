@@ -79,7 +79,8 @@ func (f File) follow() (place, error) {
 	}
 	rel, err := filepath.Rel(root, path)
 	if err != nil || !filepath.IsLocal(rel) {
-		return place{}, fmt.Errorf("%s leads outside %s through a link, so it was left alone. Replace the link with a real file or folder", f.Path, f.Root)
+		return place{}, fmt.Errorf("%s leads outside %s through a link, so it was left alone. "+
+			"Replace the link with a real file or folder", f.Path, f.Root)
 	}
 	if slices.Contains(strings.Split(strings.ToLower(rel), string(filepath.Separator)), ".git") {
 		return place{}, fmt.Errorf("%s leads into git's own folder, so it was left alone", f.Path)
@@ -127,7 +128,8 @@ func Resolve(path string) (string, error) {
 		}
 		target, err := os.Readlink(path)
 		if err != nil {
-			path, missing = filepath.Dir(path), filepath.Join(filepath.Base(path), missing)
+			missing = filepath.Join(filepath.Base(path), missing)
+			path = filepath.Dir(path)
 			continue
 		}
 		if !filepath.IsAbs(target) {
@@ -141,10 +143,6 @@ func Resolve(path string) (string, error) {
 		links++
 	}
 	return "", errors.New("too many links")
-}
-
-func tooLarge(limit int64) error {
-	return fmt.Errorf("it is over the limit of %d KiB", limit>>10)
 }
 
 // failure words an error by the path that the user knows, not by the system

@@ -19,7 +19,7 @@ func WriteGenerated(dir *os.Root, name string, data []byte, perm fs.FileMode) er
 	}
 	_, err = file.Write(data)
 	if err = errors.Join(err, file.Close()); err == nil {
-		err = dir.Rename(temp, name)
+		err = retryInUse(func() error { return dir.Rename(temp, name) })
 	}
 	if err != nil {
 		_ = dir.Remove(temp)

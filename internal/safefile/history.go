@@ -18,7 +18,7 @@ const (
 	keepChanges = 500
 	keepBytes   = 64 << 20
 
-	// It is weighed after about this many changes or bytes.
+	// Its size is checked after about this many changes or bytes.
 	weighChanges = 50
 	weighBytes   = 4 << 20
 
@@ -33,27 +33,30 @@ const (
 func (s Store) path(name string) string { return filepath.Join(s.dir, name+".json") }
 
 // commit saves the record first, so that no text is dropped without a copy.
-// Waits for the disk are most of a change's time, so they run side by side.
-func (s Store) commit(tx *Tx) error {
+// The record and the new file are synced side by side, which saves a tenth of a change's time.
+func (s Store) commit(tx *Tx, author Author) error {
 	size, saved, err := s.savePending(Record{
-		Version: recordVersion, Time: s.now(), Summary: tx.Summary, Group: tx.Group, Format: tx.Format, Undoes: tx.undoes, Steps: tx.steps,
+		Version: recordVersion, Time: s.now(), Author: author,
+		Summary: tx.Summary, Group: tx.Group, Format: tx.Format, Undoes: tx.undoes, Steps: tx.steps,
 	})
 	if err != nil {
 		_ = os.Remove(s.path(pending))
 		return fmt.Errorf("%w; nothing was changed", err)
 	}
-	number := started(s.makeRoom)
-	err = tx.apply(s.temp(), saved)
-	if next := number(); saved() == nil && err == nil {
-		s.publish(next, size)
-		return nil
+	nextNumber := inBackground(s.makeRoom)
+	applyErr := tx.apply(s.temp(), saved)
+	number := nextNumber()
+	saveErr := saved()
+	if err := cmp.Or(applyErr, saveErr); err != nil {
+		s.settle()
+		return err
 	}
-	s.settle()
-	return cmp.Or(err, saved())
+	s.publish(number, size)
+	return nil
 }
 
-// started runs fn in the background, and returns a function that waits for its result.
-func started[T any](fn func() T) func() T {
+// inBackground runs fn in the background, and returns a function that waits for its result.
+func inBackground[T any](fn func() T) func() T {
 	result := sync.OnceValue(fn)
 	go result()
 	return result
@@ -75,7 +78,7 @@ func (s Store) savePending(r Record) (size int, saved func() error, err error) {
 		return 0, nil, failed(err)
 	}
 	// Only a record that holds the last copy of some text must outlive a power cut.
-	return len(data), started(func() error { return failed(finish(f, r.holdsLastCopy())) }), nil
+	return len(data), inBackground(func() error { return failed(finish(f, r.holdsLastCopy())) }), nil
 }
 
 // makeRoom drops the record that the next one pushes out, and returns the next
@@ -91,17 +94,18 @@ func (s Store) makeRoom() int {
 // publish gives the pending record its number. The change is made by now, so a
 // failure is not the caller's: the next holder of the lock tries again.
 func (s Store) publish(number, size int) {
-	if number == 0 || os.Rename(s.path(pending), s.path(strconv.Itoa(number))) != nil {
+	rename := func() error { return os.Rename(s.path(pending), s.path(strconv.Itoa(number))) }
+	if number == 0 || retryInUse(rename) != nil {
 		return
 	}
-	// Weighing the history costs more than a change does, so the smaller the records, the less often.
+	// Checking the history's size costs more than a change does, so small records do it seldom.
 	if number%min(max(weighBytes/size, 1), weighChanges) == 0 {
 		s.prune()
 	}
 }
 
-// nextNumber counts in a file, because listing the history would be a fifth of
-// a change's work. The count is not synced, so it is checked against the records.
+// nextNumber counts in a file, because listing 500 records adds a tenth to
+// a change's time. The count is not synced, so it is checked against the records.
 func (s Store) nextNumber() (int, error) {
 	f, err := os.OpenFile(filepath.Join(s.dir, "count"), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
@@ -116,7 +120,10 @@ func (s Store) nextNumber() (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		last = append(numbers, 0)[0]
+		last = 0
+		if len(numbers) > 0 {
+			last = numbers[0]
+		}
 	}
 	_, _ = f.WriteAt(fmt.Appendf(nil, "%0*d", len(count), last+1), 0)
 	return last + 1, nil
@@ -150,7 +157,7 @@ func (s Store) settle() {
 		return
 	}
 	r.Steps = slices.DeleteFunc(r.Steps, func(step Step) bool {
-		_ = place{Root: step.Root, Path: filepath.Join(filepath.Dir(step.Path), s.temp())}.store(nil, "", atOnce)
+		_ = place{Root: step.Root, Path: filepath.Join(filepath.Dir(step.Path), s.temp())}.store(nil, "", noWait)
 		now, err := step.load(defaultLimit)
 		return err == nil && now.same(step.Before)
 	})

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"smol/internal/textfile"
 )
 
 // A place is a path whose links have been resolved. Under a Root it is reached
@@ -57,9 +59,11 @@ func (p place) openFolder() (*os.Root, error) {
 
 func (p place) open() (*os.File, error) {
 	if p.Root == "" {
-		return os.OpenFile(p.Path, readOnly, 0)
+		return os.OpenFile(p.Path, textfile.ReadOnly, 0)
 	}
-	return within(p, func(root *os.Root, name string) (*os.File, error) { return root.OpenFile(name, readOnly, 0) })
+	return within(p, func(root *os.Root, name string) (*os.File, error) {
+		return root.OpenFile(name, textfile.ReadOnly, 0)
+	})
 }
 
 func (p place) parent() place { return place{Root: p.Root, Path: filepath.Dir(p.Path)} }
@@ -90,8 +94,8 @@ func (p place) read(limit int64) (*State, error) {
 	return s, err
 }
 
-// store makes p hold s, durably and in one step, by way of the name temp. Nothing
-// changes until ready has returned nil, which a new file's sync does not wait for.
+// store makes p hold s, durably and in one step, by way of the name temp. It calls
+// ready after writing the temporary file, and changes nothing unless that returns nil.
 func (p place) store(s *State, temp string, ready func() error) error {
 	dir, err := p.parent().openFolder()
 	if s == nil && errors.Is(err, fs.ErrNotExist) {
@@ -111,21 +115,21 @@ func (p place) store(s *State, temp string, ready func() error) error {
 		return err
 	}
 	// The change is made by now, and not every system can sync a folder.
-	if d, err := dir.OpenFile(".", readOnly, 0); err == nil {
+	if d, err := dir.OpenFile(".", textfile.ReadOnly, 0); err == nil {
 		_ = d.Sync()
 		_ = d.Close()
 	}
 	return nil
 }
 
-// atOnce is the ready of a step that waits for nothing.
-func atOnce() error { return nil }
+// noWait is the ready function of a step that waits for nothing.
+func noWait() error { return nil }
 
 // put makes name a folder, a link or nothing.
 func put(dir *os.Root, name string, s *State) error {
 	switch {
 	case s == nil:
-		return dir.Remove(name)
+		return retryInUse(func() error { return dir.Remove(name) })
 	case !s.isDir():
 		return dir.Symlink(string(s.Data), name)
 	}
@@ -149,11 +153,15 @@ func swap(dir *os.Root, name, temp string, s *State, ready func() error) error {
 		// The umask is for new files. Some file systems have no modes to set.
 		_ = f.Chmod(s.Mode.Perm())
 	}
-	_, err = f.Write(s.Data)
-	if err = cmp.Or(err, finish(f, true), ready()); err == nil {
+	_, writeErr := f.Write(s.Data)
+	syncErr := finish(f, true)
+	if err = cmp.Or(writeErr, syncErr); err == nil {
+		err = ready()
+	}
+	if err == nil {
 		// The system's own stamp is too coarse to tell the later of two writes.
 		_ = dir.Chtimes(temp, time.Time{}, time.Now())
-		err = dir.Rename(temp, name)
+		err = retryInUse(func() error { return dir.Rename(temp, name) })
 	}
 	if err != nil {
 		_ = dir.Remove(temp)
@@ -167,5 +175,6 @@ func finish(f *os.File, sync bool) error {
 	if sync {
 		err = f.Sync()
 	}
-	return cmp.Or(err, f.Close())
+	closeErr := f.Close()
+	return cmp.Or(err, closeErr)
 }

@@ -17,6 +17,7 @@ type Record struct {
 	Summary string    `json:"summary"`
 	Group   string    `json:"group,omitempty"`
 	Format  string    `json:"format,omitempty"`
+	Author
 	// Undoes is the number of the change that this one took back, if any.
 	Undoes int    `json:"undoes,omitempty"`
 	Steps  []Step `json:"-"`
@@ -30,6 +31,14 @@ type Record struct {
 // Files returns the steps that are about files and links, not folders.
 func (r Record) Files() []Step {
 	return slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return !s.isFile() })
+}
+
+// Root returns the folder that r's files were held to, or "" if they are the user's own.
+func (r Record) Root() string {
+	if i := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Root != "" }); i >= 0 {
+		return r.Steps[i].Root
+	}
+	return ""
 }
 
 // holdsLastCopy reports whether the change drops text that only its record then has.

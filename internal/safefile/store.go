@@ -18,9 +18,9 @@ const lockWait = 30 * time.Second
 // A Store changes files for one user. Its lock and history live in smol's own
 // folder, never beside the files.
 type Store struct {
-	dir    string
-	now    func() time.Time
-	revert Revert
+	dir     string
+	now     func() time.Time
+	undoing UndoRules
 }
 
 // New returns the Store whose lock and history are kept under data, smol's own
@@ -53,7 +53,7 @@ func (s Store) Edit(ctx context.Context, f File, edit func(old []byte) ([]byte, 
 		if err != nil {
 			return err
 		}
-		return tx.apply(s.temp(), atOnce)
+		return tx.apply(s.temp(), noWait)
 	})
 }
 
@@ -66,7 +66,7 @@ func (s Store) Change(ctx context.Context, plan func(*Tx) error) error {
 		if err := plan(&tx); err != nil || len(tx.steps) == 0 && tx.undoes == 0 {
 			return err
 		}
-		return s.commit(&tx)
+		return s.commit(&tx, authorOf(ctx))
 	})
 }
 
@@ -95,7 +95,8 @@ func (s Store) lock(ctx context.Context) (*flock.Flock, error) {
 		return lock, err
 	}
 	// Wait in the kernel, because polling starves some of many writers.
-	ctx, cancel := context.WithTimeoutCause(ctx, lockWait, errors.New("another smol process is stuck in a write; resume or end it"))
+	stuck := errors.New("another smol process is stuck in a write; resume or end it")
+	ctx, cancel := context.WithTimeoutCause(ctx, lockWait, stuck)
 	defer cancel()
 	got := make(chan error)
 	go func() {

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"runtime"
 	"slices"
+
+	"smol/internal/textfile"
 )
 
-// errReadOnly is ours to report, since a rename would go through regardless.
+// errReadOnly has to be checked for, since a rename replaces a read-only file too.
 var errReadOnly = errors.New("it is read-only")
 
 // A Step takes one path from one state to another.
@@ -41,7 +44,7 @@ func (tx *Tx) WriteExecutable(f File, data []byte) error { return tx.write(f, da
 
 func (tx *Tx) write(f File, data []byte, executable bool) error {
 	if int64(len(data)) > f.limit() {
-		return failure("write", f.Path, tooLarge(f.limit()))
+		return failure("write", f.Path, textfile.TooLarge(f.limit()))
 	}
 	at, err := f.followFile()
 	if err != nil {
@@ -52,13 +55,13 @@ func (tx *Tx) write(f File, data []byte, executable bool) error {
 		return err
 	}
 	if before != nil && !before.Mode.IsRegular() {
-		return failure("write", f.Path, errNotOrdinary)
+		return failure("write", f.Path, textfile.ErrNotFile)
 	}
 	after := &State{Mode: f.perm(), Data: data}
 	if before != nil {
 		after.Mode = before.Mode
 	}
-	if executable {
+	if executable && runtime.GOOS != "windows" { // which has no such mode, so every write would count as a change
 		after.Mode |= after.Mode & 0o444 >> 2
 	}
 	switch {
@@ -113,7 +116,8 @@ func (tx *Tx) Remove(f File) error {
 	}
 	tx.steps = append(tx.steps, Step{at, before, nil})
 	if len(tx.steps) > maxSteps || tx.size() > maxChange {
-		return fmt.Errorf("removing %s makes this change too large to undo (over %d files or %d MiB), so nothing was removed. Do it by hand", f.Path, maxSteps, maxChange>>20)
+		return fmt.Errorf("removing %s makes this change too large to undo (over %d files or %d MiB), "+
+			"so nothing was removed. Do it by hand", f.Path, maxSteps, maxChange>>20)
 	}
 	return nil
 }
@@ -160,7 +164,7 @@ func (tx *Tx) apply(temp string, ready func() error) error {
 			continue
 		}
 		for _, done := range slices.Backward(tx.steps[:i]) {
-			if back := done.store(done.Before, temp, atOnce); back != nil {
+			if back := done.store(done.Before, temp, noWait); back != nil {
 				return errors.Join(failure("write", s.Path, err), failure("restore", done.Path, back))
 			}
 		}

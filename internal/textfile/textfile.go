@@ -54,7 +54,11 @@ func (f File) Newline() string {
 
 // Native gives the file's usual line ends to s, a piece that is to be put into Text.
 func (f File) Native(s string) string {
-	return strings.NewReplacer("\r\n", f.Newline(), "\n", f.Newline()).Replace(s)
+	if !strings.Contains(s, "\n") {
+		return s
+	}
+	newline := f.Newline()
+	return strings.NewReplacer("\r\n", newline, "\n", newline).Replace(s)
 }
 
 // Encode returns the bytes to save for edited, with the file's encoding and

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -48,30 +49,44 @@ func (ps Plans) names() ([]name, error) {
 	return names, nil
 }
 
-// sortLatest orders each day's plans by when they were last written. The names are sorted by date.
-func sortLatest(names []name) {
-	written := map[string]time.Time{}
-	for i, n := range names {
-		if (i == 0 || names[i-1].date != n.date) && (i == len(names)-1 || names[i+1].date != n.date) {
-			continue // alone on its day
+// latestFirst yields names, which are sorted by date, with each day's ordered by when they were last written.
+func latestFirst(names []name) iter.Seq[name] {
+	return func(yield func(name) bool) {
+		for len(names) > 0 {
+			end := 1
+			for end < len(names) && names[end].date == names[0].date {
+				end++
+			}
+			sortByWriting(names[:end])
+			for _, n := range names[:end] {
+				if !yield(n) {
+					return
+				}
+			}
+			names = names[end:]
 		}
+	}
+}
+
+func sortByWriting(day []name) {
+	if len(day) == 1 {
+		return
+	}
+	written := map[string]time.Time{}
+	for _, n := range day {
 		if info, err := n.Info(); err == nil {
 			written[n.Name()] = info.ModTime()
 		}
 	}
-	slices.SortStableFunc(names, func(a, b name) int {
-		return cmp.Or(cmp.Compare(b.date, a.date), written[b.Name()].Compare(written[a.Name()]))
-	})
+	slices.SortStableFunc(day, func(a, b name) int { return written[b.Name()].Compare(written[a.Name()]) })
 }
 
 // latest returns the latest of names, which are sorted by date.
-func latest(names []name) name {
-	day := names
-	if end := slices.IndexFunc(names, func(n name) bool { return n.date != names[0].date }); end >= 0 {
-		day = names[:end]
+func latest(names []name) (first name) {
+	for first = range latestFirst(names) {
+		break
 	}
-	sortLatest(day)
-	return day[0]
+	return first
 }
 
 // topicFile spells out a topic that its slug does not: "C++ port" and "C# port"
@@ -90,10 +105,15 @@ func (ps Plans) spell(names []name) {
 	}
 	for i, n := range names {
 		if spelt[n.Name()] {
-			p, _ := page.Read(ps.topicFile(n.Name()))
-			names[i].topic = text.Clip(text.OneLine(p.Text), MaxTopic)
+			names[i].topic = ps.readTopic(n)
 		}
 	}
+}
+
+// readTopic returns what the plan's topic file says, or "" if it has none that can be read.
+func (ps Plans) readTopic(n name) string {
+	p, _ := page.Read(ps.topicFile(n.Name()))
+	return text.Clip(text.OneLine(p.Text), MaxTopic)
 }
 
 // key is equal for two ways of writing one topic.
@@ -116,21 +136,8 @@ func (n name) untimed() string {
 	return n.slug
 }
 
-// find picks the latest plan on topic, which may also be a file name or a part
-// of just one topic. With no topic it picks the latest of all.
-func (ps Plans) find(topic string) (name, error) {
-	names, err := ps.names()
-	if err != nil {
-		return name{}, err
-	}
-	if len(names) == 0 {
-		return name{}, ErrNone
-	}
-	if topic = strings.TrimSpace(topic); topic == "" {
-		one := []name{latest(names)}
-		ps.spell(one)
-		return one[0], nil
-	}
+// onTopic picks the latest plan on topic, which may also be a file name or a part of just one topic.
+func (ps Plans) onTopic(names []name, topic string) (name, error) {
 	ps.spell(names)
 	file := strings.TrimSuffix(topic[strings.LastIndexAny(topic, `/\`)+1:], ".md") + ".md"
 	exact, slug := key(topic), page.Slug(topic, maxSlug, key(topic))
@@ -143,8 +150,10 @@ func (ps Plans) find(topic string) (name, error) {
 		if len(found) == 0 {
 			continue
 		}
-		if slices.ContainsFunc(found, func(n name) bool { return key(n.untimed()) != key(found[0].untimed()) && n.key() != found[0].key() }) {
-			return name{}, fmt.Errorf("%q fits several plans; nothing was changed. Pass one of these as topic:%s", text.Clip(topic, MaxTopic), quote(found))
+		otherTopic := func(n name) bool { return key(n.untimed()) != key(found[0].untimed()) && n.key() != found[0].key() }
+		if slices.ContainsFunc(found, otherTopic) {
+			return name{}, fmt.Errorf("%q fits several plans; nothing was changed. Pass one of these as topic:%s",
+				text.Clip(topic, MaxTopic), quote(found))
 		}
 		return latest(found), nil
 	}

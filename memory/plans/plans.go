@@ -7,10 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"smol/internal/config"
+	"smol/internal/parallel"
 	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/memory/internal/page"
@@ -41,17 +43,31 @@ type Plan struct {
 	Done  int    `json:"done"`
 	Total int    `json:"total"`
 	Tasks []Task `json:"tasks"`
+	// Closed says that the plan was given up, whatever its tasks say.
+	Closed bool `json:"closed,omitempty"`
 	// Spelt says that Topic holds more than the file's name does.
 	Spelt bool `json:"-"`
 	// Problem says why a listed plan could not be read.
 	Problem string `json:"problem,omitempty"`
 
 	source page.Page
+	slug   string
 }
 
+// Slug returns the plan's name as a few words without any sign, which is safe to show unasked and works as a topic.
+func (p Plan) Slug() string {
+	const maxShown = 40
+	return page.Slug(p.slug, maxShown, "plan")
+}
+
+// Open reports whether the plan has a task left to do.
+func (p Plan) Open() bool { return !p.Closed && p.Done < p.Total }
+
 func (p *Plan) setText(s string) {
-	p.source.Text, p.Tasks, p.Done = s, parseTasks(s), 0
-	p.Total = len(p.Tasks)
+	p.source.Text = s
+	p.Tasks = parseTasks(s)
+	p.Closed = isClosed(s)
+	p.Done, p.Total = 0, len(p.Tasks)
 	for _, t := range p.Tasks {
 		if t.Done {
 			p.Done++
@@ -62,11 +78,13 @@ func (p *Plan) setText(s string) {
 func (ps Plans) load(n name) (Plan, error) {
 	f := ps.dir.Join(n.Name())
 	source, err := page.Read(f)
-	p := Plan{Topic: cmp.Or(n.topic, strings.ReplaceAll(n.untimed(), "-", " ")), Spelt: n.topic != "", Path: f.Path, source: source}
+	topic := cmp.Or(n.topic, strings.ReplaceAll(n.untimed(), "-", " "))
+	p := Plan{Topic: topic, Spelt: n.topic != "", Path: f.Path, source: source, slug: n.untimed()}
 	p.setText(source.Text)
 	// A title that says the same as the slug says it with its capitals.
 	for l := range page.Markdown(source.Text) {
-		if title := page.Clean(l.Body); l.Kind == page.Heading && n.topic == "" && (key(title) == key(n.slug) || key(title) == key(p.Topic)) {
+		title := page.Clean(l.Body)
+		if l.Kind == page.Heading && n.topic == "" && (key(title) == key(n.slug) || key(title) == key(topic)) {
 			p.Topic = title
 		}
 		if l.Kind != page.Blank {
@@ -76,33 +94,32 @@ func (ps Plans) load(n name) (Plan, error) {
 	return p, err
 }
 
+// loadSpelt is load for a name whose topic file has not been looked for.
+func (ps Plans) loadSpelt(n name) (Plan, error) {
+	n.topic = ps.readTopic(n)
+	return ps.load(n)
+}
+
 // List returns all plans, the latest first.
-func (ps Plans) List() ([]Plan, error) {
+func (ps Plans) List(ctx context.Context) ([]Plan, error) {
 	names, err := ps.names()
 	if err != nil {
 		return nil, err
 	}
-	sortLatest(names)
+	names = slices.Collect(latestFirst(names))
 	ps.spell(names)
 	var release func()
 	ps.dir, release = ps.dir.Hold()
 	defer release()
 	list := make([]Plan, len(names))
-	for i, n := range names {
-		if list[i], err = ps.load(n); err != nil {
+	err = parallel.Each(ctx, len(names), func(i int) error {
+		var err error
+		if list[i], err = ps.load(names[i]); err != nil {
 			list[i].Problem = err.Error()
 		}
-	}
-	return list, nil
-}
-
-// Find returns the latest plan on topic, or with "" the latest of all.
-func (ps Plans) Find(topic string) (Plan, error) {
-	n, err := ps.find(topic)
-	if err != nil {
-		return Plan{}, err
-	}
-	return ps.load(n)
+		return nil
+	})
+	return list, err
 }
 
 // Save stores content as today's plan on topic. If there was one, it is
@@ -113,9 +130,11 @@ func (ps Plans) Save(ctx context.Context, topic, content string) (saved Plan, re
 	case topic == "" || strings.TrimSpace(content) == "":
 		return saved, nil, errors.New("save needs topic and content; nothing was saved. To see the plans, pass action=list")
 	case text.Len(topic) > MaxTopic:
-		return saved, nil, fmt.Errorf("the topic has %d characters, over the limit of %d; nothing was saved. Shorten it", text.Len(topic), MaxTopic)
+		return saved, nil, fmt.Errorf("the topic has %d characters, over the limit of %d; nothing was saved. Shorten it",
+			text.Len(topic), MaxTopic)
 	case text.Len(content) > MaxContent:
-		return saved, nil, fmt.Errorf("the plan has %d characters, over the limit of %d; nothing was saved. Split it", text.Len(content), MaxContent)
+		return saved, nil, fmt.Errorf("the plan has %d characters, over the limit of %d; nothing was saved. Split it",
+			text.Len(content), MaxContent)
 	}
 	date := ps.now().Format(time.DateOnly)
 	err = ps.store.Change(ctx, func(tx *safefile.Tx) error {
@@ -129,7 +148,7 @@ func (ps Plans) Save(ctx context.Context, topic, content string) (saved Plan, re
 			return err
 		}
 		saved = Plan{Topic: topic, Path: f.Path}
-		saved.setText(text.Decode([]byte(content)))
+		saved.setText(strings.TrimPrefix(content, "\ufeff"))
 		tx.Summary = "plan save"
 		switch {
 		case old.Exists:
@@ -146,32 +165,4 @@ func (ps Plans) Save(ctx context.Context, topic, content string) (saved Plan, re
 		return tx.Write(f, []byte(content))
 	})
 	return saved, replaced, err
-}
-
-// Tick marks a task of the plan on topic as done: the one with that number, or
-// with 0 the first open one. It returns the plan, and the task as it was.
-func (ps Plans) Tick(ctx context.Context, topic string, number int) (p Plan, t Task, err error) {
-	err = ps.store.Change(ctx, func(tx *safefile.Tx) error {
-		if p, err = ps.Find(topic); err != nil {
-			return err
-		}
-		var open bool
-		if t, open = p.Next(); number == 0 && !open {
-			return fmt.Errorf("%s has no open task; nothing was changed", p.Path)
-		}
-		if number < 0 || number > p.Total {
-			return fmt.Errorf("%s has %s, so there is no task %d; nothing was changed", p.Path, text.Count(p.Total, "task"), number)
-		}
-		if number > 0 {
-			t = p.Tasks[number-1]
-		}
-		if t.Done {
-			return nil
-		}
-		tx.Summary, tx.Format = fmt.Sprint("plan done ", t.Number), page.Items
-		source := p.source
-		p.setText(tick(source.Text, t))
-		return source.Write(tx, p.source.Text)
-	})
-	return p, t, err
 }

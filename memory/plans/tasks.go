@@ -2,6 +2,8 @@ package plans
 
 import (
 	"strings"
+	"time"
+	"unicode"
 
 	"smol/memory/internal/page"
 )
@@ -14,7 +16,10 @@ type Task struct {
 
 	Section string `json:"-"` // the heading above it
 
-	box, end, indent int // where the inside of the box starts, and where the line ends
+	box    int // where the inside of the box starts
+	end    int // where the line ends
+	indent int // in columns
+
 }
 
 func parseTasks(s string) []Task {
@@ -24,8 +29,13 @@ func parseTasks(s string) []Task {
 			section = page.Clean(l.Body)
 		} else if mark := boxMark(l); mark != "" {
 			tasks = append(tasks, Task{
-				Number: len(tasks) + 1, Text: page.Clean(l.Body[len(mark)+2:]), Done: strings.EqualFold(mark, "x"), Section: section,
-				box: l.Start + len(l.Text) - len(l.Body) + 1, end: l.End, indent: l.Indent,
+				Number:  len(tasks) + 1,
+				Text:    page.Clean(l.Body[len(mark)+len("[]"):]),
+				Done:    strings.EqualFold(mark, "x"),
+				Section: section,
+				box:     l.Start + len(l.Text) - len(l.Body) + 1,
+				end:     l.End,
+				indent:  l.Indent,
 			})
 		}
 	}
@@ -62,7 +72,7 @@ func (p Plan) Detail(t Task) string {
 // Next returns the first open task, if there is one.
 func (p Plan) Next() (Task, bool) {
 	for _, t := range p.Tasks {
-		if !t.Done {
+		if !t.Done && !p.Closed {
 			return t, true
 		}
 	}
@@ -75,4 +85,57 @@ func (p Plan) Content() string { return page.Plain(p.source.Text) }
 // tick returns s with the box of t ticked.
 func tick(s string, t Task) string {
 	return s[:t.box] + "x" + s[t.box+strings.IndexByte(s[t.box:], ']'):]
+}
+
+// withNote returns the plan's text with a note as the last item nested in t, unless t has that note.
+func (p Plan) withNote(t Task, note string) string {
+	s := p.source.Text
+	end, inCode := t.end, false
+	for l := range page.Markdown(s[t.end:]) {
+		if l.Kind == page.Blank {
+			continue
+		}
+		if l.Indent <= t.indent && (l.Kind != page.Code || !inCode) {
+			break
+		}
+		if strings.TrimSpace(l.Body) == "Note: "+note {
+			return s
+		}
+		end = t.end + l.End
+		inCode = l.Kind == page.Code
+	}
+	// The note starts in the column of the task's box.
+	bullet := s[strings.LastIndexAny(s[:t.box], "\r\n")+1 : t.box-1]
+	margin := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return r
+		}
+		return ' '
+	}, bullet)
+	return s[:end] + p.source.Native(lineEndFor(s[:end])+margin+"- Note: "+note+"\n") + s[end:]
+}
+
+// lineEndFor returns the line end that s lacks, if it lacks one.
+func lineEndFor(s string) string {
+	if strings.HasSuffix(s, "\n") || strings.HasSuffix(s, "\r") {
+		return ""
+	}
+	return "\n"
+}
+
+// closedPrefix and a date begin the line that closes a plan.
+const closedPrefix = "> Closed "
+
+func isClosed(s string) bool {
+	if !strings.Contains(s, closedPrefix) {
+		return false
+	}
+	for l := range page.Markdown(s) {
+		if rest, ok := strings.CutPrefix(l.Text, closedPrefix); ok && l.Kind == page.Prose {
+			if _, err := time.Parse(time.DateOnly, rest[:min(len(rest), len(time.DateOnly))]); err == nil {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -10,7 +10,6 @@ import (
 
 	"smol/internal/safefile"
 	"smol/internal/text"
-	"smol/memory/internal/page"
 )
 
 // A Ref names a skill. With no Scope it is the user's, or else the project's.
@@ -34,25 +33,26 @@ func (s Skills) Create(ctx context.Context, ref Ref, description, content string
 		return Result{}, err
 	}
 	scope := cmp.Or(ref.Scope, User)
-	dir := s.folder(scope, ownFolder).Join(ref.Name)
+	dir := s.ownFolder(scope).Join(ref.Name)
 	return s.commit(ctx, "create", func(tx *safefile.Tx, r *Result) (Skill, error) {
 		r.Path = dir.Join(mainFile).Path
-		if err := s.clash(scope, dir, ref.Name); err != nil {
+		if err := s.checkUnused(scope, dir, ref.Name); err != nil {
 			return Skill{}, err
 		}
 		return Skill{Name: ref.Name, Scope: scope, dir: dir}, tx.Write(dir.Join(mainFile), []byte(doc))
 	})
 }
 
-// clash refuses a name that is taken, or that would shadow one of the user's skills.
-func (s Skills) clash(scope string, dir safefile.File, name string) error {
+// checkUnused refuses a name that is taken, or that would shadow one of the user's skills.
+func (s Skills) checkUnused(scope string, dir safefile.File, name string) error {
 	for _, in := range s.scopes("") {
 		switch sk, err := s.Find(in, name); {
 		case err != nil:
 		case !sk.Writable:
 			return fmt.Errorf("the user already has a skill named %s, at %s; nothing was saved. Choose another name", name, sk.Path)
 		case in == scope:
-			return fmt.Errorf("skill %s already exists, at %s; nothing was saved. Use edit or patch, or choose another name", name, sk.Path)
+			return fmt.Errorf("skill %s already exists, at %s; nothing was saved. Use edit or patch, or choose another name",
+				name, sk.Path)
 		}
 	}
 	if entries, err := dir.List(); err != nil {
@@ -93,66 +93,6 @@ func (s Skills) Edit(ctx context.Context, ref Ref, description, content string) 
 	})
 }
 
-// Patch replaces old in a supporting file, or with "" in the SKILL.md. Unless
-// all is set, old must be there just once.
-func (s Skills) Patch(ctx context.Context, ref Ref, file, old, by string, all bool) (Result, error) {
-	return s.change(ctx, ref, "patch", func(tx *safefile.Tx, sk Skill, r *Result) error {
-		p, err := sk.page(file)
-		if err != nil {
-			return err
-		}
-		var patched string
-		if patched, r.Replaced, err = replace(p, old, by, all); err != nil {
-			return err
-		}
-		// Two patches can make a secret of halves, but one that a person put there must not block the rest.
-		if err := s.check(patched); err != nil && (s.check(p.Text) == nil || s.check(by) != nil) {
-			return err
-		}
-		if !isMain(file) {
-			return sk.writeFile(tx, r, file, p.Encode(patched))
-		}
-		if patched, err = sk.revised(patched); err != nil {
-			return invalid(sk.Name, err)
-		}
-		r.Path = sk.Path
-		return p.Write(tx, patched)
-	})
-}
-
-func replace(p page.Page, old, by string, all bool) (string, int, error) {
-	if !strings.Contains(p.Text, old) {
-		old = p.Native(old)
-	}
-	by = p.Native(by)
-	n := strings.Count(p.Text, old)
-	switch {
-	case n == 0:
-		return "", 0, fmt.Errorf("old_string is not in the file; nothing was changed.%s", page.Nearest(strings.Split(page.Plain(p.Text), "\n"), old))
-	case n > 1 && !all:
-		return "", 0, fmt.Errorf("old_string is in the file %d times; nothing was changed. Quote more around it, or set replace_all", n)
-	case len(p.Text)+n*(len(by)-len(old)) > MaxFile:
-		return "", 0, errLargeFile
-	}
-	return strings.ReplaceAll(p.Text, old, by), n, nil
-}
-
-// revised checks a patched SKILL.md. Front matter that the patch left alone
-// keeps its bytes; any other is written anew, valid and marked.
-func (sk Skill) revised(patched string) (string, error) {
-	d, err := parseDocument(patched)
-	switch {
-	case err != nil:
-		return "", err
-	case d.front == "":
-		return "", errors.New("the patch breaks its front matter")
-	case d.front == sk.doc.front:
-		return patched, cmp.Or(d.validate(sk.Name), checkText(patched))
-	}
-	doc, err := compose(sk.Name, "", patched, document{})
-	return sk.source.Native(doc), err
-}
-
 // WriteFile creates or replaces a supporting file.
 func (s Skills) WriteFile(ctx context.Context, ref Ref, file, content string) (Result, error) {
 	if isMain(file) {
@@ -176,7 +116,8 @@ func (sk Skill) writeFile(tx *safefile.Tx, r *Result, file string, data []byte) 
 	if err != nil {
 		return err
 	}
-	if r.Path = f.Path; bytes.HasPrefix(data, []byte("#!")) {
+	r.Path = f.Path
+	if bytes.HasPrefix(data, []byte("#!")) {
 		return tx.WriteExecutable(f, data)
 	}
 	return tx.Write(f, data)
@@ -185,7 +126,8 @@ func (sk Skill) writeFile(tx *safefile.Tx, r *Result, file string, data []byte) 
 // RemoveFile removes a supporting file.
 func (s Skills) RemoveFile(ctx context.Context, ref Ref, file string) (Result, error) {
 	if isMain(file) {
-		return Result{}, errors.New("remove_file needs the file_path of a supporting file; nothing was removed. To drop the whole skill, use delete")
+		return Result{}, errors.New("remove_file needs the file_path of a supporting file; nothing was removed. " +
+			"To drop the whole skill, use delete")
 	}
 	return s.change(ctx, ref, "remove_file", func(tx *safefile.Tx, sk Skill, r *Result) error {
 		f, err := sk.file(file)
@@ -221,7 +163,8 @@ func (s Skills) change(ctx context.Context, ref Ref, action string, edit func(*s
 		case sk.Problem != "":
 			return sk, errors.New(sk.Problem)
 		case !sk.Writable:
-			return sk, fmt.Errorf("%s is the user's own skill and is read-only here; nothing was changed. Suggest the change to the user", sk.Path)
+			return sk, fmt.Errorf("%s is the user's own skill and is read-only here; nothing was changed. "+
+				"Suggest the change to the user", sk.Path)
 		}
 		return sk, edit(tx, sk, r)
 	})

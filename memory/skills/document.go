@@ -10,9 +10,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
+	"smol/internal/markdown"
 	"smol/internal/text"
 	"smol/memory/internal/page"
 )
@@ -31,8 +33,8 @@ const markKey, markValue = "created-by", "smol"
 
 var (
 	validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`) })
-	// Hosts fill these in before they look for commands, often with nothing.
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(ARGUMENTS(\[\d+\])?|\d+)`) })
+	// Windows has no folder of these names, and a project's skills are checked out there too.
+	deviceName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(con|prn|aux|nul|(com|lpt)[1-9])$`) })
 )
 
 // header is a SKILL.md's front matter.
@@ -55,22 +57,13 @@ type document struct {
 
 // parseDocument returns as much as it could read, also with an error.
 func parseDocument(s string) (document, error) {
-	d, start := document{body: s}, -1
-	for l := range page.Lines(s) {
-		switch line := strings.TrimRight(l.Text, " \t"); {
-		case line == "---" && start < 0:
-			start = l.End
-		case line == "---":
-			d.front, d.body = s[:l.End], s[l.End:]
-			return d, d.decode(page.Plain(s[start:l.Start]))
-		case start < 0 && line != "":
-			return d, nil
-		}
+	front, body, err := markdown.SplitFrontMatter(s)
+	d := document{front: s[:len(s)-len(body)], body: body}
+	if err != nil || d.front == "" {
+		return d, err
 	}
-	if start >= 0 {
-		return d, errors.New("its front matter has no closing --- line")
-	}
-	return d, nil
+	err = d.decode(page.Plain(front))
+	return d, err
 }
 
 func (h *header) decode(s string) error {
@@ -88,11 +81,11 @@ func (h *header) decode(s string) error {
 			lines[i] = "description: " + strconv.Quote(strings.TrimSpace(value))
 		}
 	}
-	var mended header
-	if yaml.Unmarshal([]byte(strings.Join(lines, "\n")), &mended) != nil {
+	var quoted header
+	if yaml.Unmarshal([]byte(strings.Join(lines, "\n")), &quoted) != nil {
 		return fmt.Errorf("its front matter is not valid (%s)", text.Clip(text.OneLine(err.Error()), 200))
 	}
-	*h = mended
+	*h = quoted
 	return nil
 }
 
@@ -106,6 +99,9 @@ func compose(name, description, content string, old document) (string, error) {
 	d, err := parseDocument(strings.TrimPrefix(content, "\ufeff"))
 	if err != nil {
 		return "", err
+	}
+	if !utf8.ValidString(cmp.Or(d.front, old.front)) { // it is written anew, which would lose those bytes
+		return "", errors.New("its front matter is not UTF-8. Save the file as UTF-8")
 	}
 	if d.front == "" {
 		d.header = old.header
@@ -130,8 +126,8 @@ func compose(name, description, content string, old document) (string, error) {
 	if err := errors.Join(encoder.Encode(d.header), encoder.Close()); err != nil {
 		return "", err
 	}
-	b.WriteString("---\n\n" + strings.Trim(page.Plain(d.body), "\n") + "\n")
-	return b.String(), checkText(b.String())
+	b.WriteString("---\n\n" + strings.Trim(text.LF(d.body), "\n") + "\n")
+	return withoutCommands(b.String())
 }
 
 func (d document) validate(name string) error {
@@ -140,7 +136,8 @@ func (d document) validate(name string) error {
 	case slices.Contains(other, "allowed-tools"), slices.Contains(other, "hooks"):
 		return errors.New("only the user may give a skill allowed-tools or hooks. Leave them out")
 	case len(other) > 0:
-		return fmt.Errorf("its front matter may hold name, description, license, compatibility and metadata, but not %s. Put that under metadata", text.Clip(strings.Join(other, ", "), 200))
+		return fmt.Errorf("its front matter may hold name, description, license, compatibility and metadata, "+
+			"but not %s. Put that under metadata", text.Clip(strings.Join(other, ", "), 200))
 	case d.Name != name:
 		return fmt.Errorf("its front matter names it %q. Make the two names agree", text.Clip(d.Name, MaxName))
 	case strings.TrimSpace(d.Description) == "":
@@ -159,25 +156,13 @@ func (d document) validate(name string) error {
 
 var errTooLong = fmt.Errorf("it is over the limit of %d characters. Move details to a supporting file with write_file", MaxContent)
 
-// checkText refuses the forms that Claude Code or opencode run as a shell
-// command when they load a skill. opencode takes !`…` anywhere, even in code.
-func checkText(s string) error {
-	if strings.Contains(s, "$") {
-		s = placeholder().ReplaceAllString(s, "")
-	}
-	i := strings.Index(s, "```!")
-	if bang := strings.Index(s, "!`"); bang >= 0 && strings.Contains(s[bang+2:], "`") {
-		i = bang
-	}
-	if i < 0 {
-		return nil
-	}
-	return fmt.Errorf("some hosts would run a shell command on loading it, at %q. Put a space between the ! and the backtick, or say in words what to run", text.Clip(s[i:], 40))
-}
-
 func checkName(name string) error {
-	if len(name) > MaxName || !validName().MatchString(name) {
-		return fmt.Errorf("%q is no name for a skill; nothing was saved. Use at most %d of a-z, 0-9 and single hyphens, such as %q", text.Clip(name, MaxName+1), MaxName, "cut-release")
+	switch {
+	case len(name) > MaxName || !validName().MatchString(name):
+		return fmt.Errorf("%q is no name for a skill; nothing was saved. Use at most %d of a-z, 0-9 and single hyphens, such as %q",
+			text.Clip(name, MaxName+1), MaxName, "cut-release")
+	case deviceName().MatchString(name):
+		return fmt.Errorf("%q is the name of a device on Windows; nothing was saved. Choose another, such as %q", name, name+"-guide")
 	}
 	return nil
 }

@@ -33,7 +33,8 @@ func slashed(file string) string { return strings.ReplaceAll(file, `\`, "/") }
 func (sk Skill) file(file string) (safefile.File, error) {
 	local := filepath.FromSlash(path.Clean(slashed(file)))
 	if !filepath.IsLocal(local) || local == "." || strings.HasPrefix(file, "~/") || strings.ContainsAny(file, ":\n\r\x00") {
-		return safefile.File{}, fmt.Errorf("file_path %q is not inside the skill; nothing was done. Give a relative path such as scripts/run.sh", text.Clip(file, 200))
+		return safefile.File{}, fmt.Errorf("file_path %q is not inside the skill; nothing was done. "+
+			"Give a relative path such as scripts/run.sh", text.Clip(file, 200))
 	}
 	return safefile.In(sk.dir.Path, local), nil
 }
@@ -47,7 +48,8 @@ func (sk Skill) writableFile(file string) (safefile.File, error) {
 	}
 	folder, name := path.Split(path.Clean(slashed(file)))
 	if isMain(name) || strings.Contains("/"+folder, "/.") {
-		return f, errors.New("a supporting file cannot be named SKILL.md or lie in a hidden folder; nothing was saved. Choose another file_path")
+		return f, errors.New("a supporting file cannot be named SKILL.md or lie in a hidden folder; nothing was saved. " +
+			"Choose another file_path")
 	}
 	return f, nil
 }
@@ -74,7 +76,8 @@ func (sk Skill) page(file string) (page.Page, error) {
 	}
 	// People keep a skill's keys in its folder, and hosts guard such files from their own tools.
 	if real, err := filepath.EvalSymlinks(f.Path); err == nil && (secrets.IsFile(real) || secrets.IsFile(f.Path)) {
-		return page.Page{}, fmt.Errorf("%s is named like a file of credentials, so it is not read here; nothing was done. Ask the user for what you need of it", f.Path)
+		return page.Page{}, fmt.Errorf("%s is named like a file of credentials, so it is not read here; nothing was done. "+
+			"Ask the user for what you need of it", f.Path)
 	}
 	p, err := page.Read(f)
 	if err == nil && !p.Exists {

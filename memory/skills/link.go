@@ -4,19 +4,19 @@ import (
 	"os"
 	"path/filepath"
 
+	"smol/internal/host"
 	"smol/internal/safefile"
 )
 
-// claudeLink returns where Claude Code, which reads only its own folder, would
-// look for a skill.
-func (s Skills) claudeLink(sk Skill) safefile.File {
-	return s.folder(sk.Scope, claudeFolder).Join(sk.Name)
+// claudeFolder returns the only folder in which Claude Code looks for skills.
+func (s Skills) claudeFolder(scope string) safefile.File {
+	return s.hostFolders(scope, host.Named("claude"))[0]
 }
 
 // link links sk into Claude Code's folder, if the scope has a .claude and the
 // skill is not there yet. It returns the link, if it made one.
 func (s Skills) link(tx *safefile.Tx, sk Skill) (string, error) {
-	link := s.claudeLink(sk)
+	link := s.claudeFolder(sk.Scope).Join(sk.Name)
 	folder := filepath.Dir(link.Path)
 	if info, err := os.Stat(filepath.Dir(folder)); err != nil || !info.IsDir() {
 		return "", nil //nolint:nilerr // no Claude Code here
@@ -25,7 +25,7 @@ func (s Skills) link(tx *safefile.Tx, sk Skill) (string, error) {
 		return "", nil
 	}
 	own := filepath.Dir(sk.dir.Path)
-	if shared, err := s.folder(sk.Scope, claudeFolder).Is(own); err != nil || shared {
+	if shared, err := s.claudeFolder(sk.Scope).Is(own); err != nil || shared {
 		return "", err
 	}
 	if err := tx.Link(link, sk.dir.Path); err != nil {
@@ -36,11 +36,11 @@ func (s Skills) link(tx *safefile.Tx, sk Skill) (string, error) {
 
 // unlink removes the link that leads Claude Code to sk.
 func (s Skills) unlink(tx *safefile.Tx, sk Skill) error {
-	link := s.claudeLink(sk)
+	link := s.claudeFolder(sk.Scope).Join(sk.Name)
 	if !isLink(link.Path) {
 		return nil
 	}
-	shared, _ := s.folder(sk.Scope, claudeFolder).Is(filepath.Dir(sk.dir.Path))
+	shared, _ := s.claudeFolder(sk.Scope).Is(filepath.Dir(sk.dir.Path))
 	if ours, _ := link.Is(sk.dir.Path); shared || !ours { // one that cannot be followed is not ours
 		return nil
 	}

@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -19,40 +20,40 @@ type Entry struct {
 func parse(s string) []Entry {
 	var entries []Entry
 	var section string
-	var from []int // where each entry's text starts
-	open, gap, indent := false, false, 0
+	var textStarts []int
+	inEntry, afterBlank := false, false
+	indent := 0 // of the entry being read
 	for l := range page.Markdown(s) {
 		switch l.Kind {
 		case page.Blank:
-			gap = true
-			continue
 		case page.Heading:
-			if section = ""; strings.HasPrefix(l.Text[min(l.Indent, len(l.Text)):], "##") || len(entries) > 0 {
-				section = page.Clean(l.Body)
+			section = page.Clean(l.Body)
+			if len(entries) == 0 && !strings.HasPrefix(strings.TrimSpace(l.Text), "##") {
+				section = "" // the page's title
 			}
-			open = false
+			inEntry = false
 		case page.Comment:
-			open = false
+			inEntry = false
 		default:
-			continues := l.Indent > indent+1 || l.Kind == page.Code || l.Kind == page.Prose && !gap && l.Indent > indent
-			if open && continues {
+			continues := l.Indent > indent+1 || l.Kind == page.Code || l.Kind == page.Prose && !afterBlank && l.Indent > indent
+			if inEntry && continues {
 				entries[len(entries)-1].end = l.End
 			} else if l.Body != "" {
 				entries = append(entries, Entry{Section: section, start: l.Start, end: l.End})
-				from = append(from, l.Start+len(l.Text)-len(l.Body))
-				open, indent = true, l.Indent
+				textStarts = append(textStarts, l.Start+len(l.Text)-len(l.Body))
+				inEntry, indent = true, l.Indent
 			}
 		}
-		gap = false
+		afterBlank = l.Kind == page.Blank
 	}
 	for i, e := range entries {
-		entries[i].Text = page.Clean(s[from[i]:e.end])
+		entries[i].Text = page.Clean(s[textStarts[i]:e.end])
 	}
 	return entries
 }
 
-// undated returns an entry without the date that it starts with.
-func undated(s string) string {
+// Undated returns an entry without the date that it starts with.
+func Undated(s string) string {
 	if date, rest, ok := strings.Cut(s, ":"); ok && len(date) == len(time.DateOnly) {
 		if _, err := time.Parse(time.DateOnly, date); err == nil {
 			return strings.TrimSpace(rest)
@@ -61,8 +62,31 @@ func undated(s string) string {
 	return s
 }
 
-// key is equal for two entries that differ only in date, case, spacing and
-// final punctuation.
-func key(s string) string {
-	return strings.TrimRight(page.Fold(undated(s)), " .,;:!?…。！？；，．।؟")
+// finalPunctuation ends a sentence, in several scripts.
+const finalPunctuation = ".,;:!?…。！？；，．।؟"
+
+// sameEntry reports whether two entries differ only in date, spacing, final
+// punctuation and the letter case of their prose.
+func sameEntry(a, b string) bool {
+	a, b = Undated(a), Undated(b)
+	prose := func(s string) string { return strings.TrimRight(page.Fold(s), " "+finalPunctuation) }
+	return prose(a) == prose(b) && slices.Equal(literals(a), literals(b))
+}
+
+// literals returns the words of s in which every character counts: code in
+// backticks, flags such as -D, and the paths . and ..
+func literals(s string) (found []string) {
+	inCode := false
+	for word := range strings.FieldsSeq(s) {
+		switch {
+		case word == "." || word == "..":
+			found = append(found, word)
+		case inCode || word[0] == '-' || strings.Contains(word, "`"):
+			found = append(found, strings.TrimRight(word, finalPunctuation))
+		}
+		if strings.Count(word, "`")%2 == 1 {
+			inCode = !inCode
+		}
+	}
+	return found
 }

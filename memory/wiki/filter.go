@@ -17,7 +17,8 @@ func Filter(pages []Page, query string) (all bool) {
 	for i, p := range pages {
 		for _, e := range p.Entries {
 			n := score(e.Section + "\n" + e.Text)
-			scores[i], best = append(scores[i], n), max(best, n)
+			scores[i] = append(scores[i], n)
+			best = max(best, n)
 		}
 	}
 	for i, p := range pages {

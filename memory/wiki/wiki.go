@@ -18,7 +18,7 @@ import (
 )
 
 // MaxEntry is the most characters in a new entry.
-const MaxEntry = 200
+const MaxEntry = 500
 
 // Kinds names the pages.
 var Kinds = []string{"memory", "preferences", "pitfalls"}
@@ -62,15 +62,19 @@ func (w Wiki) Read(kind string) (Page, error) {
 	return Page{kind, f.Path, parse(source.Text), source}, err
 }
 
+// OneEntry returns an entry as Add stores it: on one line, without a bullet or a date of its own.
+func OneEntry(entry string) string { return Undated(strings.TrimPrefix(text.OneLine(entry), "- ")) }
+
 // Add appends entry to the page of a kind, unless the page has it already, and
 // returns the page's path. The first entry of a wiki creates all its pages.
 func (w Wiki) Add(ctx context.Context, kind, entry string) (path string, added bool, err error) {
-	entry = undated(strings.TrimPrefix(text.OneLine(entry), "- "))
+	entry = OneEntry(entry)
 	if entry == "" {
 		return "", false, errors.New("add needs entry; nothing was changed")
 	}
 	if n := text.Len(entry); n > MaxEntry {
-		return "", false, fmt.Errorf("the entry has %d characters, %d over the limit of %d; nothing was saved. Shorten or split it", n, n-MaxEntry, MaxEntry)
+		return "", false, fmt.Errorf("the entry has %d characters, %d over the limit of %d; nothing was saved. Shorten or split it",
+			n, n-MaxEntry, MaxEntry)
 	}
 	f := w.dir.Join(kind + ".md")
 	line := w.now().Format(time.DateOnly) + ": " + entry
@@ -86,15 +90,16 @@ func (w Wiki) Add(ctx context.Context, kind, entry string) (path string, added b
 			s += p.Native("\n")
 		}
 		s += p.Native("- " + line + "\n")
-		entries, wanted := parse(s), key(entry)
+		entries := parse(s)
 		last := len(entries) - 1
 		if last < 0 || entries[last].Text != line {
 			return fmt.Errorf("%s ends inside a comment or code block, which would hide the entry; nothing was saved. Close it", f.Path)
 		}
-		if slices.ContainsFunc(entries[:last], func(e Entry) bool { return key(e.Text) == wanted }) {
+		if slices.ContainsFunc(entries[:last], func(e Entry) bool { return sameEntry(e.Text, entry) }) {
 			return nil
 		}
-		added, tx.Summary, tx.Format = true, "wiki add", page.Items
+		added = true
+		tx.Summary, tx.Format = "wiki add", page.Items
 		if !p.Exists {
 			if err := w.createOthers(tx, kind); err != nil {
 				return err
@@ -142,42 +147,51 @@ func (w Wiki) createOthers(tx *safefile.Tx, kind string) error {
 // Remove drops the one entry, on the pages of kinds, that holds part. It
 // returns the page's path and the entry.
 func (w Wiki) Remove(ctx context.Context, kinds []string, part string) (path, dropped string, err error) {
-	if part = strings.TrimPrefix(strings.TrimSpace(part), "- "); part == "" {
+	part = strings.TrimPrefix(strings.TrimSpace(part), "- ")
+	if part == "" {
 		return "", "", errors.New("remove needs entry, a part of the one to drop; nothing was changed")
 	}
 	err = w.store.Change(ctx, func(tx *safefile.Tx) error {
-		var pages []Page
-		var texts []string
-		for _, kind := range kinds {
-			p, err := w.Read(kind)
-			if err != nil {
-				return err
-			}
-			pages = append(pages, p)
-			for _, e := range p.Entries {
-				// Without its date, "use npm" is a whole entry and wins over "never use npm".
-				if undated(e.Text) == part {
-					e.Text = part
-				}
-				texts = append(texts, e.Text)
-			}
-		}
-		i, err := page.Pick(texts, part)
+		p, e, err := w.pick(kinds, part)
 		if err != nil {
 			return err
-		}
-		for ; i >= len(pages[0].Entries); pages = pages[1:] {
-			i -= len(pages[0].Entries)
-		}
-		p, e := pages[0], pages[0].Entries[i]
-		for _, other := range pages[1:] {
-			if slices.ContainsFunc(other.Entries, func(o Entry) bool { return key(o.Text) == key(e.Text) }) {
-				return fmt.Errorf("that entry is in both %s and %s; nothing was changed. Pass kind", p.Kind, other.Kind)
-			}
 		}
 		path, dropped = p.Path, e.Text
 		tx.Summary, tx.Format = "wiki remove", page.Items
 		return p.source.Write(tx, p.source.Text[:e.start]+p.source.Text[e.end:])
 	})
 	return path, dropped, err
+}
+
+// pick returns the one entry, on the pages of kinds, that holds part.
+func (w Wiki) pick(kinds []string, part string) (Page, Entry, error) {
+	var entries []Entry
+	var pages []Page // of each entry
+	var texts []string
+	for _, kind := range kinds {
+		p, err := w.Read(kind)
+		if err != nil {
+			return Page{}, Entry{}, err
+		}
+		for _, e := range p.Entries {
+			entries = append(entries, e)
+			pages = append(pages, p)
+			// Without its date, "use npm" is a whole entry and wins over "never use npm".
+			if Undated(e.Text) == part {
+				e.Text = part
+			}
+			texts = append(texts, e.Text)
+		}
+	}
+	picked, err := page.Pick(texts, part)
+	if err != nil {
+		return Page{}, Entry{}, err
+	}
+	for i, e := range entries {
+		if pages[i].Kind != pages[picked].Kind && i > picked && sameEntry(e.Text, entries[picked].Text) {
+			return Page{}, Entry{}, fmt.Errorf("that entry is in both %s and %s; nothing was changed. Pass kind",
+				pages[picked].Kind, pages[i].Kind)
+		}
+	}
+	return pages[picked], entries[picked], nil
 }

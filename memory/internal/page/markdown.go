@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"smol/internal/markdown"
 	"smol/internal/text"
 )
 
@@ -25,7 +26,7 @@ const (
 
 // A MarkedLine is a line of Markdown.
 type MarkedLine struct {
-	Line
+	text.Line
 	Kind   Kind
 	Indent int    // in columns
 	Body   string // the end of Text, after the indent and an Item's or Heading's marker
@@ -35,25 +36,20 @@ type MarkedLine struct {
 // a list item from one that is only quoted in code or commented out.
 func Markdown(s string) iter.Seq[MarkedLine] {
 	return func(yield func(MarkedLine) bool) {
-		fence, inComment := "", false
-		for line := range Lines(s) {
+		var fences markdown.FenceScanner
+		inComment := false
+		for line := range text.Lines(s) {
 			l := MarkedLine{Line: line, Body: strings.TrimLeft(line.Text, spaces)}
 			indent := line.Text[:len(line.Text)-len(l.Body)]
 			l.Indent = text.Len(indent) + 3*strings.Count(indent, "\t")
 			switch {
-			case fence != "":
+			case inComment || !fences.Open() && strings.HasPrefix(l.Body, "<!--"):
+				l.Kind = Comment
+				inComment = !strings.Contains(l.Body, "-->")
+			case fences.Scan(l.Body) != markdown.Outside:
 				l.Kind = Code
-				if strings.HasPrefix(l.Body, fence) && strings.TrimRight(l.Body, fence[:1]+" \t") == "" {
-					fence = ""
-				}
-			case inComment || strings.HasPrefix(l.Body, "<!--"):
-				l.Kind, inComment = Comment, !strings.Contains(l.Body, "-->")
 			default:
-				if fence = opensFence(l.Body); fence != "" {
-					l.Kind = Code
-				} else {
-					l.Kind, l.Body = classify(l.Body)
-				}
+				l.Kind, l.Body = classify(l.Body)
 			}
 			if !yield(l) {
 				return
@@ -62,18 +58,7 @@ func Markdown(s string) iter.Seq[MarkedLine] {
 	}
 }
 
-// opensFence returns the fence that s starts with, if any.
-func opensFence(s string) string {
-	if !strings.HasPrefix(s, "```") && !strings.HasPrefix(s, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(s, s[:1])
-	if s[0] == '`' && strings.Contains(info, "`") {
-		return "" // inline code
-	}
-	return s[:len(s)-len(info)]
-}
-
+// classify returns the kind of a line outside code and comments, and its text after any marker.
 func classify(s string) (kind Kind, body string) {
 	if strings.TrimSpace(s) == "" {
 		return Blank, ""
@@ -85,11 +70,13 @@ func classify(s string) (kind Kind, body string) {
 	case '-', '*', '+':
 		rest = s[1:]
 	default:
-		if after := strings.TrimLeft(s, "0123456789"); after != s && after != "" && (after[0] == '.' || after[0] == ')') {
+		after := strings.TrimLeft(s, "0123456789")
+		if after != s && after != "" && (after[0] == '.' || after[0] == ')') {
 			rest = after[1:]
 		}
 	}
-	if body = strings.TrimLeft(rest, spaces); body == rest && rest != "" {
+	body = strings.TrimLeft(rest, spaces)
+	if body == rest && rest != "" { // no space follows the marker
 		return Prose, s
 	}
 	return kind, body

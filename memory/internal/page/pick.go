@@ -41,7 +41,8 @@ func Pick(entries []string, part string) (int, error) {
 			}
 		}
 		if len(found) > 1 {
-			return 0, fmt.Errorf("%q is in %d entries; nothing was changed. Quote more of the one that you mean:%s", text.Clip(part, 80), len(found), Quote(found))
+			return 0, fmt.Errorf("%q is in %d entries; nothing was changed. Quote more of the one that you mean:%s",
+				text.Clip(part, 80), len(found), Quote(found))
 		}
 		return first, nil
 	}
@@ -57,9 +58,8 @@ func Quote(entries []string) string {
 	return b.String()
 }
 
-// Nearest words a hint after a miss. It shows
-// the entry that shares the most with part: words first, then
-// runs of three bytes, which survive a typing slip.
+// Nearest words a hint after a miss. It shows the entry that shares the most with
+// part: words first, then runs of three bytes, which survive a typing slip.
 func Nearest(entries []string, part string) string {
 	if len(entries) == 0 {
 		return " There are none yet"

@@ -1,0 +1,137 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"smol/internal/project"
+	"smol/internal/safefile"
+	"smol/memory/internal/page"
+)
+
+// An Orphan is the memory of a project that is not where it was last seen. No
+// other project gets it unless the user attaches it.
+type Orphan struct {
+	Name    string // of its folder under memories/projects
+	Path    string // where its project was; empty if that is not known
+	Related bool   // it may be this project's: the two have one path, name or origin
+	Entries int
+}
+
+// Orphans lists the orphans that have entries, the related ones first.
+func (m Memory) Orphans(ctx context.Context) ([]Orphan, error) {
+	registry, err := project.LoadRegistry(m.env)
+	if err != nil {
+		return nil, err
+	}
+	own, err := m.folder(ctx, registry)
+	if err != nil {
+		return nil, err
+	}
+	index, _ := m.readIndex(registry) // folder has reported a fault in it, if that matters here
+	orphans := m.orphansIn(index, registry.Missing(m.project))
+	// Release 0.1 kept no list of the projects without commits.
+	folders, err := safefile.File{Path: m.env.Data("memories", "projects")}.List()
+	for _, folder := range folders {
+		if name := folder.Name(); folder.IsDir() && !registry.HasMemory(name) && !index.has(name) {
+			orphans = append(orphans, Orphan{Name: name})
+		}
+	}
+	var related, others []Orphan
+	for _, orphan := range orphans {
+		orphan.Entries = m.countEntries(orphan.Name)
+		switch {
+		case orphan.Entries == 0 || orphan.Name == own:
+		case orphan.Related:
+			related = append(related, orphan)
+		default:
+			others = append(others, orphan)
+		}
+	}
+	return append(related, others...), err
+}
+
+// HasRelatedOrphan is a quick way to learn whether Orphans would list a related one.
+// It is meant for a project that has no memory.
+func (m Memory) HasRelatedOrphan() bool {
+	registry, _ := project.LoadRegistry(m.env) // reading the memory reports a fault in either file
+	index, _ := m.readIndex(registry)
+	return slices.ContainsFunc(m.orphansIn(index, registry.Related(m.project)), func(orphan Orphan) bool {
+		return orphan.Related && m.countEntries(orphan.Name) > 0
+	})
+}
+
+func (m Memory) orphansIn(ix index, missing []project.Missing) (orphans []Orphan) {
+	for _, p := range missing {
+		orphans = append(orphans, Orphan{Name: p.Memory, Path: p.Path, Related: p.Related})
+	}
+	for _, e := range ix {
+		if replaced := project.Key(e.root()) == project.Key(m.project.Root); replaced || e.isGone() {
+			related := filepath.Base(e.root()) == filepath.Base(m.project.Root)
+			orphans = append(orphans, Orphan{Name: e.Folder, Path: e.root(), Related: related})
+		}
+	}
+	return orphans
+}
+
+func (m Memory) countEntries(folder string) int {
+	p, _ := page.Read(safefile.File{Path: m.projectFile(folder)}) // one that cannot be read cannot be attached
+	return len(split(p.Text))
+}
+
+// Attach moves an orphan's entries to this project, whatever the budget, as a
+// change that can be undone. The orphan's sessions become this project's too.
+// The orphan is named by its folder, or by the path that its project had.
+func (m Memory) Attach(ctx context.Context, name string) (Orphan, error) {
+	orphans, err := m.Orphans(ctx)
+	if err != nil {
+		return Orphan{}, err
+	}
+	orphans = slices.DeleteFunc(orphans, func(o Orphan) bool {
+		return o.Name != name && project.Key(o.Path) != project.Key(m.env.Expand(name))
+	})
+	if len(orphans) != 1 {
+		return Orphan{}, fmt.Errorf("%q names %d memories without a project; nothing was changed. smol attach lists them", name, len(orphans))
+	}
+	orphan := orphans[0]
+	own, err := m.locate(ctx, Project)
+	if err != nil {
+		return orphan, err
+	}
+	ctx = safefile.WithAuthor(ctx, safefile.Author{Project: m.project.Root})
+	err = m.store.Change(ctx, func(tx *safefile.Tx) error {
+		tx.Summary = "memory attach"
+		return moveEntries(tx, safefile.File{Path: m.projectFile(orphan.Name)}, safefile.File{Path: own.Path})
+	})
+	if err != nil {
+		return orphan, err
+	}
+	registry, err := project.LoadRegistry(m.env)
+	if err != nil {
+		return orphan, err
+	}
+	registry.Attach(m.project, orphan.Name)
+	registry.SetMemory(m.project, filepath.Base(filepath.Dir(own.Path)))
+	return orphan, registry.Save(ctx)
+}
+
+func moveEntries(tx *safefile.Tx, from, to safefile.File) error {
+	source, sourceErr := page.Read(from)
+	target, targetErr := page.Read(to)
+	if err := errors.Join(sourceErr, targetErr); err != nil {
+		return err
+	}
+	moved, merged := parse(source.File), parse(target.File)
+	for i, part := range moved.Parts {
+		if merged.index(part.Text) < 0 {
+			merged.Insert(len(merged.Parts), moved.Raw(i))
+		}
+	}
+	if err := target.Write(tx, merged.Text); err != nil {
+		return err
+	}
+	return tx.Remove(from)
+}

@@ -1,0 +1,79 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"smol/internal/words"
+	"smol/memory/wiki"
+)
+
+const (
+	// minSimilarity lets "Use British spelling" meet "Use American spelling", and "Prefers tabs" meet "Prefers spaces".
+	minSimilarity = 0.5
+	// maxSimilar is the most entries that Similar returns.
+	maxSimilar = 2
+)
+
+// A Note is an entry of a memory file or of the wiki.
+type Note struct {
+	Target   Target // empty in the wiki
+	WikiKind string // empty in memory
+	Text     string // without a wiki entry's date
+}
+
+// Notes returns the entries of all memory files and wiki pages that can be read.
+func (m Memory) Notes(ctx context.Context) (notes []Note) {
+	for _, target := range m.Targets() {
+		entries, _ := m.Entries(ctx, target)
+		for _, entry := range entries {
+			notes = append(notes, Note{Target: target, Text: entry})
+		}
+	}
+	if m.project.Root == "" {
+		return notes
+	}
+	for _, kind := range wiki.Kinds {
+		p, _ := wiki.Open(m.env, m.project.Root).Read(kind)
+		for _, entry := range p.Entries {
+			notes = append(notes, Note{WikiKind: kind, Text: wiki.Undated(entry.Text)})
+		}
+	}
+	return notes
+}
+
+// Similar returns those of notes that are about the same thing as added, the
+// closest first. They may repeat it or contradict it: only words are compared.
+func Similar(notes []Note, added Note) []Note {
+	terms := words.Terms(added.Text)
+	scores := map[Note]float64{}
+	var similar []Note
+	for _, note := range notes {
+		if _, seen := scores[note]; seen || note == added {
+			continue
+		}
+		if score := similarity(terms, words.Terms(note.Text)); score >= minSimilarity {
+			scores[note] = score
+			similar = append(similar, note)
+		}
+	}
+	slices.SortStableFunc(similar, func(a, b Note) int { return cmp.Compare(scores[b], scores[a]) })
+	return similar[:min(len(similar), maxSimilar)]
+}
+
+// similarity is the share of their words that two entries have in common. A short
+// entry also counts as similar to a long one that has nearly all its words.
+func similarity(a, b []string) float64 {
+	shared := 0
+	for _, term := range a {
+		if slices.Contains(b, term) {
+			shared++
+		}
+	}
+	score := 2 * float64(shared) / float64(max(len(a)+len(b), 1))
+	if shared >= 2 && 3*shared >= 2*min(len(a), len(b)) {
+		return max(score, minSimilarity)
+	}
+	return score
+}
