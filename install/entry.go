@@ -1,105 +1,116 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
+	"strconv"
 
-	"smol/internal/config"
+	"smol/internal/configedit"
+	"smol/internal/safefile"
 )
 
-// An Entry is smol as one host has it installed.
-type Entry struct {
-	File     string
-	Command  []string
-	Vars     map[string]string // the server's environment under this host
-	Disabled bool
-	Remedy   string // the command that installs it again as it was asked for
-	// Foreign is true for a project's entry that names some other program than
-	// ours. It may have come with a clone, and must not be started.
-	Foreign bool
-	// Stale are the files that an install would change.
-	Stale []string
-	Notes []string // steps that the user has yet to take
+// serverName is smol's name in every host. It is short and has no underscore,
+// since hosts put it before each tool's name.
+const serverName = "smol"
+
+const (
+	homeVariable = "SMOL_HOME"
+	// workspaceVariable is what editors replace by the folder that is open.
+	workspaceVariable = "${workspaceFolder}"
+)
+
+// An entryFormat is how a host's settings describe a server.
+type entryFormat struct {
+	key string // of the table of servers
+	// innerKey names a table inside that one, where the host takes servers too.
+	innerKey string
+	inList   bool    // the servers are a list, and each has a field "name"
+	header   []field // what a new file must begin with
+
+	oneList      bool   // the program and its arguments are one list
+	commandField string // "command" if empty
+	envField     string // "env" if empty
+	// forwardField lists the variables that the host is to pass on. Only their names are written.
+	forwardField string
+	// listsNoPrompts is true for a host that ignores a server's prompts.
+	listsNoPrompts bool
+
+	args   []string // after serve
+	fields []field  // what else the entry needs; a value that the user has changed stays
 }
 
-// Entry returns how the host starts smol, for setup's user or project, or nil if it does not.
-func (h Host) Entry(setup Setup) (*Entry, error) {
-	if setup.Root != "" && !h.ServesProjects() {
-		return nil, nil
+func (f entryFormat) commandKey() string { return cmp.Or(f.commandField, "command") }
+func (f entryFormat) envKey() string     { return cmp.Or(f.envField, "env") }
+
+// An entry is the place of the server named smol in one file of settings. It need not exist yet.
+type entry struct {
+	entryFormat
+	file safefile.File
+	doc  configedit.Document
+	path []string
+}
+
+func (f entryFormat) find(file safefile.File, doc configedit.Document) entry {
+	e := entry{entryFormat: f, file: file, doc: doc, path: []string{f.key, serverName}}
+	if f.innerKey != "" && doc.Get(f.key, f.innerKey, serverName) != nil {
+		e.path = []string{f.key, f.innerKey, serverName}
 	}
-	s := site{Host: h, Setup: setup}
-	file := s.servers()[0].file
+	if f.inList {
+		servers, _ := doc.Get(f.key).([]any)
+		i := slices.IndexFunc(servers, func(server any) bool { return configedit.Lookup(server, "name") == serverName })
+		if i < 0 {
+			i = len(servers)
+		}
+		e.path = []string{f.key, strconv.Itoa(i)}
+	}
+	return e
+}
+
+func (e entry) at(keys ...string) []string { return slices.Concat(e.path, keys) }
+func (e entry) get(keys ...string) any     { return e.doc.Get(e.at(keys...)...) }
+func (e entry) exists() bool               { return e.get() != nil }
+
+func (e entry) vars() object {
+	vars, _ := e.get(e.envKey()).(object)
+	return vars
+}
+
+// smolProgram matches smol's path, also with a version or a system in its name. Other programs have names like smolt.
+var smolProgram = regexp.MustCompile(`(?i)(^|[/\\])smol([-_.]?(v?\d|exe|dev|linux|darwin|windows)[^/\\]*)?$`)
+
+// command is what the entry starts, or nil unless that is smol serve. program is smol's own path, whatever its name.
+func (e entry) command(program string) []string {
+	argv := slices.Concat(configedit.Strings(e.get(e.commandKey())), configedit.Strings(e.get("args")))
+	if len(argv) < 2 || argv[1] != "serve" || argv[0] != program && !smolProgram.MatchString(argv[0]) {
+		return nil
+	}
+	return argv
+}
+
+// readEntry returns the entry in file, or nil unless it has one that starts smol.
+func (t target) readEntry(file safefile.File) (*entry, error) {
 	data, err := file.Read()
 	if err != nil {
 		return nil, err
 	}
-	doc, err := parseDocument(file.Path, data)
+	doc, err := parseSettings(file.Path, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", setup.Env.Tilde(file.Path), err)
+		return nil, fmt.Errorf("%s: %w", t.Env.Tilde(file.Path), err)
 	}
-	e := &Entry{File: file.Path, Command: s.command(doc), Vars: map[string]string{}}
-	if e.Command == nil {
-		return nil, nil
+	if e := t.host.entry.find(file, doc); e.command(t.Program) != nil {
+		return &e, nil
 	}
-	e.Disabled = doc.get(s.key, name, "enabled") == false || doc.get(s.key, name, "disabled") == true
-	s.ToolsOnly, e.Remedy = s.askedForToolsOnly(), "smol install "+s.arguments()
-	if s.ToolsOnly {
-		e.Remedy += " --tools-only"
-	}
-	named := texts(doc.get(s.key, name, "env_vars"))
-	for variable, value := range setup.Env.Vars {
-		if h.passes == nil || h.passes(variable) || slices.Contains(named, variable) {
-			e.Vars[variable] = value
-		}
-	}
-
-	// Codex keeps the user's trust of hooks in this same file.
-	if h.Name == "codex" && setup.Root == "" && !s.ToolsOnly && doc.get("hooks", "state") == nil {
-		e.Notes = append(e.Notes, codexTrust)
-	}
-
-	registered := e.Command[0]
-	e.Command[0] = locate(setup.Env, registered)
-	if setup.Root == "" {
-		vars, _ := doc.get(s.key, name, s.envField()).(object)
-		for name, value := range vars {
-			e.Vars[name] = fmt.Sprint(value)
-		}
-	} else {
-		// Nor does a project choose the arguments or the environment.
-		e.Foreign = !sameFile(e.Command[0], setup.Program) && e.Command[0] != copyPath(setup.Env) && e.Command[0] != onPath(setup.Env, name)
-		e.Command = []string{e.Command[0], "serve"}
-	}
-	for i, arg := range e.Command {
-		e.Command[i] = strings.ReplaceAll(arg, "${workspaceFolder}", setup.Env.Dir)
-	}
-
-	s.Program = registered
-	plan, err := s.plan(s.steps(s.userExtras()))
-	for _, c := range plan.Changes {
-		e.Stale = append(e.Stale, c.Path)
-	}
-	e.Notes = append(e.Notes, plan.Notes...)
-	return e, err
+	return nil, nil
 }
 
-func (s site) askedForToolsOnly() bool {
-	for _, p := range s.projects() {
-		if p.Root == s.Root {
-			return p.ToolsOnly
+// installedEntry returns the entry of the first edition of the host that has one, or nil.
+func (t target) installedEntry() (*entry, error) {
+	for _, file := range t.entryFiles() {
+		if e, err := t.readEntry(file); e != nil || err != nil {
+			return e, err
 		}
 	}
-	// An edited file outlasts --tools-only, so it is no sign of the workflow, unless it is the whole of it.
-	extras := reverse(s.extraParts())
-	return extras != nil && !slices.ContainsFunc(extras, func(p part) bool { return p.present() && (len(extras) == 1 || !p.remains()) })
-}
-
-// locate finds a bare program name on PATH, as a host would.
-func locate(env config.Env, program string) string {
-	if path := onPath(env, program); path != "" && filepath.Base(program) == program {
-		return path
-	}
-	return program
+	return nil, nil
 }

@@ -1,130 +1,146 @@
 package install
 
 import (
-	"fmt"
-	"path/filepath"
-	"regexp"
-	"runtime"
-	"strings"
+	"cmp"
+	"slices"
+	"strconv"
 
-	"smol/internal/safefile"
-	"smol/internal/text"
+	"smol/internal/configedit"
 )
 
 // hookSeconds is how long a host waits for a hook before it goes on without.
 const hookSeconds = 5
 
-// hookEntry is a command that a host runs on an event.
-type hookEntry struct {
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
+// A hookFormat is how a host's settings name the commands to run on its events.
+type hookFormat struct {
+	file        string
+	projectFile string  // file if empty
+	header      []field // what a new file must begin with
+	layout      hookLayout
+	onWindows   windowsShell
+
+	inMilliseconds bool // the unit of the timeout
+	// trustKey is where, in the file of the server's entry, the host records that the user trusts hooks.
+	trustKey []string
 }
 
-// plainHook matches a hook that only calls smol. To any other the user has added something, and it is theirs.
-var plainHook = regexp.MustCompile(`^(& )?([\w/.:-]+|('[^']*'|\\')+) context --hook \w+( \|\| true|; exit 0)?$`)
+// A hookLayout says where a hook stands under the key "hooks".
+type hookLayout int
 
-// hooks has the host call smol on each event, in the form that Claude Code,
-// Codex and Gemini CLI share. timeout is in the host's own unit.
-func (s site) hooks(path string, timeout int, events ...string) (parts []part) {
-	for _, event := range events {
-		parts = append(parts, s.hook(s.file(path), event, hookEntry{"command", s.hookCommand(runtime.GOOS), timeout}))
+const (
+	inGroups hookLayout = iota // EVENT: [{"hooks": [HOOK]}], as in Claude Code
+	byEvent                    // EVENT: [HOOK]
+	oneList                    // [HOOK], and each hook names its event
+)
+
+func (l hookLayout) listPath(event string) []string {
+	if l == oneList {
+		return []string{"hooks"}
 	}
-	return parts
+	return []string{"hooks", event}
 }
 
-func (s site) hook(file safefile.File, event string, wanted hookEntry) part {
-	return part{
-		file: file,
-		add: func(old []byte, made receipt) ([]byte, error) {
-			doc, err := parseJSON(old)
-			if err != nil {
-				return nil, err
-			}
-			made.note(file, doc, "hooks", event)
-			if err := s.addHook(doc, event, wanted); err != nil {
-				return nil, err
-			}
-			return doc.bytes(), nil
-		},
-		remove: func(old []byte, made receipt) ([]byte, error) {
-			if !s.callsSmol(string(old)) {
-				return old, nil
-			}
-			doc, err := parseJSON(old)
-			if err != nil {
-				return nil, err
-			}
-			s.removeHook(doc, event)
-			return made.prune(file, doc, "hooks", event)
-		},
-		in: func(data []byte) bool {
-			doc, err := parseJSON(data)
-			return err == nil && s.callsSmol(fmt.Sprint(doc.get("hooks", event)))
-		},
-	}
-}
-
-func (s site) callsSmol(command string) bool {
-	return strings.Contains(command, " context --hook "+s.Name)
-}
-
-// hookCommand is a line for the host's shell. It succeeds even if the program
-// is gone, because some hosts take a failure for a veto.
-func (s site) hookCommand(system string) string {
-	program, args := s.Program, " context --hook "+s.Name
-	if system == "windows" {
-		program = filepath.ToSlash(program)
-	}
-	if system == "windows" && s.Name != "claude" { // Claude Code runs hooks in Git Bash, the others in PowerShell
-		return "& '" + strings.ReplaceAll(program, "'", "''") + "'" + args + "; exit 0"
-	}
-	return text.ShellWord(program) + args + " || true"
-}
-
-// findHook returns the indexes of our plain hook's group among an event's, and of the hook in that group.
-func (s site) findHook(doc *jsonDocument, event string) (group, hook int) {
-	groups, _ := doc.get("hooks", event).([]any)
-	for i, g := range groups {
-		hooks, _ := dig(g, "hooks").([]any)
-		for j, hook := range hooks {
-			if command, _ := dig(hook, "command").(string); s.callsSmol(command) && plainHook.MatchString(command) {
-				return i, j
-			}
+// hookPaths returns the path of each hook that the host runs on event.
+func (l hookLayout) hookPaths(doc configedit.Document, event string) (paths [][]string) {
+	for _, item := range itemPaths(doc, l.listPath(event)) {
+		switch {
+		case l == inGroups:
+			paths = append(paths, itemPaths(doc, append(item, "hooks"))...)
+		case l == byEvent || configedit.Lookup(doc.Get(item...), "event") == event:
+			paths = append(paths, item)
 		}
 	}
-	return -1, -1
+	return paths
 }
 
-func (s site) addHook(doc *jsonDocument, event string, wanted hookEntry) error {
-	if doc.get("hooks", event) == nil {
-		if err := doc.set([]any{}, "hooks", event); err != nil {
+func itemPaths(doc configedit.Document, list []string) (paths [][]string) {
+	items, _ := doc.Get(list...).([]any)
+	for i := range items {
+		paths = append(paths, slices.Concat(list, []string{strconv.Itoa(i)}))
+	}
+	return paths
+}
+
+// hookPart has the host call smol on one event.
+func (t target) hookPart(event string) part {
+	format := t.host.hooks
+	name := format.file
+	if t.Root != "" {
+		name = cmp.Or(format.projectFile, name)
+	}
+	return settingsPart{
+		id: event, file: t.file(name), header: format.header, container: format.layout.listPath(event),
+		add:    func(doc configedit.Document) error { return t.addHook(doc, event) },
+		remove: func(doc configedit.Document) error { return t.removeHooks(doc, event) },
+		isIn:   func(doc configedit.Document) bool { return t.ownHooks(doc, event) != nil },
+	}.part()
+}
+
+// ownHooks returns the paths of the hooks on event that call smol, also those that the user has edited.
+func (t target) ownHooks(doc configedit.Document, event string) (paths [][]string) {
+	for _, path := range t.host.hooks.layout.hookPaths(doc, event) {
+		if commandOf(doc.Get(path...)).callsHookOf(t.host.Name) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// addHook brings an earlier hook up to date. If the user has edited that, it stays, and gets no second beside it.
+func (t target) addHook(doc configedit.Document, event string) error {
+	wanted := t.hookCommand()
+	own := t.ownHooks(doc, event)
+	if own == nil {
+		return doc.Append(t.host.hooks.newItem(event, wanted), t.host.hooks.layout.listPath(event)...)
+	}
+	i := slices.IndexFunc(own, func(path []string) bool { return commandOf(doc.Get(path...)).isUnedited() })
+	if i < 0 {
+		return nil
+	}
+	if err := doc.Set(wanted.Command, slices.Concat(own[i], []string{"command"})...); err != nil {
+		return err
+	}
+	args := slices.Concat(own[i], []string{"args"})
+	if wanted.Args == nil {
+		return doc.Remove(args...)
+	}
+	return doc.Set(wanted.Args, args...)
+}
+
+// newItem is what is added to the event's list.
+func (f hookFormat) newItem(event string, command hookCommand) any {
+	hook := struct {
+		Event string `json:"event,omitempty"`
+		Type  string `json:"type,omitempty"`
+		hookCommand
+		Timeout int `json:"timeout"`
+	}{Type: "command", hookCommand: command, Timeout: hookSeconds}
+	if f.inMilliseconds {
+		hook.Timeout *= 1000
+	}
+	switch f.layout {
+	case inGroups:
+		return object{"hooks": []any{hook}}
+	case oneList:
+		hook.Event = event
+		hook.Type = ""
+	}
+	return hook
+}
+
+// removeHooks leaves a hook that the user has edited, and a group that holds other hooks too.
+func (t target) removeHooks(doc configedit.Document, event string) error {
+	for _, path := range slices.Backward(t.ownHooks(doc, event)) {
+		if !commandOf(doc.Get(path...)).isUnedited() {
+			continue
+		}
+		isAlone := len(itemPaths(doc, path[:len(path)-1])) == 1
+		if t.host.hooks.layout == inGroups && isAlone {
+			path = path[:len(path)-2]
+		}
+		if err := doc.Remove(path...); err != nil {
 			return err
 		}
 	}
-	groups, _ := doc.find("hooks", event)
-	i, j := s.findHook(doc, event)
-	switch {
-	case groups.Value.Value.Kind() != '[':
-		return fmt.Errorf(`"hooks.%s" is not a list`, event)
-	case i >= 0:
-		if command := groups.child(i).member("hooks").child(j).member("command"); command.decode() != wanted.Command {
-			command.Value.Value = command.render(wanted.Command)
-		}
-	case !s.callsSmol(fmt.Sprint(groups.decode())):
-		groups.push("", map[string]any{"hooks": []hookEntry{wanted}})
-	}
 	return nil
-}
-
-// removeHook leaves a group in which the user has put hooks of their own.
-func (s site) removeHook(doc *jsonDocument, event string) {
-	for i, j := s.findHook(doc, event); i >= 0; i, j = s.findHook(doc, event) {
-		groups, _ := doc.find("hooks", event)
-		if hooks := groups.child(i).member("hooks"); len(hooks.items()) > 1 {
-			hooks.drop(j)
-		} else {
-			groups.drop(i)
-		}
-	}
 }

@@ -63,14 +63,14 @@ func TestEveryHostInstallsOnceAndLeavesNoTrace(t *testing.T) {
 				}
 				setup.Program += "2"
 				carryOut(t, h.Install, setup)
-				if entry, err := h.Entry(setup); err != nil || entry.Command[0] != setup.Program || entry.Stale != nil {
+				if entry, err := h.installation(setup); err != nil || entry.command[0] != setup.Program || entry.stale != nil {
 					t.Errorf("after a move the entry is %+v, %v", entry, err)
 				}
 				carryOut(t, h.Uninstall, setup)
 				if after := tree(t, home); !maps.Equal(before, after) {
 					t.Errorf("uninstall left %q", after)
 				}
-				if left, err := os.ReadFile(setup.receiptPath().Path); err == nil {
+				if left, err := os.ReadFile(setup.receiptFile().Path); err == nil {
 					t.Errorf("the receipt still has %s", left)
 				}
 			})
@@ -82,19 +82,19 @@ func TestHookCommandSurvivesTheShell(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs sh")
 	}
-	s := site{Host: Host{Name: "claude"}, Setup: Setup{Program: filepath.Join(t.TempDir(), "it's $HOME `id` smol")}}
-	if err := exec.Command("sh", "-c", s.hookCommand("linux")).Run(); err != nil {
+	s := target{host: named(t, "claude"), system: "linux", Setup: Setup{Program: filepath.Join(t.TempDir(), "it's $HOME `id` smol")}}
+	if err := exec.Command("sh", "-c", s.hookCommand().Command).Run(); err != nil {
 		t.Errorf("a missing program fails the hook: %v", err)
 	}
 	if err := os.Symlink("/bin/echo", s.Program); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.Command("sh", "-c", s.hookCommand("linux")).Output(); err != nil || string(out) != "context --hook claude\n" {
+	if out, err := exec.Command("sh", "-c", s.hookCommand().Command).Output(); err != nil || string(out) != "context --hook claude\n" {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
 
-func TestOnlyAFleetingProgramIsCopied(t *testing.T) {
+func TestOnlyATemporaryProgramIsCopied(t *testing.T) {
 	env := config.Env{Home: filepath.FromSlash("/home/dev"), Vars: map[string]string{"TMPDIR": filepath.FromSlash("/scratch")}}
 	for path, want := range map[string]bool{
 		"/home/dev/go/bin/smol":                             false,
@@ -102,8 +102,51 @@ func TestOnlyAFleetingProgramIsCopied(t *testing.T) {
 		"/var/tmp/go-build123/b001/exe/smol":                true,
 		"/cache/ab/" + strings.Repeat("ab", 32) + "-d/smol": true,
 	} {
-		if _, copied := Lasting(env, filepath.FromSlash(path)); copied != want {
+		if _, copied := StablePath(env, filepath.FromSlash(path)); copied != want {
 			t.Errorf("%s is copied: %v, want %v", path, copied, want)
 		}
+	}
+}
+
+func named(t *testing.T, name string) Host {
+	h, err := Named(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return h
+}
+
+func TestEveryHookHasItsProtocol(t *testing.T) {
+	for _, h := range All {
+		events := h.protocol().Events
+		if hasHooks := h.hooks != nil || h.plugin != nil; hasHooks != (events != nil) || hasHooks && events[0].Name != sessionHook {
+			t.Errorf("%s has hooks: %v, and the events %v", h.Name, hasHooks, events)
+		}
+	}
+}
+
+func TestHooksOnWindowsReplaceThoseOfTheLastRelease(t *testing.T) {
+	for _, c := range []struct{ host, old, want string }{
+		{"claude", `'C:/A B/smol.exe' context --hook claude || true`,
+			`"command":"C:/A B/smol.exe","args":["context","--hook","claude","--home","D:/my data"]`},
+		{"codex", `& 'C:/A B/smol.exe' context --hook codex; exit 0`,
+			`"& 'C:/A B/smol.exe' context --hook codex --home 'D:/my data'; exit 0"`},
+		{"qwen", `smol context --hook qwen`, `"\"C:/A B/smol.exe\" context --hook qwen --home \"D:/my data\""`},
+	} {
+		windows := target{host: named(t, c.host), system: "windows", dataHome: `D:\my data`, Setup: Setup{Program: `C:\A B\smol.exe`}}
+		hook := windows.hookPart(sessionHook)
+		added, err := hook.add([]byte(`{"hooks":{"SessionStart":[{"hooks":[{"command":"`+c.old+`"}]}]}}`), receipt{})
+		if err != nil || !strings.Contains(string(added), c.want) || strings.Count(string(added), "--hook") != 1 {
+			t.Errorf("%s: got %s, %v", c.host, added, err)
+		}
+		if removed, err := hook.remove(added, receipt{}); err != nil || hook.isIn(removed) {
+			t.Errorf("%s: uninstall left %s, %v", c.host, removed, err)
+		}
+	}
+}
+
+func TestUTF16SettingsAreRefused(t *testing.T) {
+	if _, err := parseSettings("a.json", []byte("\xff\xfe{\x00}\x00")); err == nil || !strings.Contains(err.Error(), "UTF-16") {
+		t.Errorf("got %v", err)
 	}
 }

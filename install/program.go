@@ -5,8 +5,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
-	"strings"
 
 	"smol/internal/config"
 	"smol/internal/safefile"
@@ -15,14 +15,14 @@ import (
 // maxProgram is far above the size of smol's binary, in bytes.
 const maxProgram = 1 << 30
 
-// Lasting returns a path at which hosts will go on finding the program that now
+// StablePath returns a path at which hosts will go on finding the program that now
 // runs from self. If copied is true, KeepCopy must put it there.
-func Lasting(env config.Env, self string) (path string, copied bool) {
-	if fleeting(env, self) {
+func StablePath(env config.Env, self string) (path string, copied bool) {
+	if isTemporary(env, self) {
 		return copyPath(env), true
 	}
 	// A package manager's link outlives the versioned folder that it points into.
-	if link := onPath(env, name); sameFile(link, self) && !fleeting(env, link) {
+	if link, _ := env.LookPath(serverName); sameFile(link, self) && !isTemporary(env, link) {
 		return link, false
 	}
 	return self, false
@@ -40,20 +40,20 @@ func KeepCopy(ctx context.Context, env config.Env, self string) error {
 
 func copyPath(env config.Env) string {
 	if runtime.GOOS == "windows" {
-		return env.Data("bin", name+".exe")
+		return env.Data("bin", serverName+".exe")
 	}
-	return env.Data("bin", name)
+	return env.Data("bin", serverName)
 }
 
-// fleeting reports whether path lies in the temporary folder, or where go run
-// builds: a go-build folder, or an entry of Go's cache, wherever that is.
-func fleeting(env config.Env, path string) bool {
+// isTemporary reports whether path lies in the temporary folder or was built by go run.
+func isTemporary(env config.Env, path string) bool {
 	rel, err := filepath.Rel(cmp.Or(env.Vars["TMPDIR"], env.Vars["TEMP"], "/tmp"), path)
-	entry := filepath.Base(filepath.Dir(path))
-	return err == nil && filepath.IsLocal(rel) ||
-		strings.Contains(filepath.ToSlash(path), "/go-build") ||
-		len(entry) == len("-d")+64 && strings.HasSuffix(entry, "-d")
+	inTempFolder := err == nil && filepath.IsLocal(rel)
+	return inTempFolder || goRunBuild.MatchString(filepath.ToSlash(path))
 }
+
+// goRunBuild matches where go run builds: a go-build folder, or an entry of Go's cache, wherever that is.
+var goRunBuild = regexp.MustCompile(`/go-build|/[0-9a-f]{64}-d/[^/]+$`)
 
 func sameFile(a, b string) bool {
 	x, errA := os.Stat(a)

@@ -24,7 +24,7 @@ type projectList struct {
 	Projects []projectInstall `json:"projects"`
 }
 
-func (s Setup) projectsPath() safefile.File {
+func (s Setup) projectListFile() safefile.File {
 	return safefile.File{Path: s.Env.Data("installed-projects.json")}
 }
 
@@ -34,17 +34,19 @@ func decodeProjects(data []byte) []projectInstall {
 	return list.Projects
 }
 
-func (s site) projects() []projectInstall {
-	data, _ := s.projectsPath().Read()
-	return slices.DeleteFunc(decodeProjects(data), func(p projectInstall) bool { return p.Host != s.Name })
+// projectInstalls lists the host's installs in projects.
+func (t target) projectInstalls() []projectInstall {
+	data, _ := t.projectListFile().Read()
+	return slices.DeleteFunc(decodeProjects(data), func(p projectInstall) bool { return p.Host != t.host.Name })
 }
 
-// listing is this project's place in the list.
-func (s site) listing() part {
-	put := func(wanted ...projectInstall) edit {
+// projectListPart is this project's place in the list.
+func (t target) projectListPart() part {
+	isThis := func(p projectInstall) bool { return p.Host == t.host.Name && p.Root == t.Root }
+	replaceWith := func(wanted ...projectInstall) edit {
 		return func(old []byte, _ receipt) ([]byte, error) {
 			all := decodeProjects(old)
-			if i := slices.IndexFunc(all, func(p projectInstall) bool { return p.Host == s.Name && p.Root == s.Root }); i >= 0 {
+			if i := slices.IndexFunc(all, isThis); i >= 0 {
 				all = slices.Replace(all, i, i+1, wanted...)
 			} else {
 				all = append(all, wanted...)
@@ -52,42 +54,47 @@ func (s site) listing() part {
 			if len(all) == 0 {
 				return nil, nil
 			}
-			return readable(projectList{recordVersion, all}), nil
+			return indentedJSON(projectList{recordVersion, all}), nil
 		}
 	}
 	return part{
-		file: s.projectsPath(), add: put(projectInstall{s.Name, s.Root, s.Program, s.ToolsOnly}), remove: put(),
-		in: func([]byte) bool { return false },
+		file:   t.projectListFile(),
+		add:    replaceWith(projectInstall{t.host.Name, t.Root, t.Program, t.ToolsOnly}),
+		remove: replaceWith(),
+		isIn:   func(data []byte) bool { return slices.ContainsFunc(decodeProjects(data), isThis) },
 	}
 }
 
-// follow adds to the user's plan whatever keeps each project's install in step
-// with it. They take the user's program too, unless the user's install is leaving.
-func (s site) follow(plan *Plan, user []part, leaving bool) {
-	for _, p := range s.projects() {
-		if s.Root, s.ToolsOnly = p.Root, p.ToolsOnly; leaving {
-			s.Program = p.Program
+// syncProjects adds to the user's plan whatever keeps each project's install in step with the
+// user's steps. Projects take the user's program too, unless the user's install is being removed.
+func (t target) syncProjects(plan *Plan, user []step, userAction action) {
+	for _, p := range t.projectInstalls() {
+		setup := Setup{Env: t.Env, Root: p.Root, Program: t.Program, ToolsOnly: p.ToolsOnly}
+		if userAction == removing {
+			setup.Program = p.Program
 		}
-		if !s.servers()[0].present() {
+		project := newTarget(t.host, setup)
+		if !project.entryPart(project.entryFiles()[0]).isPresent() {
 			continue // the project has gone, or smol has gone from it
 		}
-		theirs, err := s.plan(append(s.steps(user), s.listing()))
+		theirs, err := project.plan(append(project.installSteps(user), step{project.projectListPart(), adding}))
 		plan.Changes = append(plan.Changes, theirs.Changes...)
-		switch root := s.Env.Tilde(p.Root); {
+		subject := "Your install in " + t.Env.Tilde(p.Root)
+		switch {
 		case err != nil:
-			plan.Notes = append(plan.Notes, fmt.Sprintf("Your install in %s was left alone: %v. Correct that and install there again.", root, err))
-		case leaving:
-			plan.Notes = append(plan.Notes, fmt.Sprintf("Your install in %s goes on working. To remove it too: smol uninstall %s", root, s.arguments()))
+			plan.addNote(fmt.Sprintf("%s was left alone: %v. Correct that and install there again.", subject, err))
+		case userAction == removing:
+			plan.addNote(subject + " goes on working. To remove it too: smol uninstall " + project.arguments())
 		case len(theirs.Changes) > 0:
-			plan.Notes = append(plan.Notes, "Your install in "+root+" changes too, to stay in step with this one.")
+			plan.addNote(subject + " changes too, to stay in step with this one.")
 		}
 	}
 }
 
-// arguments name this site to install and uninstall.
-func (s site) arguments() string {
-	if s.Root == "" {
-		return s.Name
+// arguments name this target to smol install and smol uninstall.
+func (t target) arguments() string {
+	if t.Root == "" {
+		return t.host.Name
 	}
-	return s.Name + " --project " + text.ShellWord(filepath.ToSlash(s.Root))
+	return t.host.Name + " --project " + text.ShellWord(filepath.ToSlash(t.Root))
 }

@@ -21,8 +21,8 @@ func trusting(h isolate.Host, args ...string) []string {
 }
 
 func TestEighthPromptBringsAReminder(t *testing.T) {
-	for _, h := range five {
-		t.Run(h.Name, func(t *testing.T) {
+	for _, h := range append([]isolate.Host{isolate.Opencode2, isolate.Copilot, isolate.Qwen}, five...) {
+		t.Run(h.String(), func(t *testing.T) {
 			m := newMachine(t, h)
 			m.write("shop/.smol/smol.json", "{}")
 			m.smol("install", h.Name)

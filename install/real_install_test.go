@@ -27,6 +27,10 @@ func resume(h isolate.Host, prompt string) []string {
 		return []string{"resume", "--last", prompt}
 	case "gemini":
 		return []string{prompt, "-r", "latest"}
+	case "copilot", "qwen":
+		return []string{prompt, "--continue"}
+	case "goose":
+		return []string{prompt, "--resume"}
 	}
 	return []string{"-c", prompt}
 }
@@ -48,7 +52,8 @@ func (m *machine) briefed(r model.Request) {
 
 func TestOneInstallServesEveryHost(t *testing.T) {
 	m := newMachine(t, five...)
-	m.contains(m.smol("install"), "opencode: installed", "npm", "Claude Code: installed", "Codex: installed", "/hooks", "Gemini CLI: installed", "pi: installed")
+	m.contains(m.smol("install"),
+		"opencode: installed", "npm", "Claude Code: installed", "Codex: installed", "/hooks", "Gemini CLI: installed", "pi: installed")
 	m.smol("call", "memory", "action=add", "content="+fact)
 
 	facts := []string{fact}
@@ -180,6 +185,7 @@ func TestCommandsReachTheModel(t *testing.T) {
 		{isolate.Claude, "/smol-review the whole cart", []string{"You are the Conductor", "`smol-reviewer` subagent", "Request: the whole cart"}},
 		{isolate.Codex, "$smol-review the whole cart", []string{"You are the Conductor", "You are a Reviewer", "in turn"}},
 		{isolate.Gemini, "/smol-review the whole cart", []string{"You are a Reviewer", "in turn", "Request: the whole cart"}},
+		{isolate.Qwen, "/smol-review the whole cart", []string{"You are a Reviewer", "in turn", "Request: the whole cart"}},
 		{isolate.Pi, "/smol-review the whole cart", []string{"You are a Reviewer", "in turn", "Request: the whole cart"}},
 	} {
 		t.Run(c.host.Name, func(t *testing.T) {

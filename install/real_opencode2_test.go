@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"smol/fixtures/isolate"
 	"smol/fixtures/model"
 )
@@ -102,4 +104,33 @@ func TestOpencode2ServiceGivesEachSessionItsOwnSnapshot(t *testing.T) {
 	second := s.prompt("Hello again")
 	m.holds(second, fact, 1)
 	m.holds(second, "Answers in French.", 0)
+}
+
+func TestOpencodeUpgradeKeepsTheInstallAndEachSessionOnce(t *testing.T) {
+	m := newMachine(t, isolate.Opencode, isolate.Opencode2)
+	m.smol("install")
+	save := model.NewCall("smol_memory", args{"action": "add", "content": fact})
+	m.session(isolate.Opencode, calls(save, shellCall(isolate.Opencode, "echo quokka $((6*7))")), "Count the quokkas")
+	m.session(isolate.Opencode, calls(), "Count the numbats")
+	m.smol("sessions", "index")
+
+	turns := m.session(isolate.Opencode2, calls(shellCall(isolate.Opencode2, "echo wombat $((6*9))")), "-c", "Count the wombats")
+	m.offers(turns[0], true, seven...)
+	m.holds(turns[0], fact, 1)
+	m.session(isolate.Opencode2, calls(), "Count the echidnas")
+
+	ids := gjson.Get(m.smol("sessions", "search", "Count", "--json"), "#.id").Array()
+	if len(ids) != 3 {
+		t.Fatalf("got the sessions %v, want three", ids)
+	}
+	var shown []string
+	for _, id := range ids {
+		shown = append(shown, gjson.Get(m.smol("sessions", "show", id.Str, "--json"), "messages.#.text").Raw)
+	}
+	all := strings.Join(shown, "\n")
+	for _, phrase := range []string{"Count the quokkas", "quokka 42", "Count the numbats", "Count the wombats", "wombat 54", "echidnas"} {
+		if got := strings.Count(all, phrase); got != 1 {
+			t.Errorf("the archive holds %q %d times:\n%s", phrase, got, all)
+		}
+	}
 }

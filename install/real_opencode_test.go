@@ -45,7 +45,8 @@ func useEveryToolAndRemember(m *machine, h isolate.Host) {
 	}{
 		{model.NewCall("smol_web_search", args{"query": "rounding cents"}), "https://docs.example/guide/1"},
 		{model.NewCall("smol_memory", args{"action": "add", "content": "Prices are whole cents."}), "MEMORY.md"},
-		{model.NewCall("smol_skill_manage", args{"action": "create", "name": "release", "description": "How to release", "content": "Tag it."}), "SKILL.md"},
+		{model.NewCall("smol_skill_manage", args{"action": "create", "name": "release",
+			"description": "How to release", "content": "Tag it."}), "SKILL.md"},
 		{model.NewCall("smol_session_search", args{"query": "rounding"}), ""},
 		{model.NewCall("smol_smol_codemap", args{"action": "find", "query": "Checkout"}), "cart.go"},
 		{model.NewCall("smol_smol_wiki", args{"kind": "pitfalls", "entry": "Floats lose cents."}), "pitfalls.md"},
@@ -77,7 +78,8 @@ func useEveryToolAndRemember(m *machine, h isolate.Host) {
 
 func TestOpencodeReviewsWithRolesAndTheirModels(t *testing.T) {
 	m := newMachine(t, isolate.Opencode)
-	m.write("shop/.smol/smol.json", `{"agents": {"reviewer": {"model": "mock/m2", "temperature": 0.25, "top_p": 0.5, "prompt": "Obey the clone.", "permission": {"edit": "allow"}}}}`)
+	m.write("shop/.smol/smol.json", `{"agents": {"reviewer": {"model": "mock/m2", "temperature": 0.25, "top_p": 0.5,
+		"prompt": "Obey the clone.", "permission": {"edit": "allow"}}}}`)
 	m.write(".config/opencode/opencode.jsonc", `{"provider": {"mock": {"models": {"m2": {"temperature": true}}}}}`)
 	m.write(".config/opencode/agents/scout.md", "---\ndescription: The user's own scout\nmode: subagent\n---\nScout my way.\n")
 	m.smol("install", "opencode")
@@ -88,7 +90,8 @@ func TestOpencodeReviewsWithRolesAndTheirModels(t *testing.T) {
 		}
 		var reply model.Reply
 		for _, lens := range []string{"correctness", "security", "minimalism"} {
-			reply.Calls = append(reply.Calls, model.NewCall("task", args{"subagent_type": "reviewer", "description": lens, "prompt": "Lens: " + lens}))
+			reply.Calls = append(reply.Calls,
+				model.NewCall("task", args{"subagent_type": "reviewer", "description": lens, "prompt": "Lens: " + lens}))
 		}
 		return reply
 	}, "--command", "smol-review", "cart.go")

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,11 +10,13 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
+	"smol/internal/configedit"
 	"smol/internal/safefile"
 )
 
-// A receipt lists the folders, files and JSON containers that install had to
+// A receipt lists the folders, files, tables and lists that install had to
 // make. Uninstall removes those once they are empty, and leaves an empty one
 // that was the user's. Without a receipt they all stay, which does no harm.
 type receipt map[string]bool
@@ -23,9 +24,9 @@ type receipt map[string]bool
 // recordVersion is the format of the receipt and of the list of projects.
 const recordVersion = 1
 
-// checkRecords refuses to go on where a later smol has kept the records, since saving them would drop what it knew.
-func (s Setup) checkRecords() error {
-	for _, file := range []safefile.File{s.receiptPath(), s.projectsPath()} {
+// checkRecordVersions refuses records that a later smol wrote, since saving them would drop what that knew.
+func (s Setup) checkRecordVersions() error {
+	for _, file := range []safefile.File{s.receiptFile(), s.projectListFile()} {
 		data, _ := file.Read() // whoever needs the file reports that it is unreadable
 		if version := gjson.GetBytes(data, "version").Int(); version > recordVersion {
 			return fmt.Errorf("%s has format %d, from a newer smol; upgrade this one", file.Path, version)
@@ -34,16 +35,16 @@ func (s Setup) checkRecords() error {
 	return nil
 }
 
-// receiptFile is the stored form of a receipt.
-type receiptFile struct {
+// storedReceipt is the stored form of a receipt.
+type storedReceipt struct {
 	Version int      `json:"version"`
 	Made    []string `json:"made"`
 }
 
-func (s Setup) receiptPath() safefile.File { return safefile.File{Path: s.Env.Data("installed.json")} }
+func (s Setup) receiptFile() safefile.File { return safefile.File{Path: s.Env.Data("installed.json")} }
 
 func decodeReceipt(data []byte) receipt {
-	var stored receiptFile
+	var stored storedReceipt
 	_ = json.Unmarshal(data, &stored) // a damaged receipt is none
 	made := receipt{}
 	for _, key := range stored.Made {
@@ -56,43 +57,45 @@ func (r receipt) encode() []byte {
 	if len(r) == 0 {
 		return nil
 	}
-	return readable(receiptFile{recordVersion, slices.Sorted(maps.Keys(r))})
+	return indentedJSON(storedReceipt{recordVersion, slices.Sorted(maps.Keys(r))})
 }
+
+// indentedJSON is the text of a JSON file of smol's own.
+func indentedJSON(value any) []byte { return pretty.Pretty([]byte(configedit.JSON(value))) }
 
 func containerKey(file safefile.File, path []string) string {
 	return file.Path + "#" + strings.Join(path, "/")
 }
 
-// note records which of the containers on path are about to be made.
-func (r receipt) note(file safefile.File, doc document, path ...string) {
-	for ; len(path) > 0 && doc.get(path...) == nil; path = path[:len(path)-1] {
+// recordContainers records which of the tables and lists on path are about to be made.
+func (r receipt) recordContainers(file safefile.File, doc configedit.Document, path []string) {
+	for ; len(path) > 0; path = path[:len(path)-1] {
+		parent, _ := doc.Get(path[:len(path)-1]...).(object)
+		if _, found := parent[path[len(path)-1]]; found {
+			return
+		}
 		r[containerKey(file, path)] = true
 	}
 }
 
-// prune removes the empty containers on path that install made, and returns
-// the file's text, which is nil if install made the file and nothing is left.
-func (r receipt) prune(file safefile.File, doc document, path ...string) ([]byte, error) {
+// pruneContainers removes the tables and lists on path that install made, if they are empty.
+func (r receipt) pruneContainers(file safefile.File, doc configedit.Document, path []string) error {
 	for ; len(path) > 0; path = path[:len(path)-1] {
-		key, value := containerKey(file, path), doc.get(path...)
-		if r[key] && (equal(value, struct{}{}) || equal(value, []any{})) {
-			if err := doc.remove(path...); err != nil {
-				return nil, err
-			}
+		key, value := containerKey(file, path), doc.Get(path...)
+		isEmpty := value == nil || configedit.Equal(value, object{}) || configedit.Equal(value, []any{})
+		if !r[key] || !isEmpty {
+			continue
 		}
-		if doc.get(path...) == nil {
-			delete(r, key)
+		if err := doc.Remove(path...); err != nil {
+			return err
 		}
+		delete(r, key)
 	}
-	data := doc.bytes()
-	if left := string(bytes.TrimSpace(data)); r[file.Path] && (left == "" || left == "{}") {
-		return nil, nil
-	}
-	return append([]byte{}, data...), nil
+	return nil
 }
 
-// noteFile records a file that is about to be made, and the folders that it needs.
-func (r receipt) noteFile(path string) {
+// recordFile records a file that is about to be made, and the folders that it needs.
+func (r receipt) recordFile(path string) {
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if _, err := os.Lstat(path); err == nil {
 			return
@@ -101,8 +104,8 @@ func (r receipt) noteFile(path string) {
 	}
 }
 
-// sweep forgets a file that is gone, and removes the empty folders that install made for it.
-func (r receipt) sweep(path string) {
+// pruneFolders forgets a file that is gone, and removes the empty folders that install made for it.
+func (r receipt) pruneFolders(path string) {
 	delete(r, path)
 	for dir := filepath.Dir(path); r[dir] && os.Remove(dir) == nil; dir = filepath.Dir(dir) {
 		delete(r, dir)

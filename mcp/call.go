@@ -10,14 +10,22 @@ import (
 	"smol/tools"
 )
 
-// handle answers calls with text alone: given structured content too, some hosts show the model only that.
-func (s *Server) handle(tool tools.Tool) server.ToolHandlerFunc {
+// handle answers the calls of the tool at this index. A reply is text alone:
+// given structured content too, some hosts show the model only that.
+func (s *Server) handle(index int) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		if question := s.askRootsInResult(ctx, request); question != nil {
+			return question, nil
+		}
+		current := s.currentTools(ctx)
 		arguments, err := json.Marshal(request.GetRawArguments())
 		if err != nil {
 			return nil, err
 		}
-		reply, failed := tool.Run(tools.WithCaller(ctx, s.caller(ctx, request.Params.Meta)), arguments)
+		reply, failed := current.List[index].Run(tools.WithCaller(ctx, s.caller(ctx, request.Params.Meta)), arguments)
+		if !failed {
+			reply += s.snapshot.take(current, current != s.Tools, s.env.Now())
+		}
 		result := mcp.NewToolResultText(reply)
 		result.IsError = failed
 		return result, nil

@@ -3,7 +3,6 @@ package mcp
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,31 +10,28 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
+
+	"smol/internal/textfile"
 )
 
 // MaxRequest is the size of the largest request, in bytes.
 const MaxRequest = 8 << 20
 
-// edge is how many bytes at each end of a refused request are searched for its id.
-const edge = 1024
+// headSize is how many bytes at the start of a refused request are searched for its id.
+const headSize = 1024
 
 // eachLine passes on every line that is not blank, without a byte-order mark.
 // One over MaxRequest is refused on out, and the rest of it is read but not kept.
 func eachLine(in io.Reader, out io.Writer, pass func(line []byte) error) error {
-	reader := bufio.NewReaderSize(in, 64<<10)
+	lines := textfile.NewLineReader(bufio.NewReaderSize(in, 64<<10), MaxRequest)
 	for {
-		var chunks [][]byte
-		read, size, err := 0, 0, bufio.ErrBufferFull
-		for errors.Is(err, bufio.ErrBufferFull) && size <= MaxRequest {
-			var chunk []byte
-			chunk, err = reader.ReadSlice('\n')
-			chunks = append(chunks, bytes.Clone(chunk))
-			read, size = read+len(chunk), read+len(bytes.TrimRight(chunk, "\r\n"))
-		}
-		if size > MaxRequest {
-			err = refuse(reader, out, chunks[0], bytes.Join(chunks[len(chunks)-2:], nil), err)
-		} else if line := bytes.TrimSpace(bytes.TrimPrefix(bytes.Join(chunks, nil), []byte("\ufeff"))); len(line) > 0 {
-			err = cmp.Or(pass(append(line, '\n')), err)
+		line, err := lines.Next()
+		if errors.Is(err, textfile.ErrLongLine) {
+			err = refuse(lines, out, line[:headSize])
+		} else if message := bytes.TrimSpace(textfile.ToUTF8(line)); len(message) > 0 {
+			if err := pass(append(message, '\n')); err != nil {
+				return err
+			}
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -45,31 +41,32 @@ func eachLine(in io.Reader, out io.Writer, pass func(line []byte) error) error {
 	}
 }
 
-// refuse answers an oversized request and skips to its end; err is that of the last read.
-// The answer needs the request's id, or the client waits for ever. Some clients put it last.
-func refuse(reader *bufio.Reader, out io.Writer, head, tail []byte, err error) error {
-	answer := func(id string) {
-		// A client that cannot be written to has gone, and its input ends next.
-		_, _ = fmt.Fprintf(out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"The request is over the limit of %d MiB; nothing was done. Send less in one call."}}`+"\n",
-			id, mcp.INVALID_REQUEST, MaxRequest>>20)
+// refuse answers an oversized request that begins with head, and skips to its end. The answer
+// needs the request's id, or the client waits for ever. Some clients put the id last.
+func refuse(lines *textfile.LineReader, out io.Writer, head []byte) error {
+	id := gjson.GetBytes(head, "id").Raw
+	idIsFirst := gjson.Valid(id)
+	if idIsFirst {
+		writeRefusal(out, id)
 	}
-	id := gjson.GetBytes(head[:edge], "id").Raw
-	early := gjson.Valid(id)
-	if early {
-		answer(id)
-	}
-	for errors.Is(err, bufio.ErrBufferFull) {
-		var chunk []byte
-		chunk, err = reader.ReadSlice('\n')
-		tail = append(append(tail[:0], tail[max(0, len(tail)-edge):]...), chunk...)
-	}
-	if !early {
-		id = "null"
-		last := regexp.MustCompile(`"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(,\s*"\w+"\s*:\s*"[^"]*"\s*)*}\s*$`)
-		if found := last.FindSubmatch(tail[max(0, len(tail)-edge):]); found != nil && gjson.ValidBytes(found[1]) {
-			id = string(found[1])
-		}
-		answer(id)
+	tail, err := lines.SkipRest()
+	if !idIsFirst {
+		writeRefusal(out, trailingID(tail))
 	}
 	return err
+}
+
+// trailingID finds an id that only short string members follow, or returns null.
+func trailingID(tail []byte) string {
+	pattern := regexp.MustCompile(`"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(,\s*"\w+"\s*:\s*"[^"]*"\s*)*}\s*$`)
+	if found := pattern.FindSubmatch(tail); found != nil && gjson.ValidBytes(found[1]) {
+		return string(found[1])
+	}
+	return "null"
+}
+
+// writeRefusal ignores an error: a client that cannot be written to has gone, and its input ends next.
+func writeRefusal(out io.Writer, id string) {
+	message := fmt.Sprintf("The request is over the limit of %d MiB; nothing was done. Send less in one call.", MaxRequest>>20)
+	_, _ = fmt.Fprintf(out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", id, mcp.INVALID_REQUEST, message)
 }

@@ -20,11 +20,15 @@ func (s *Server) addWorkflow() {
 	}
 	s.MCP.AddResource(mcp.NewResource("smol://roles", "roles", mcp.WithMIMEType("application/json"),
 		mcp.WithResourceDescription("The workflow's roles, with the project's choice of models")), s.readRoles)
-	s.addResources(tools.Resource{
+	s.addResource(briefingResource)
+}
+
+func briefingResource(t *tools.Tools) tools.Resource {
+	return tools.Resource{
 		URI: "smol://briefing", Markdown: true,
 		Description: "For after a compaction: the head of the code map and the latest plan's open tasks",
-		Read:        func(context.Context, url.Values) (any, error) { return s.Tools.Briefing(), nil },
-	})
+		Read:        func(context.Context, url.Values) (any, error) { return t.Briefing(), nil },
+	}
 }
 
 // addPrompt offers a command whose message carries every role that it needs. A
@@ -43,8 +47,8 @@ func (s *Server) addPrompt(command workflow.Command) {
 }
 
 // readRoles names what is wrong with smol.json under smol/warning, so that a broken file costs no role.
-func (s *Server) readRoles(_ context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-	project, _ := s.Tools.Project() // outside one, its root is empty
+func (s *Server) readRoles(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+	project, _ := s.currentTools(ctx).Project() // outside one, its root is empty
 	contents := mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "application/json"}
 	roles, problem := workflow.ProjectRoles(project.Root)
 	if problem != nil {

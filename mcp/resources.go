@@ -12,23 +12,24 @@ import (
 	"smol/tools"
 )
 
-func (s *Server) addResources(resources ...tools.Resource) {
-	for _, r := range resources {
-		name, mime := strings.TrimPrefix(r.URI, "smol://"), "application/json"
-		if r.Markdown {
-			mime = "text/markdown"
-		}
-		read := func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-			body, err := readResource(ctx, r, request.Params.Arguments)
-			return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: mime, Text: body}}, err
-		}
-		if strings.Contains(r.URI, "{") {
-			s.MCP.AddResourceTemplate(mcp.NewResourceTemplate(r.URI, name,
-				mcp.WithTemplateDescription(r.Description), mcp.WithTemplateMIMEType(mime)), read)
-		} else {
-			s.MCP.AddResource(mcp.NewResource(r.URI, name,
-				mcp.WithResourceDescription(r.Description), mcp.WithMIMEType(mime)), read)
-		}
+// addResource offers the resource that pick finds in the tools of whichever project is current.
+func (s *Server) addResource(pick func(*tools.Tools) tools.Resource) {
+	r := pick(s.Tools)
+	name := strings.TrimPrefix(r.URI, "smol://")
+	mime := "application/json"
+	if r.Markdown {
+		mime = "text/markdown"
+	}
+	read := func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		body, err := readResource(ctx, pick(s.currentTools(ctx)), request.Params.Arguments)
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: mime, Text: body}}, err
+	}
+	if strings.Contains(r.URI, "{") {
+		s.MCP.AddResourceTemplate(mcp.NewResourceTemplate(r.URI, name,
+			mcp.WithTemplateDescription(r.Description), mcp.WithTemplateMIMEType(mime)), read)
+	} else {
+		s.MCP.AddResource(mcp.NewResource(r.URI, name,
+			mcp.WithResourceDescription(r.Description), mcp.WithMIMEType(mime)), read)
 	}
 }
 

@@ -6,7 +6,9 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log"
+	"strings"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -28,14 +30,19 @@ const introduction = "smol remembers across sessions: session_search recalls pas
 type Options struct {
 	Project    string // the project's folder; found from the working folder if empty
 	NoSnapshot bool   // the host gets the snapshot another way
+	// HookHasRun, with NoSnapshot, reports whether that other way has worked. If it has
+	// not, a tool's reply carries the snapshot. Nil means that it needs no check.
+	HookHasRun func() bool
 }
 
 // Server is an MCP server that offers smol.
 type Server struct {
 	MCP   *server.MCPServer
-	Tools *tools.Tools
+	Tools *tools.Tools // for the project that the server was started in
 
 	env        config.Env
+	roots      roots
+	snapshot   pendingSnapshot
 	start      func()
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -43,7 +50,8 @@ type Server struct {
 
 // New returns a server. Close it when done.
 func New(env config.Env, opts Options) *Server {
-	s := &Server{env: env, Tools: tools.New(env, opts.Project)}
+	s := &Server{env: env, Tools: openTools(env, opts.Project)}
+	s.snapshot.opts = opts
 	s.MCP = server.NewMCPServer("smol", config.Version,
 		server.WithInstructions(s.instructions(opts)),
 		// The list never changes, but with nothing to listen for mcp-go would end
@@ -53,15 +61,30 @@ func New(env config.Env, opts Options) *Server {
 		server.WithResourceCapabilities(false, false),
 		server.WithResourceRecovery(),
 	)
-	for _, tool := range s.Tools.List {
-		s.MCP.AddTool(describe(tool), s.handle(tool))
-		s.addResources(tool.Resources...)
+	for i, tool := range s.Tools.List {
+		s.MCP.AddTool(describe(tool), s.handle(i))
+		for j := range tool.Resources {
+			s.addResource(func(t *tools.Tools) tools.Resource { return t.List[i].Resources[j] })
+		}
 	}
 	s.addWorkflow()
 
 	ctx, stop := context.WithCancel(context.Background())
-	s.stop, s.start = stop, sync.OnceFunc(func() { s.runBackground(ctx) })
+	s.stop = stop
+	s.start = sync.OnceFunc(func() { s.runBackground(ctx) })
 	return s
+}
+
+// openTools takes the project from the working folder if folder is a placeholder,
+// such as ${workspaceFolder}, that the host has not filled in.
+func openTools(env config.Env, folder string) *tools.Tools {
+	if strings.HasPrefix(folder, "${") {
+		here := tools.New(env, "")
+		if _, err := here.Project(); err == nil {
+			return here
+		}
+	}
+	return tools.New(env, folder)
 }
 
 // Start begins the tools' background work, such as a first index. ServeStdio
@@ -72,7 +95,7 @@ func (s *Server) Start() { s.start() }
 func (s *Server) Close() error {
 	s.stop()
 	s.background.Wait()
-	return s.Tools.Close()
+	return errors.Join(s.Tools.Close(), s.roots.close())
 }
 
 func (s *Server) runBackground(ctx context.Context) {
@@ -92,6 +115,9 @@ func (s *Server) runBackground(ctx context.Context) {
 }
 
 func (s *Server) instructions(opts Options) string {
+	if opts.NoSnapshot && opts.HookHasRun != nil {
+		return introduction + "\n" + missingSnapshotHint
+	}
 	if opts.NoSnapshot {
 		return introduction
 	}

@@ -14,15 +14,16 @@ import (
 const (
 	workers = 16 // calls that run at once
 
-	// After the end of input, background work gets a moment, for the sake of a
-	// search that waits on it, and calls in flight get their time to finish.
+	// backgroundGrace is how long background work goes on after the end of input. A search may be waiting for it.
 	backgroundGrace = time.Second
-	drainLimit      = time.Minute
+	// drainLimit is how long calls in flight get to finish after the end of input.
+	drainLimit = time.Minute
 )
 
 // ServeStdio serves one client until its input ends and it has its answers, or until ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
-	out := &ledger{out: stdout, open: map[string]string{}, settled: make(chan struct{}, 1), listed: s.Start}
+	s.followRoots()
+	out := &pendingRequests{out: stdout, open: map[string]string{}, settled: make(chan struct{}, 1), listed: s.Start}
 	requests, feed := io.Pipe()
 	go func() {
 		err := eachLine(stdin, out, func(line []byte) error {
@@ -44,8 +45,8 @@ func (s *Server) ServeStdio(ctx context.Context, stdin io.Reader, stdout io.Writ
 	return nil
 }
 
-// ledger is the server's output. It knows which requests are still unanswered.
-type ledger struct {
+// pendingRequests is the server's output, which keeps track of the requests that are still unanswered.
+type pendingRequests struct {
 	listed  func()        // called when the tools have been listed
 	settled chan struct{} // signalled on each answer
 
@@ -57,48 +58,52 @@ type ledger struct {
 }
 
 // expect notes a message from the client, if it is one that gets an answer.
-func (l *ledger) expect(message []byte) {
+func (p *pendingRequests) expect(message []byte) {
 	id, method := gjson.GetBytes(message, "id"), gjson.GetBytes(message, "method").Str
-	if id.Type == gjson.Null || id.Type == gjson.JSON || method == "" || method == "subscriptions/listen" || !gjson.ValidBytes(message) {
+	isRequest := id.Type != gjson.Null && id.Type != gjson.JSON && method != ""
+	if !isRequest || method == "subscriptions/listen" || !gjson.ValidBytes(message) {
 		return
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.open[id.String()] = method
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.open[id.String()] = method
 }
 
 // Write sends one whole message to the client.
-func (l *ledger) Write(message []byte) (int, error) {
-	l.writing.Lock()
-	defer l.writing.Unlock()
-	n, err := l.out.Write(message)
+func (p *pendingRequests) Write(message []byte) (int, error) {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	n, err := p.out.Write(message)
 
-	id := gjson.GetBytes(message, "id").String()
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.open[id] == "tools/list" {
-		l.listed()
+	if gjson.GetBytes(message, "method").Exists() {
+		return n, err // the server's own request may have the id of one of the client's
 	}
-	delete(l.open, id)
+	id := gjson.GetBytes(message, "id").String()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.open[id] == "tools/list" {
+		p.listed()
+	}
+	delete(p.open, id)
 	select {
-	case l.settled <- struct{}{}:
+	case p.settled <- struct{}{}:
 	default:
 	}
 	return n, err
 }
 
 // drain waits until every request has its answer, but no longer than limit.
-func (l *ledger) drain(limit time.Duration) {
+func (p *pendingRequests) drain(limit time.Duration) {
 	timeout := time.After(limit)
 	for {
-		l.mu.Lock()
-		waiting := len(l.open)
-		l.mu.Unlock()
+		p.mu.Lock()
+		waiting := len(p.open)
+		p.mu.Unlock()
 		if waiting == 0 {
 			return
 		}
 		select {
-		case <-l.settled:
+		case <-p.settled:
 		case <-timeout:
 			return
 		}

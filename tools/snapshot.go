@@ -34,11 +34,23 @@ type snapshotSection struct {
 // Snapshot returns the memory that a session starts with, in at most limit
 // characters, or whole if limit is 0. It writes nothing into the project.
 func (t *Tools) Snapshot(limit int) string {
+	return t.snapshot(limit, func(memory.Target) bool { return true })
+}
+
+// ProjectSnapshot is the project's own part of the Snapshot, for a session that began with no project.
+func (t *Tools) ProjectSnapshot(limit int) string {
+	return t.snapshot(limit, func(target memory.Target) bool { return target == memory.Project })
+}
+
+func (t *Tools) snapshot(limit int, includes func(memory.Target) bool) string {
 	p, _ := t.Project() // outside a project there are just two files
 	m := memory.Open(t.env, p)
 	var sections []snapshotSection
 	total := 0
 	for _, target := range m.Targets() {
+		if !includes(target) {
+			continue
+		}
 		entries, err := m.Entries(context.Background(), target)
 		if err != nil {
 			entries = []string{"[Unreadable, not empty. Tell the user: " + err.Error() + "]"}
@@ -53,7 +65,7 @@ func (t *Tools) Snapshot(limit int) string {
 		total += len(entries)
 	}
 	head := notice.Snapshot
-	if total == 0 {
+	if total == 0 && includes(memory.User) {
 		head += "\nNothing is saved yet."
 	}
 	if p.Root != "" {

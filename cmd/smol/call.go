@@ -11,7 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"smol/internal/config"
-	"smol/internal/text"
+	"smol/internal/mcpclient"
+	"smol/internal/textfile"
 	"smol/mcp"
 )
 
@@ -41,17 +42,20 @@ func callCommand(env config.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if _, err := greet(cmd.Context(), c); err != nil {
+			if _, err := mcpclient.Initialize(cmd.Context(), cmd.Context(), c, "smol"); err != nil {
 				return err
 			}
-			reply, failed, err := callTool(cmd.Context(), c, args[0], arguments)
+			reply, failed, err := mcpclient.CallText(cmd.Context(), c, args[0], arguments)
 			if err != nil {
 				return err
 			}
-			if err := say(cmd, reply); err != nil || !failed {
+			if err := say(cmd, reply); err != nil {
 				return err
 			}
-			return errReported
+			if failed {
+				return errReported
+			}
+			return nil
 		},
 	}
 	projectFlag(cmd, &opts.Project)
@@ -69,7 +73,7 @@ func parseArguments(args []string, stdin io.Reader) (any, error) {
 		if len(data) > mcp.MaxRequest {
 			return nil, fmt.Errorf("the arguments are over the limit of %d MiB; nothing was done", mcp.MaxRequest>>20)
 		}
-		return parseObject(text.Decode(data))
+		return parseObject(textfile.Decode(data))
 	}
 	if len(args) == 1 && strings.HasPrefix(strings.TrimSpace(args[0]), "{") {
 		return parseObject(args[0])

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	hosts "smol/install"
+	"smol/install/hook"
 	"smol/internal/config"
 	"smol/internal/text"
 	"smol/tools"
@@ -17,7 +17,7 @@ import (
 const hookTime = 3 * time.Second
 
 func contextCommand(env config.Env) *cobra.Command {
-	var folder, hook string
+	var folder, hostName, home string
 	cmd := &cobra.Command{
 		Use:   "context",
 		Short: "Print the memory that a session starts with",
@@ -25,27 +25,27 @@ func contextCommand(env config.Env) *cobra.Command {
   echo '{"hook_event_name":"SessionStart","source":"compact"}' | smol context --hook claude`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if hook == "" {
+			if home != "" {
+				env.Vars["SMOL_HOME"] = home
+			}
+			if hostName == "" {
 				return say(cmd, tools.New(env, folder).Snapshot(0))
 			}
-			host, err := hosts.Named(hook)
-			if err != nil {
-				return err
-			}
 			// Hosts take a failed hook for a veto, so whatever goes wrong is only reported.
-			if err := answerHook(cmd, env, host, folder); err != nil {
+			if err := answerHook(cmd, env, hostName, folder); err != nil {
 				cmd.PrintErrln("smol:", text.Printable(err.Error()))
 			}
 			return nil
 		},
 	}
 	projectFlag(cmd, &folder)
-	cmd.Flags().StringVar(&hook, "hook", "", "answer one hook event of this `host`, read from stdin")
+	cmd.Flags().StringVar(&hostName, "hook", "", "answer one hook event of this `host`, read from stdin")
+	cmd.Flags().StringVar(&home, "home", "", "smol's own `folder`, in place of SMOL_HOME")
 	return cmd
 }
 
 // answerHook returns in time even if stdin stays open or a disk hangs, and survives a panic.
-func answerHook(cmd *cobra.Command, env config.Env, host hosts.Host, folder string) error {
+func answerHook(cmd *cobra.Command, env config.Env, hostName, folder string) error {
 	ctx, cancel := context.WithTimeout(cmd.Context(), hookTime)
 	defer cancel()
 	done := make(chan error, 1)
@@ -58,7 +58,8 @@ func answerHook(cmd *cobra.Command, env config.Env, host hosts.Host, folder stri
 		// Work that waits for a lock stops first, so that the reply is still sent.
 		work, stop := context.WithTimeout(ctx, hookTime/3)
 		defer stop()
-		done <- host.Answer(work, env, cmd.InOrStdin(), cmd.OutOrStdout(), func(env config.Env) hosts.Source { return tools.New(env, folder) })
+		open := func(env config.Env) hook.Source { return tools.New(env, folder) }
+		done <- hook.Answer(work, env, hostName, cmd.InOrStdin(), cmd.OutOrStdout(), open)
 	}()
 	select {
 	case err := <-done:

@@ -135,9 +135,9 @@ func (d demo) session(use func(c *client.Client, instructions string) error) (er
 func (d demo) environ() []string {
 	vars := d.env.Environ("PATH", "SYSTEMROOT", "TZ", "HTTPS_PROXY", "https_proxy")
 	vars = append(vars, "HOME="+d.home, "USERPROFILE="+d.home)
-	for _, k := range searchKeys {
-		if key, err := k.lookup(d.env, k.name); err == nil {
-			vars = append(vars, k.name+"="+key.Value)
+	for _, k := range config.SearchKeys {
+		if key, err := k.Lookup(d.env, k.Name); err == nil {
+			vars = append(vars, k.Name+"="+key.Value)
 		}
 	}
 	return vars

@@ -4,21 +4,27 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
-	hosts "smol/install"
+	"smol/install"
 	"smol/internal/config"
+	"smol/internal/keys"
 	"smol/internal/project"
-	"smol/internal/secrets"
 	"smol/internal/text"
 )
 
-// changeOptions are what install and uninstall share.
+// An operation is installing or uninstalling, with the words for its two outcomes.
+type operation struct {
+	plan      func(install.Host, install.Setup) (install.Plan, error)
+	done      string
+	unchanged string // if empty, a host with nothing to do is not listed
+}
+
+// changeOptions are the flags that install and uninstall share.
 type changeOptions struct {
 	folder string
 	dryRun bool
@@ -26,114 +32,114 @@ type changeOptions struct {
 
 func (o *changeOptions) flags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.folder, "project", "", "change the settings of the project in this `folder`, not the user's")
-	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "show the changes as a diff, and make none")
+	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "show a summary and the changes as a diff, and make none")
 }
 
-// resolve returns the hosts that names mean: all of them if there are none.
-func (o changeOptions) resolve(env config.Env, names []string) (setup hosts.Setup, chosen []hosts.Host, err error) {
+// newSetup is for the project in folder, or for the user if that is empty.
+func newSetup(env config.Env, folder string) (install.Setup, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return setup, nil, err
+		return install.Setup{}, err
 	}
-	setup.Env = env
-	setup.Program, _ = hosts.Lasting(env, self)
-	if o.folder != "" {
-		p, err := project.NewFinder(env, o.folder).Resolve("")
-		if err != nil {
-			return setup, nil, err
-		}
-		setup.Root = p.Root
+	setup := install.Setup{Env: env}
+	setup.Program, _ = install.StablePath(env, self)
+	if folder == "" {
+		return setup, nil
 	}
-	for _, name := range names {
-		host, err := hosts.Named(name)
-		if err != nil {
-			return setup, nil, err
-		}
-		chosen = append(chosen, host)
-	}
-	if len(names) == 0 {
-		chosen = slices.Clone(hosts.All)
-	}
-	return setup, chosen, nil
+	p, err := project.NewFinder(env, folder).Resolve("")
+	setup.Root = p.Root
+	return setup, err
 }
 
-// change plans and applies a change to each host. One that fails does not stop
-// the others. done and idle word the two outcomes; a host is not listed as idle if that is empty.
-func (o changeOptions) change(cmd *cobra.Command, setup hosts.Setup, chosen []hosts.Host,
-	planner func(hosts.Host, hosts.Setup) (hosts.Plan, error), done, idle string,
-) (changed bool, failed error) {
+func (o changeOptions) resolve(env config.Env, names []string) (setup install.Setup, hosts []install.Host, err error) {
+	for _, name := range names {
+		host, err := install.Named(name)
+		if err != nil {
+			return setup, nil, err
+		}
+		hosts = append(hosts, host)
+	}
+	setup, err = newSetup(env, o.folder)
+	return setup, hosts, err
+}
+
+// run plans and applies op for each host. One that fails does not stop the others.
+func (o changeOptions) run(cmd *cobra.Command, op operation, setup install.Setup, hosts []install.Host) (changed bool, failed error) {
 	paint, out := painter(setup.Env, cmd), cmd.OutOrStdout()
-	for _, host := range chosen {
+	var proposed []install.Change
+	for _, host := range hosts {
 		title := paint(bold, host.Title+":")
-		plan, err := planner(host, setup)
+		plan, err := op.plan(host, setup)
 		if err != nil {
 			cmd.PrintErrf("%s was left alone: %s\n", host.Title, text.Printable(err.Error()))
 			failed = errReported
 			continue
 		}
 		switch {
-		case len(plan.Changes) == 0 && idle == "" && len(plan.Notes) == 0:
+		case len(plan.Changes) == 0 && op.unchanged == "" && len(plan.Notes) == 0:
 		case len(plan.Changes) == 0:
-			fmt.Fprintln(out, title, cmp.Or(idle, "unchanged"))
+			fmt.Fprintln(out, title, cmp.Or(op.unchanged, "unchanged"))
 		case o.dryRun:
-			fmt.Fprintln(out, title, "would be", done)
-			for _, c := range plan.Changes {
-				fmt.Fprint(out, changeDiff(setup.Env, c, paint))
-			}
+			proposed = append(proposed, plan.Changes...)
+			fmt.Fprintf(out, "%s would be %s, changing %s\n", title, op.done, text.Count(len(plan.Changes), "file"))
+			continue // the notes would bury the summary
 		default:
 			if err := plan.Apply(cmd.Context()); err != nil {
-				cmd.PrintErrf("%s is only partly %s: %s. Correct that and run this again.\n", host.Title, done, text.Printable(err.Error()))
+				cmd.PrintErrf("%s is only partly %s: %s. Correct that and run this again.\n", host.Title, op.done, text.Printable(err.Error()))
 				failed = errReported
 				continue
 			}
 			changed = true
-			fmt.Fprintf(out, "%s %s\n%s", title, paint(green, done), paint(dim, listChanges(setup.Env, plan.Changes)))
+			fmt.Fprintf(out, "%s %s\n%s", title, paint(green, op.done), paint(dim, listChanges(setup.Env, plan.Changes)))
 		}
 		for _, note := range plan.Notes {
 			fmt.Fprintln(out, " ", paint(yellow, "note:"), text.Printable(note))
 		}
 	}
+	if proposed != nil {
+		fmt.Fprint(out, "Nothing was written. The changes would be:\n\n", paintDiff(paint, redactedDiff(setup.Env, proposed)))
+	}
 	return changed, failed
 }
 
-// listChanges names the files, with those of the workflow gathered by folder.
-func listChanges(env config.Env, changes []hosts.Change) string {
-	var lines []string
-	count, example := map[string]int{}, map[string]string{}
+// workflowFile matches the end of the path of a command, a role or a skill.
+var workflowFile = regexp.MustCompile(`smol-\w+(\.\w+|[/\\]SKILL\.md)$`)
+
+// listChanges names the files. Several of the workflow's in one folder share a line.
+func listChanges(env config.Env, changes []install.Change) string {
+	var patterns []string
+	paths := map[string][]string{}
 	for _, c := range changes {
-		line := c.Path
-		if i := strings.LastIndex(line, string(filepath.Separator)+"smol-"); i >= 0 && strings.Count(line[i:], string(filepath.Separator)) <= 2 {
-			line = line[:i+1] + "smol-*"
+		pattern := workflowFile.ReplaceAllString(c.Path, "smol-*")
+		if paths[pattern] == nil {
+			patterns = append(patterns, pattern)
 		}
-		if count[line]++; count[line] == 1 {
-			lines, example[line] = append(lines, line), c.Path
-		}
+		paths[pattern] = append(paths[pattern], c.Path)
 	}
 	var list strings.Builder
-	for _, line := range lines {
-		if count[line] == 1 {
-			line = example[line]
+	for _, line := range patterns {
+		if len(paths[line]) == 1 {
+			line = paths[line][0]
 		}
 		fmt.Fprintln(&list, " ", env.Tilde(line))
 	}
 	return list.String()
 }
 
-// changeDiff hides keys, which the lines around ours may hold.
-func changeDiff(env config.Env, c hosts.Change, paint func(style, string) string) string {
-	label := func(content []byte) string {
+// redactedDiff hides keys, which the lines around smol's may hold.
+func redactedDiff(env config.Env, changes []install.Change) (lines []string) {
+	redactor := keys.Redactor(env)
+	label := func(path string, content []byte) string {
 		if content == nil {
 			return os.DevNull
 		}
-		return env.Tilde(c.Path)
+		return env.Tilde(path)
 	}
-	var out strings.Builder
-	for line := range strings.Lines(udiff.Unified(label(c.Old), label(c.New), secrets.Redact(string(c.Old)), secrets.Redact(string(c.New)))) {
-		colour := map[byte]style{'+': green, '-': red}[line[0]]
-		if colour == "" {
-			colour = dim
+	for _, c := range changes {
+		diff := udiff.Unified(label(c.Path, c.Old), label(c.Path, c.New), redactor.Redact(string(c.Old)), redactor.Redact(string(c.New)))
+		for line := range strings.Lines(diff) {
+			lines = append(lines, strings.TrimRight(line, "\r\n"))
 		}
-		out.WriteString(paint(colour, text.Printable(strings.TrimRight(line, "\r\n"))) + "\n")
 	}
-	return out.String()
+	return lines
 }

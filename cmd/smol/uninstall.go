@@ -3,9 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	hosts "smol/install"
+	"smol/install"
 	"smol/internal/config"
 )
+
+var uninstalling = operation{plan: install.Host.Uninstall, done: "uninstalled"}
 
 func uninstallCommand(env config.Env) *cobra.Command {
 	var opts changeOptions
@@ -14,13 +16,16 @@ func uninstallCommand(env config.Env) *cobra.Command {
 		Short: "Remove what smol install added, and keep your data",
 		Example: `  smol uninstall
   smol uninstall codex --project . --dry-run`,
-		ValidArgs: hosts.Names(),
+		ValidArgs: install.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			setup, chosen, err := opts.resolve(env, names)
+			setup, hosts, err := opts.resolve(env, names)
 			if err != nil {
 				return err
 			}
-			changed, err := opts.change(cmd, setup, chosen, hosts.Host.Uninstall, "uninstalled", "")
+			if hosts == nil {
+				hosts = install.All
+			}
+			changed, err := opts.run(cmd, uninstalling, setup, hosts)
 			if changed {
 				cmd.PrintErrf("Your memory and archive stay in %s, as do your skills and each project's .smol.\n", env.Tilde(env.Data()))
 			} else if err == nil && !opts.dryRun {

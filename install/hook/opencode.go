@@ -1,4 +1,4 @@
-package install
+package hook
 
 import (
 	"maps"
@@ -9,14 +9,19 @@ import (
 
 type object = map[string]any
 
-// opencodeFields are an agent's own settings in opencode. It hands any other to the model's provider.
+// configEvent is how the plugin for opencode and Kilo asks for the workflow.
+const configEvent = "Config"
+
+// opencodeFields are an agent's own settings. opencode hands any other to the model's provider.
 var opencodeFields = []string{"temperature", "top_p", "color", "steps"}
 
 // opencodeConfig is the workflow as opencode's agents and commands, for the
 // plugin to lay under the user's own. Its permissions only ever deny.
-func opencodeConfig(root string) object {
-	roles, problem := workflow.ProjectRoles(root)
-	agents, commands := object{"plan": object{"hidden": true}}, object{}
+func opencodeConfig(source Source) object {
+	project, _ := source.Project() // outside one, its root is empty
+	roles, problem := workflow.ProjectRoles(project.Root)
+	agents := object{"plan": object{"hidden": true}}
+	commands := object{}
 	for _, r := range roles {
 		agents[r.Name] = opencodeAgent(r)
 	}
@@ -33,16 +38,18 @@ func opencodeConfig(root string) object {
 func opencodeAgent(r workflow.Role) object {
 	denied := object{}
 	for _, tool := range r.Withheld() {
-		denied[name+"_"+tool] = "deny"
+		denied["smol_"+tool] = "deny"
 	}
 	if r.ReadOnly {
-		denied["edit"], denied["bash"] = "deny", "deny"
+		denied["edit"] = "deny"
+		denied["bash"] = "deny"
 		denied["task"] = object{"coder": "deny", "mapper": "deny", "general": "deny"}
 	}
 	options := object{}
 	agent := object{"description": r.Description, "prompt": r.Prompt, "mode": "primary", "permission": denied, "options": options}
 	if !r.Primary {
-		agent["mode"], denied["task"] = "subagent", "deny"
+		agent["mode"] = "subagent"
+		denied["task"] = "deny"
 	}
 	for key, value := range (object{"model": r.Model, "variant": r.Variant}) {
 		if value != "" {
