@@ -20,10 +20,11 @@ func callsSuite(flags *flag.FlagSet) func(*bench) error {
 		defer service.Close()
 		var workloads [2]*workload
 		for i, scale := range []int{1, 10} {
-			var err error
-			if workloads[i], err = newWorkload(b, scale, service.Env()); err != nil {
+			w, err := newWorkload(b, scale, service.Env())
+			if err != nil {
 				return err
 			}
+			workloads[i] = w
 			if err := workloads[i].measure(*runs); err != nil {
 				return err
 			}

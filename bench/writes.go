@@ -18,7 +18,8 @@ func writesSuite(flags *flag.FlagSet) func(*bench) error {
 		var ours, theirs [2]map[string]times
 		for i, scale := range []int{1, 10} {
 			var err error
-			if ours[i], theirs[i], err = measureWrites(b, peer, scale, *runs); err != nil {
+			ours[i], theirs[i], err = measureWrites(b, peer, scale, *runs)
+			if err != nil {
 				return err
 			}
 		}
@@ -120,7 +121,8 @@ func measureWrites(b *bench, peer string, scale, runs int) (ours, theirs map[str
 		}
 		cmd := command(home, dir, "node", peer)
 		cmd.Env = append(cmd.Env, "MEMORY_FILE_PATH="+filepath.Join(home, tool+".jsonl"))
-		if peers[tool], err = spawn(cmd); err != nil {
+		peers[tool], err = spawn(cmd)
+		if err != nil {
 			return nil, nil, err
 		}
 		defer peers[tool].close()

@@ -36,15 +36,17 @@ func TestRolesNameOnlyToolsThatTheyHave(t *testing.T) {
 
 func TestACommandCarriesTheRolesThatTheHostLacks(t *testing.T) {
 	auto := Commands()[4]
-	for cast, want := range map[KnownRoles]string{Solo: "conductor planner coder reviewer", Subagents: "conductor planner", Agents: "planner"} {
+	for known, want := range map[KnownRoles]string{
+		Solo: "conductor planner coder reviewer", Subagents: "conductor planner", Agents: "planner",
+	} {
 		var got []string
 		for _, r := range Roles() {
-			if strings.Contains(auto.Text(cast, ""), r.Prompt) {
+			if strings.Contains(auto.Text(known, ""), r.Prompt) {
 				got = append(got, r.Name)
 			}
 		}
 		if strings.Join(got, " ") != want {
-			t.Errorf("cast %d carries %v, want %s", cast, got, want)
+			t.Errorf("known %d carries %v, want %s", known, got, want)
 		}
 	}
 }
