@@ -29,6 +29,7 @@ var suites = []suite{
 	{"search", searchSuite},
 	{"sessions", sessionsSuite},
 	{"codemap", codemapSuite},
+	{"secrets", secretsSuite},
 	{"hooks", hooksSuite},
 	{"agent", agentSuite},
 	{"terminal", terminalSuite},

@@ -40,7 +40,7 @@ func isVariable(value string) bool {
 	switch {
 	case name == "" || digit.all(name) || strings.HasPrefix(name, "0x") && len(name) < 32:
 		return true
-	case !identifier.all(name) || digit[name[0]] || endsInNumber(name):
+	case !identifier.all(name) || digit[name[0]] || endsInNumber(name), strings.HasSuffix(value, "!") && digit.any(name):
 		return false
 	case mentionsSecret(name):
 		return oddPairs(name) < 6 || oddPairs(name)*5 < len(name)*2

@@ -20,16 +20,19 @@ var commands = []command{
 	{programs: "lftp", flags: "-u", separator: ','},
 	{programs: "smbclient,rpcclient", flags: "-U", separator: '%'},
 	{programs: "mysql,mariadb,7z ,7za ,rar ,unrar ", flags: "-p", attached: true},
-	{programs: "login ,sshpass,mongo,cqlsh,cypher-shell,unlock-keychain", flags: "-p"},
+	{programs: "login ,sshpass,useradd,usermod,twine ,mongo,cqlsh,cypher-shell,unlock-keychain", flags: "-p"},
 	{programs: "sqlcmd,bcp ,mosquitto_,ipmitool,zip ,unzip ", flags: "-P"},
 	{programs: "redis-cli,valkey-cli", flags: "-a"},
 	{programs: "ldap,add-generic-password,add-internet-password", flags: "-w"},
+	{programs: "nuget push", flags: "-k"},
+	{programs: "snmpwalk,snmpget", flags: "-A -c"},
+	{programs: "signtool,xfreerdp", flags: "/p"},
 	{programs: "ssh-keygen", flags: "-N -P"},
 	{programs: "openssl", flags: "-k"},
 	{programs: "openssl", flags: "-pass -passin -passout -password", separator: ':'},
 	{programs: "htpasswd -b,htpasswd -nb,htpasswd -cb,htpasswd -Bb", position: -1},
 	{programs: "net u,rabbitmqctl add_user,rabbitmqctl change_password,wpa_passphrase", position: 2},
-	{programs: "convertto-securestring,vault login", position: 1},
+	{programs: "convertto-securestring,vault login,cargo login,snmp-server community", position: 1},
 	{programs: "sqlplus,expdp,impdp", position: 1, separator: '/'},
 }
 
@@ -56,10 +59,9 @@ func (cmd command) find(s *scan, start, end int) {
 		return
 	}
 	words := commandWords(c)
-	v := cmd.flagValue(s.text, words)
-	wanted := anyPassword
-	if cmd.position != 0 {
-		v, wanted = cmd.positional(s.text, words), likePassword
+	v, wanted := cmd.positional(s.text, words), likePassword
+	if cmd.flags != "" {
+		v, wanted = cmd.flagValue(s.text, words), anyPassword
 	}
 	if cmd.separator != 0 {
 		if hasAnyPrefix(s.text[v.start:v.end], "env:", "file:", "fd:") {
@@ -87,7 +89,7 @@ func isPort(s string) bool { return portChar.all(s) && (len(s) <= 5 || strings.C
 
 func (cmd command) flagValue(text string, words []value) value {
 	for i, w := range words {
-		if text[w.start] != '-' {
+		if text[w.start] != cmd.flags[0] {
 			continue
 		}
 		for flag := range strings.FieldsSeq(cmd.flags) {
@@ -97,7 +99,7 @@ func (cmd command) flagValue(text string, words []value) value {
 			case rest == "" && (!cmd.attached || quoteChar[cursor{text, w.end}.peek()]) && i+1 < len(words):
 				return words[i+1]
 			case rest != "" && (len(flag) == 2 || rest[0] == '=') && !strings.HasPrefix(rest, "ass"):
-				w.start = w.end - len(strings.TrimPrefix(rest, "="))
+				w.start = w.end - len(strings.TrimLeft(rest, "=:"))
 				return w
 			}
 		}
@@ -106,7 +108,7 @@ func (cmd command) flagValue(text string, words []value) value {
 }
 
 func (cmd command) positional(text string, words []value) value {
-	words = slices.DeleteFunc(words, func(w value) bool { return text[w.start] == '-' })
+	words = slices.DeleteFunc(slices.Clone(words), func(w value) bool { return text[w.start] == '-' })
 	switch {
 	case cmd.position < 0 && len(words) >= 2:
 		return words[len(words)-1]

@@ -14,6 +14,7 @@ var forms = []func(name) value{
 	element,      // <password>P</password>, | password | P |
 	nameAndValue, // name: PASSWORD, then value: P
 	nextWord,     // --password P, ENV PASSWORD P, PASSWORD 'P'
+	column,       // INSERT INTO users (name, password) VALUES ('ann', 'P')
 	sentence,     // the password is P
 }
 
@@ -28,9 +29,14 @@ func (n name) isFlag() bool { return n.text[0] == '-' }
 
 func (n name) isCapitals() bool { return !lower.any(n.text) }
 
-// follows reports whether one of the texts stands right before the name, or before its opening quote.
+const namespaceChars = alnumChars + "_-.:#"
+
+// follows reports whether one of the texts stands before the name, or before its opening quote and namespace.
 func (n name) follows(texts ...string) bool {
-	before := strings.TrimRight(n.start.back(), "\"'`\\#")
+	before := n.start.back()
+	if inner := strings.TrimRight(before, namespaceChars); inner != "" && quoteChar[inner[len(inner)-1]] {
+		before = strings.TrimRight(inner, "\"'`\\")
+	}
 	for _, text := range texts {
 		if strings.HasSuffix(before, text) {
 			return true
@@ -235,6 +241,8 @@ func elementText(c cursor) value {
 	return value{start: start, end: c.at, syntax: quoted, delimited: true}
 }
 
+var untilComma = except(",")
+
 // otherAttributes may stand between a name and its value, as in a Terraform variable.
 var otherAttributes = []string{"type", "description", "sensitive", "noecho"}
 
@@ -253,14 +261,15 @@ func nameAndValue(n name) value {
 		if !c.take(otherAttributes...) {
 			break
 		}
-		c.skip(lineChar)
+		c.skip(untilComma)
+		c.take(",")
 		c.gap()
 	}
 	if c.take("--value ", "--body ", "--secret-string ", "-b ") {
 		return c.value(data)
 	}
 	c.quote()
-	if !c.take("value", "default", "parametervalue", "android:value") {
+	if !c.take("value", "default", "parametervalue", "android:value", "envdefault") {
 		return value{}
 	}
 	c.quote()
@@ -317,6 +326,32 @@ func isNetrc(n name) bool {
 	return machine >= 0 && len(words) <= 6 && slices.Contains(words, "login") // Two may be line numbers.
 }
 
+var columnChar = only(alnumChars + "_, `")
+
+func column(n name) value {
+	c := n.closed
+	if !c.sees(",", ")") {
+		return value{}
+	}
+	c.skip(columnChar)
+	if !c.take(")") {
+		return value{}
+	}
+	c.gap()
+	if !c.take("values") {
+		return value{}
+	}
+	c.gap()
+	if !c.take("(") {
+		return value{}
+	}
+	before := n.start.back()
+	position := 1 + strings.Count(before[strings.LastIndexByte(before, '(')+1:], ",")
+	return nthString(c, position).as(prose)
+}
+
+var untilBracket = except(`()"`)
+
 func sentence(n name) value {
 	const maxWords = 5 // as in "the password for the staging database is"
 	c := n.closed
@@ -331,7 +366,10 @@ func sentence(n name) value {
 			}
 		}
 	}
-	if n.text == "pass" || !c.take(" is now ", " is: ", " is ", " was ", " to ") {
+	if c.take(" (") {
+		c.skip(untilBracket)
+	}
+	if n.text == "pass" || !c.take(" is now ", " is: ", " is ", " was ", " to ", " - ", " -> ", " → ", "): ") {
 		return value{}
 	}
 	return c.value(prose).as(prose)

@@ -24,7 +24,7 @@ var needs = [...][prose + 1]need{
 	faint:           {mixedCaseToken, mixedCaseToken, mixedCaseToken, mixedCaseToken, mixedCaseToken},
 	vague:           {randomToken, randomToken, randomToken, randomToken, randomToken},
 	hinted:          {{mixed, 8}, {mixed, 8}, {mixed, 8}, {mixed, 8}, randomToken},
-	key:             {{phrase, 8}, {numbered, 8}, {mixed, 8}, {mixed, 8}, {random, 12}},
+	key:             {{phrase, 8}, {numbered, 8}, {numbered, 8}, {mixed, 8}, {random, 12}},
 	shortPassword:   {likePassword, likePassword, {mixed, 6}, likePassword, {mixed, 8}},
 	password:        {{label, 6}, {phrase, 6}, {phrase, 6}, {phrase, 6}, likePassword},
 	accountPassword: {anyPassword, {word, 6}, {phrase, 6}, {phrase, 6}, likePassword},
@@ -32,7 +32,7 @@ var needs = [...][prose + 1]need{
 
 // secretWords are the words that make a name worth a look, with what they mean alone.
 var secretWords = map[string]meaning{
-	"password": password, "passwd": password, "passphrase": password, "passcode": password, "psk": password,
+	"password": password, "passwd": password, "passphrase": password, "passcode": password, "psk": password, "rocommunity": accountPassword,
 	"passwort": password, "senha": password, "pass": shortPassword, "pwd": shortPassword, "pw": shortPassword,
 	"secret": hinted, "mnemonic": key,
 	"token": vague, "key": vague, "auth": vague, "credential": vague, "creds": vague, "pat": vague, "salt": vague, "pepper": vague,
@@ -50,7 +50,7 @@ var (
 	publicOwners = setOf(`public pub publishable site cache idempotency primary foreign partition sort row range hash object file s3 kms
 		config storage lookup map dedupe dedup routing translation issue project host gpg pgp page next prev continuation cursor sync
 		starting sequence request lock change cancel cancellation resume recv socket websocket pad eos bos unk sep mask design
-		first second last single multi two render fastcgi uwsgi grpc low high`)
+		first second last single multi two render fastcgi uwsgi grpc boarding low high`)
 	// topics at the start make a name one about secrets: a switch, a message or a route.
 	topics = setOf(`is has use show hide allow enable disable skip ask no min max err error invalid wrong missing forgot reset label msg
 		get find read load fetch validate require`)
@@ -62,15 +62,17 @@ var (
 		command cmd selector class icon route code stdin vault ring chain`)
 	// variants after the secret word leave its meaning as it is.
 	variants = setOf(`prod production live stage staging dev development test qa local old new current previous backup primary
-		secondary value string str data base b hex raw plain default v confirmation`)
+		secondary value string str data base b hex raw plain default v confirmation ident`)
 )
 
 // wholeNames mean something else than their words say.
 var wholeNames = map[string]meaning{
 	"requirepass": accountPassword, "masterauth": accountPassword, // Redis
 	"ClientToken": nothing, "clientToken": nothing, // AWS's word for an idempotency key
-	"signingkey": nothing, // Git's word for the id of a public key
-	"KEY":        vague,
+	"signingkey": nothing,                         // Git's word for the id of a public key
+	"secret_id":  vague, "VAULT_SECRET_ID": vague, // Vault's word for a role's password
+	"pre-shared-key": password,
+	"KEY":            vague,
 }
 
 // A name is an identifier that has a secret word in it.
@@ -86,12 +88,17 @@ func (s *scan) name(start, end int) name {
 }
 
 func nameRules() []rule {
-	const cues = "pass,pwd,_pw,rootpw,bindpw,psk,senha,secret,mnemonic,token,key,auth,cred,_pat,salt,pepper"
-	return append(rulesFor(cues, findNamed), rulesFor("密码,密钥,パスワード,비밀번호,ароль,contraseña", findTranslated)...)
+	const cues = "pass,pwd,psk,rocommunity,senha,secret,mnemonic,token,key,auth,cred,_pat,salt,pepper"
+	return slices.Concat(
+		rulesFor(cues, findNamed),
+		// Two letters are too few for a cue, so these have the byte after them.
+		rulesFor(`pw ,pw=,pw:,pw",pw',pw\,pw_`, func(s *scan, start, end int) { findNamed(s, start, end-1) }),
+		rulesFor("密码,密钥,パスワード,비밀번호,ароль,contraseña", findTranslated),
+	)
 }
 
 // nameEnd holds the bytes with which some form starts.
-var nameEnd = only(" \t\r\n\"'`:=,([]{}<>*?|%\xef")
+var nameEnd = only(" \t\r\n\"'`:=,()[]{}<>*?|%\xef")
 
 // cueEndings may follow a cue within its word.
 var cueEndings = []string{"word", "wort", "wd", "phrase", "code", "ential"}

@@ -27,7 +27,11 @@ type scan struct {
 }
 
 func (s *scan) add(kind string, start, end int) {
-	for end < len(s.text) && !utf8.RuneStart(s.text[end]) { // A rule's reach may end inside a character.
+	// A rule's reach may end inside a character.
+	for start > 0 && !utf8.RuneStart(s.text[start]) {
+		start--
+	}
+	for end < len(s.text) && !utf8.RuneStart(s.text[end]) {
 		end++
 	}
 	found := secret{kind, start, end}

@@ -21,7 +21,7 @@ var shapes = []shape{
 	{"a Google token", "ya29. GOCSPX- 1//0", dotted, 24, 0},
 	{"an AWS key", "AKIA ASIA ABIA ACCA", upperOrDigit, 16, 16},
 	{"an AWS key", "ABSK bedrock-api-key-", base64Char, 100, 0},
-	{"an Alibaba key", "LTAI", alnum, 16, 20},
+	{"an Alibaba key", "LTAI", alnum, 16, 21},
 	{"a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", alnum, 20, 0},
 	{"a GitHub token", "github_pat_", dashed, 30, 0},
 	{"a GitLab token", "glpat- glrt- gldt- glptt- glcbt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941", dotted, 20, 0},
@@ -47,6 +47,10 @@ var shapes = []shape{
 	{"a 1Password key", "A3-", dashed, 36, 38},
 	{"a service token", "lin_api_ ntn_ figd_ figp_ PMAK- glsa_ ATATT3 sntryu_ sgp_ phx_ rdme_ fio-u- p8e- CFPAT-", dashed, 30, 0},
 	{"a service token", "CCIPAT_ bkua_ BBDC- sqp_ squ_ sqa_ sqco_ NRAK- NRII- NRIQ- pat-na1- pat-eu1- rootly_", dashed, 25, 0},
+	{"a service token", "ico- aio_ ddp_ ddw_ ramp_sec_ s-s4t2ud- s-s4t2af- flb_live_ shltm_ slk_", alnum, 20, 0},
+	{"a service token", "sm_aat_ sm_pat_ sm_sat_", alnum, 16, 0},
+	{"a service token", "sk.eyJ sl.u. v1.0-", dotted, 70, 0},
+	{"an Octopus key", "API-", upperOrDigit, 26, 26},
 	{"a private key", "AGE-SECRET-KEY-1", upperOrDigit, 50, 0},
 }
 
@@ -76,7 +80,7 @@ func (p shape) find(s *scan, at int, prefix string) {
 	}
 	c.skipAll(p.body)
 	s.add(p.kind, at, at+len(strings.TrimRight(s.text[at:c.at], ".")))
-	if p.body == upperOrDigit {
+	if p.kind == "an AWS key" {
 		findAWSSecret(s, c)
 	}
 }

@@ -16,7 +16,7 @@ var (
 		does-not-matter lm-studio token-abc123 ollama-local`)
 
 	// standInWords mark a value that is not random as an example, when they are a word of it.
-	standInWords = setOf("your my here todo tbd insert replace dummy fake sample test mock stub")
+	standInWords = setOf("your my here todo tbd insert replace change generate dummy fake sample test mock stub")
 
 	// standInParts do so anywhere. They are too long to occur in a key by chance.
 	standInParts = strings.Fields(`xxxxx example placeholder redacted changeme change-me change_me changethis change-this change_this
