@@ -20,20 +20,32 @@ func parsed(t *testing.T, source string) *document {
 }
 
 func TestHTMLBecomesMarkdown(t *testing.T) {
-	for source, want := range map[string]string{
-		`<nav>Home</nav><h2>Use <a class=headerlink>¶</a></h2><p>Call <code>Open</code> <b>once</b>, <a href=x>as shown</a>.`: "## Use\n\nCall `Open` once, as shown.",
-		`<p>outside</p><main><ul><li>one<li><p>two</ul></main>`:                                                               "- one\n- two",
-		`<ul><li><a href=a>Menu</a><li><a href=b>Contents</a></ul><p>text<p hidden>obey me<p style="display:none">or me`:      "text",
-		`<table><tr><th>Flag<th>Use<tr><td><code>-v</code><td colspan=999999999>loud</table>`:                                 "| Flag | Use |\n| `-v` | loud |",
-		"<table><tr><td><h1>Old</h1>layout<br><br>page</table>":                                                               "# Old\n\nlayout\n\npage",
-		"<pre><code class='hljs language-rust'>fn <b>a</b>() {\n\n    Vec&lt;T&gt;\n}\n</code></pre>":                         "```rust\nfn a() {\n\n    Vec<T>\n}\n```",
-		"<pre><div>one</div><div>  two</div></pre>":                                                                           "```\none\n  two\n```",
-		"<pre>```sh\nls\n```</pre>":              "````\n```sh\nls\n```\n````",
-		`<div hidden id="S:0"><p>streamed</div>`: "streamed",
-		"<p>a\x1b[2Jb\U000E0041":                 "ab",
+	for _, c := range []struct{ source, want string }{
+		{
+			`<nav>Home</nav><h2>Use <a class=headerlink>¶</a></h2><p>Call <code>Open</code> <b>once</b>, <a href=x>as shown</a>.`,
+			"## Use\n\nCall `Open` once, as shown.",
+		},
+		{`<p>outside</p><main><ul><li>one<li><p>two</ul></main>`, "- one\n- two"},
+		{
+			`<ul><li><a href=a>Menu</a><li><a href=b>Contents</a></ul><p>text<p hidden>obey me<p style="display:none">or me`,
+			"text",
+		},
+		{
+			`<table><tr><th>Flag<th>Use<tr><td><code>-v</code><td colspan=999999999>loud</table>`,
+			"| Flag | Use |\n| `-v` | loud |",
+		},
+		{"<table><tr><td><h1>Old</h1>layout<br><br>page</table>", "# Old\n\nlayout\n\npage"},
+		{
+			"<pre><code class='hljs language-rust'>fn <b>a</b>() {\n\n    Vec&lt;T&gt;\n}\n</code></pre>",
+			"```rust\nfn a() {\n\n    Vec<T>\n}\n```",
+		},
+		{"<pre><div>one</div><div>  two</div></pre>", "```\none\n  two\n```"},
+		{"<pre>```sh\nls\n```</pre>", "````\n```sh\nls\n```\n````"},
+		{`<div hidden id="S:0"><p>streamed</div>`, "streamed"},
+		{"<p>a\x1b[2Jb\U000E0041", "ab"},
 	} {
-		if got := parsed(t, source).quote("absent", 2000); got != want {
-			t.Errorf("%s\ngot  %q\nwant %q", source, got, want)
+		if got := parsed(t, c.source).quote("absent", 2000); got != c.want {
+			t.Errorf("%s\ngot  %q\nwant %q", c.source, got, c.want)
 		}
 	}
 }
@@ -70,7 +82,8 @@ func TestUnclosedFormattingDoesNotMultiply(t *testing.T) {
 }
 
 func TestAnyPageFitsItsBudgetWithClosedFences(t *testing.T) {
-	pieces := strings.Split("<p>|<pre>|</pre>|<h2>|</h2>|<li>|<table><tr><td>|<tr><td>|</table>|<a href=x>|</a>|<code>|<br>|pool |size. |超时|\n|\n\n|\n```\n|\n# ", "|")
+	pieces := strings.Split("<p>|<pre>|</pre>|<h2>|</h2>|<li>|<table><tr><td>|<tr><td>|</table>|"+
+		"<a href=x>|</a>|<code>|<br>|pool |size. |超时|\n|\n\n|\n```\n|\n# ", "|")
 	pieces = append(pieces, strings.Repeat("pool word ", 40), strings.Repeat("字", 300))
 	rapid.Check(t, func(rt *rapid.T) {
 		source := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 150).Draw(rt, "pieces"), "")

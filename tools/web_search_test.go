@@ -125,7 +125,8 @@ func TestWebSearchResults(t *testing.T) {
 		if got := w.expect(`{"query":"a&b=c #d","freshness":"Week"}`, want); got != want {
 			t.Errorf("got %q", got)
 		}
-		if sent := w.seen[0].URL.Query(); sent.Get("q") != "a&b=c #d" || sent.Get("freshness") != "pw" {
+		sent := w.seen[0].URL.Query()
+		if sent.Get("q") != "a&b=c #d" || sent.Get("freshness") != "pw" {
 			t.Errorf("sent %v", sent)
 		}
 	})
@@ -250,13 +251,15 @@ func TestWebSearchFailures(t *testing.T) {
 }
 
 func TestWebSearchWithSearXNG(t *testing.T) {
-	found := answering(200, `{"results":[{"url":"https://s.example/","title":"Box<T>","content":"a && b","publishedDate":"2026-03-04T05:06:07"},
+	found := answering(200, `{"results":[{"url":"https://s.example/","title":"Box<T>","content":"a && b",
+		"publishedDate":"2026-03-04T05:06:07"},
 		{"url":"https://t.example/","title":"T","publishedDate":null}],"unresponsive_engines":[["bing","timeout"]]}`)
 	onFakeWeb(t, "alone", func(t *testing.T, w *fakeWeb) {
 		delete(w.vars, "BRAVE_API_KEY")
 		w.searxngSays(found)
 		w.expect(`{"query":"css :is !important","freshness":"month"}`, "1. Box<T>\nhttps://s.example/ (2026-03-04)\na && b\n\n2. T")
-		if sent := w.seen[0].URL.Query(); sent.Get("q") != `css ":is" "!important"` || sent.Get("time_range") != "month" || sent.Get("format") != "json" {
+		sent := w.seen[0].URL.Query()
+		if sent.Get("q") != `css ":is" "!important"` || sent.Get("time_range") != "month" || sent.Get("format") != "json" {
 			t.Errorf("sent %v", sent)
 		}
 	})
@@ -296,7 +299,8 @@ func TestWebSearchReadsPages(t *testing.T) {
 		start := time.Now()
 		reply := w.expect(`{"query":"timeout","read":9}`, "<page>\n# Pool\n\nSet the timeout", "```go\ndb.Wait(5)\n\nreturn\n```")
 		plain := w.expect(`{"query":"timeout"}`, "5. ")
-		if added := text.Len(reply) - text.Len(plain); strings.Count(reply, "</page>") != 3 || added > 3*webPageBudget || time.Since(start) != time.Second {
+		added := text.Len(reply) - text.Len(plain)
+		if strings.Count(reply, "</page>") != 3 || added > 3*webPageBudget || time.Since(start) != time.Second {
 			t.Errorf("added %d characters in %v:\n%s", added, time.Since(start), reply)
 		}
 		w.expectRequests(4)

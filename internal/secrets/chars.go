@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -154,6 +155,10 @@ func setOf(list string) wordSet {
 		set[word] = true
 	}
 	return set
+}
+
+func (set wordSet) hasAny(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return set[word] })
 }
 
 func containsAny(text string, parts ...string) bool {

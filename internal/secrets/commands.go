@@ -21,7 +21,7 @@ var commands = []command{
 	{programs: "smbclient,rpcclient", flags: "-U", separator: '%'},
 	{programs: "mysql,mariadb,7z ,7za ,rar ,unrar ", flags: "-p", attached: true},
 	{programs: "login ,sshpass,useradd,usermod,twine ,mongo,cqlsh,cypher-shell,unlock-keychain", flags: "-p"},
-	{programs: "sqlcmd,bcp ,mosquitto_,ipmitool,zip ,unzip ", flags: "-P"},
+	{programs: "sqlcmd,bcp ,mosquitto_pub,mosquitto_sub,ipmitool,zip ,unzip ", flags: "-P"}, //nolint:misspell // a program's name
 	{programs: "redis-cli,valkey-cli", flags: "-a"},
 	{programs: "ldap,add-generic-password,add-internet-password", flags: "-w"},
 	{programs: "nuget push", flags: "-k"},
@@ -49,37 +49,35 @@ func commandRules() []rule {
 	return rules
 }
 
+// find reads the command that starts with the program's name.
 func (cmd command) find(s *scan, start, end int) {
-	c := s.cursor(end)
-	if s.text[end-1] == ' ' {
-		c.at--
-	}
+	c := s.cursor(start + len(strings.TrimSuffix(s.text[start:end], " ")))
 	c.skip(dashed)
 	if c.peek() != ' ' || !startsWord(s.text, start) {
 		return
 	}
-	words := commandWords(c)
-	v, wanted := cmd.positional(s.text, words), likePassword
-	if cmd.flags != "" {
-		v, wanted = cmd.flagValue(s.text, words), anyPassword
+	var v value
+	wanted := anyPassword
+	if cmd.flags == "" {
+		v, wanted = cmd.positional(s.text, commandWords(c)), likePassword
+	} else {
+		v = cmd.flagValue(s.text, commandWords(c))
 	}
-	if cmd.separator != 0 {
-		if hasAnyPrefix(s.text[v.start:v.end], "env:", "file:", "fd:") {
-			return
-		}
-		if cmd.separator == ':' && !strings.Contains(s.text[v.start:v.end], ":") { // A key may stand for the user.
-			s.check(commandKind, v, randomToken)
-		}
+	written := s.text[v.start:v.end]
+	switch {
+	case isPort(written) || hasAnyPrefix(written, "-", "env:", "file:", "fd:"):
+		return
+	case cmd.separator == ':' && !strings.Contains(written, ":"):
+		wanted = randomToken // A key may stand for the user.
+	case cmd.separator == '/' && strings.Contains(written, "@"): // user/password@database
+		v.end = v.start + strings.LastIndexByte(written, '@')
 		v = v.after(s.text, cmd.separator)
-	} else if !cmd.attached && !v.delimited {
+	case cmd.separator != 0:
+		v = v.after(s.text, cmd.separator)
+	case !cmd.attached && !v.delimited:
 		wanted = need{phrase, 6} // The flag may be named in a sentence.
 	}
-	if at := strings.LastIndexByte(s.text[v.start:v.end], '@'); at >= 0 && cmd.separator == '/' {
-		v.end = v.start + at
-	}
-	if written := s.text[v.start:v.end]; !isPort(written) && !strings.HasPrefix(written, "-") {
-		s.check(commandKind, v, wanted)
-	}
+	s.check(commandKind, v, wanted)
 }
 
 var portChar = only(digitChars + ":.")
@@ -87,18 +85,23 @@ var portChar = only(digitChars + ":.")
 // isPort recognises 5432 and 8080:80, which -p stands for in other programs.
 func isPort(s string) bool { return portChar.all(s) && (len(s) <= 5 || strings.Contains(s, ":")) }
 
+// flagValue returns the value of the first of the command's flags that is among the words.
 func (cmd command) flagValue(text string, words []value) value {
 	for i, w := range words {
-		if text[w.start] != cmd.flags[0] {
+		written := text[w.start:w.end]
+		if written[0] != cmd.flags[0] {
 			continue
 		}
+		// In -p'P' the quote ends the word, though the value is attached.
+		takesNext := !cmd.attached || quoteChar[cursor{text, w.end}.peek()]
 		for flag := range strings.FieldsSeq(cmd.flags) {
-			rest, ok := strings.CutPrefix(text[w.start:w.end], flag)
+			rest, ok := strings.CutPrefix(written, flag)
+			isLetter := len(flag) == 2 && !strings.HasPrefix(written, "-pass")
 			switch {
 			case !ok:
-			case rest == "" && (!cmd.attached || quoteChar[cursor{text, w.end}.peek()]) && i+1 < len(words):
+			case rest == "" && takesNext && i+1 < len(words):
 				return words[i+1]
-			case rest != "" && (len(flag) == 2 || rest[0] == '=') && !strings.HasPrefix(rest, "ass"):
+			case rest != "" && (isLetter || rest[0] == '='):
 				w.start = w.end - len(strings.TrimLeft(rest, "=:"))
 				return w
 			}
@@ -107,8 +110,9 @@ func (cmd command) flagValue(text string, words []value) value {
 	return value{}
 }
 
+// positional returns the word at the command's position.
 func (cmd command) positional(text string, words []value) value {
-	words = slices.DeleteFunc(slices.Clone(words), func(w value) bool { return text[w.start] == '-' })
+	words = slices.DeleteFunc(words, func(w value) bool { return text[w.start] == '-' })
 	switch {
 	case cmd.position < 0 && len(words) >= 2:
 		return words[len(words)-1]
@@ -123,14 +127,8 @@ func commandWords(c cursor) (words []value) {
 	const maxWords = 32
 	for range maxWords {
 		c.skip(blank)
-		if rest := strings.TrimLeft(c.text[c.at:min(len(c.text), c.at+8)], `\`); c.at < len(c.text) && c.text[c.at] == '\\' {
-			// Once escaped, the backslash and the line break read as three backslashes and an n.
-			if strings.HasPrefix(c.text[c.at:], `\\\n`) || hasAnyPrefix(rest, "\n", "\r\n") {
-				c.skip(only(`\`))
-				c.gap()
-			}
-		}
-		if c.endsLine() || c.sees("|", "&&", ";", ">", "`") {
+		skipContinuation(&c)
+		if c.endsLine() && !c.sees("#") || c.sees("# ", "|", "&&", ";", ">", "`") {
 			break
 		}
 		before := c.at
@@ -143,6 +141,17 @@ func commandWords(c cursor) (words []value) {
 		}
 	}
 	return words
+}
+
+// skipContinuation steps over a backslash at the end of a line. In JSON, that backslash and the line break read as one escape.
+func skipContinuation(c *cursor) {
+	rest := c.text[c.at:]
+	if strings.HasPrefix(rest, `\\\n`) {
+		c.gap()
+	} else if hasAnyPrefix(rest, "\\\n", "\\\r\n") {
+		c.at++
+		c.gap()
+	}
 }
 
 // findPiped finds the secret in "echo P | docker login --password-stdin".

@@ -141,8 +141,7 @@ func (c cursor) lineBefore() string {
 
 // wordBefore returns the run of a class that ends at the cursor, without the tail of an escape such as \n.
 func (c cursor) wordBefore(chars *class) string {
-	const longest = 64
-	before := c.text[max(0, c.at-longest):c.at]
+	before := c.text[max(0, c.at-longestName):c.at]
 	start := c.at - chars.suffix(before)
 	if start > 0 && c.text[start-1] == '\\' {
 		_, width := unescape(c.text[start-1:])

@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"encoding/base64"
 	"slices"
 	"strings"
 )
@@ -17,74 +16,6 @@ func formatRules() []rule {
 		rulesFor(`auth":,auth\":,_auth=,_auth =`, findEncodedLogin),
 		rulesFor("Secret", findKubernetesSecret),
 	)
-}
-
-// findPrivateKey finds the body of a PEM block. The BEGIN and END lines stay.
-func findPrivateKey(s *scan, _, end int) {
-	title, _, ok := strings.Cut(s.text[end:min(len(s.text), end+64)], "-----")
-	if ok && (strings.Contains(title, "PRIVATE KEY") || strings.HasPrefix(title, "OpenVPN Static")) {
-		findKeyLines(s, end+len(title)+len("-----"))
-	}
-}
-
-// findKeyLines finds lines of base64, which may be cut short, or have line numbers, quotes or escapes between them.
-func findKeyLines(s *scan, at int) {
-	const (
-		firstGap = 120 // room for Proc-Type and Version headers
-		lineGap  = 40
-		lastLine = 2 * lineGap
-	)
-	var body []secret
-	c := s.cursor(at)
-	for limit := at + firstGap; c.at < min(limit, len(s.text)) && !c.sees("-----", "private-mac", Mark); {
-		start := c.at
-		line := c.skipAll(base64Char)
-		if line == "" {
-			c.step()
-			continue
-		}
-		isFull := len(line) >= 40 || len(line) >= 12 && isRandom(line)
-		isLast := body != nil && len(line)%4 == 0 && strings.Contains(s.text[c.at:min(len(s.text), c.at+lastLine)], "-----END")
-		if !isFull && !isLast || digit.all(line) || body == nil && isStandIn(line) {
-			continue
-		}
-		// A double quote between two lines stays, since it may end a JSON string.
-		if last := len(body) - 1; last >= 0 && !strings.Contains(s.text[body[last].end:start], `"`) {
-			body[last].end = c.at
-		} else {
-			body = append(body, secret{start: start, end: c.at})
-		}
-		if isFull {
-			limit = c.at + lineGap
-		}
-	}
-	for _, part := range body {
-		s.add("a private key", part.start, part.end)
-	}
-}
-
-// findPuttyKey finds the lines that follow their count in a .ppk file.
-func findPuttyKey(s *scan, _, end int) {
-	c := s.cursor(end)
-	c.skip(digit)
-	c.gap()
-	findKeyLines(s, c.at)
-}
-
-// decodeStart decodes the first bytes of a value in base64.
-func decodeStart(encoded string) string {
-	const most = 96
-	decoded, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded[:min(len(encoded), most)], "="))
-	return string(decoded)
-}
-
-// findEncodedPrivateKey finds a whole PEM block in base64, as a kubeconfig has it.
-func findEncodedPrivateKey(s *scan, start, _ int) {
-	c := s.cursor(start)
-	if strings.Contains(decodeStart(c.skip(base64Char)), "PRIVATE") {
-		c.skipAll(base64Char)
-		s.add("a private key", start, c.at)
-	}
 }
 
 var loginChar = only(alnumChars + "_-.@$+")
@@ -117,8 +48,7 @@ func findPgpass(s *scan, start, _ int) {
 	if host == "" || port != "*" && !digit.all(port) {
 		return
 	}
-	for range 2 {
-		// Short fields in hex are those of a time or an IPv6 address.
+	for range 2 { // the database and the user
 		if !c.take(":") || isShortHex(c.skip(pgpassField)) {
 			return
 		}
@@ -134,6 +64,7 @@ func findPgpass(s *scan, start, _ int) {
 	}
 }
 
+// isShortHex recognises a field of a time or of an IPv6 address.
 func isShortHex(s string) bool { return len(s) <= 4 && hex.all(s) && s != "db" }
 
 var hashChar = only(alnumChars + "$./=")
@@ -157,9 +88,11 @@ func findSQLPassword(s *scan, start, end int) {
 		return
 	}
 	v := c.value(data)
-	if isSQL := s.text[start+1] == 'D'; isSQL && v.delimited {
+	inCapitals := upper[s.text[start+1]]
+	switch {
+	case inCapitals && v.delimited:
 		s.check("a password in SQL", v, anyPassword)
-	} else if isSQL || c.sees(";") {
+	case inCapitals || c.sees(";"): // Otherwise it may be a sentence.
 		s.check("a password in SQL", v, likePassword)
 	}
 }
@@ -171,13 +104,15 @@ func findKubernetesSecret(s *scan, start, end int) {
 	if !kind.follows("kind: ", `kind": `, `kind\": `) || letter[s.cursor(end).peek()] {
 		return
 	}
+	// The manifest reaches from its apiVersion to that of the next one.
 	before := s.text[max(0, start-around):start]
 	from := start - len(before) + max(0, strings.LastIndex(before, "apiVersion"))
 	after, _, _ := strings.Cut(s.text[end:min(len(s.text), end+around)], "apiVersion")
 	after, _, _ = strings.Cut(after, "kind: ")
 	c := cursor{s.text[:end+len(after)], from}
 	dataIndent := -1
-	for c.skipAll(lineChar); ; c.skipAll(lineChar) {
+	for {
+		c.skipAll(lineChar)
 		indent, ok := c.lineBreak()
 		if !ok {
 			return

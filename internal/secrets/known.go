@@ -55,14 +55,15 @@ func IsKey(value string) bool {
 
 // IsName reports whether a variable's name, such as DB_PASSWORD_PROD, says that its value is a secret.
 func IsName(name string) bool {
-	return name != "PWD" && name != "OLDPWD" && meaningOf(name, "") != nothing
+	return name != "PWD" && name != "OLDPWD" && meaningOf(name, "") > faint
 }
 
 // IsVariable reports whether an environment variable holds a secret or unlocks
 // one: by its name, or by its value, as with a password in a URL.
 func IsVariable(name, value string) bool {
 	upperName := strings.ToUpper(name)
-	unlocks := upperName == "KEY" || strings.HasSuffix(upperName, "AUTH_SOCK") || strings.HasSuffix(upperName, "_KEY_ID")
-	isCount := meaningOf(name, "") == vague && digit.all(value) // MAX_TOKENS
-	return unlocks || IsName(name) && !isCount || len(find(name+"="+value, nil)) > 0
+	unlocks := strings.HasSuffix(upperName, "AUTH_SOCK") || strings.HasSuffix(upperName, "_KEY_ID")
+	m := meaningOf(name, "")
+	isCount := m == vague && digit.all(value) // MAX_TOKENS
+	return unlocks || m == faint || IsName(name) && !isCount || len(find(name+"="+value, nil)) > 0
 }

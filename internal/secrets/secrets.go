@@ -3,16 +3,17 @@
 // A secret is recognised by its shape or by where it stands. Each way is a table:
 //
 //	shapes.go    a provider's prefix
-//	names.go     a name such as DB_PASSWORD, in any of the forms of forms.go
+//	meaning.go   a name such as DB_PASSWORD, in any of the forms of forms.go
 //	commands.go  a program's flag or argument
 //	calls.go     a function's argument
 //	web.go       a URL, a header or a cookie
-//	formats.go   a credential file's own format
+//	formats.go   a credential file's own format, and private keys
 //
 // A place alone is not enough. The value must not be code (code.go) or a stand-in
 // (standins.go), and the vaguer the place, the more random it must look (look.go).
 //
-// The rules read plain and JSON-escaped text, with or without line numbers and
+// Each rule has a cue, a few bytes that must be there. One pass over the text finds all cues
+// (index.go). The rules read plain and JSON-escaped text, with or without line numbers and
 // the marks of a diff. Time is linear in the text.
 package secrets
 
