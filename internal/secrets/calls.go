@@ -9,7 +9,7 @@ var calls = []struct {
 	{"auth(,auth=(,auth = (,auth: (,credential(,credentials(,credentials.create(,credentials.basic(,authentication(", 2},
 	{"login(,authenticate(,userpassword(,simple_bind_s(,signin(,wifi.begin(", 2},
 	{"jwt.sign(,jwt.verify(,jwt.encode(,jwt.decode(,createhmac(", 2},
-	{"getconnection(,plainauth(,mysqli(,connect(,pdo(", 3},
+	{"getconnection(,smtp.plainauth(,mysqli(,connect(,pdo(", 3},
 }
 
 func callRules() []rule {

@@ -7,16 +7,19 @@ import (
 
 // forms are the ways in which a name is given a value. Each reads the place where its value
 // would be, and returns the zero value if the text is not of that form.
-var forms = []func(name) value{
-	assignment,   // password = P, "password": "P", --password=P
-	declaration,  // password: str = "P"
-	fallback,     // env.PASSWORD || "P", ${PASSWORD:-P}
-	nextArgument, // getenv("PASSWORD", "P"), setPassword("P")
-	element,      // <password>P</password>, | password | P |
-	nameAndValue, // name: PASSWORD, then value: P
-	nextWord,     // --password P, ENV PASSWORD P, PASSWORD 'P'
-	column,       // INSERT INTO users (name, password) VALUES ('ann', 'P')
-	sentence,     // the password is P
+var forms = []struct {
+	read   func(name) value
+	starts *class // the first byte after the name, its closing quote and blanks
+}{
+	{assignment, only("=:?|<%：")},                // password = P, "password": "P", --password=P
+	{declaration, only(alnumChars + ":?[]*&")},   // password: str = "P"
+	{fallback, only(":)|?o{.")},                  // env.PASSWORD || "P", ${PASSWORD:-P}
+	{nextArgument, only("(,")},                   // getenv("PASSWORD", "P"), setPassword("P")
+	{element, only(alnumChars + ">|")},           // <password>P</password>, | password | P |
+	{nameAndValue, only("<,:{-\r\n\"tvdeapTVD")}, // name: PASSWORD, then value: P
+	{nextWord, except("=:,()")},                  // --password P, ENV PASSWORD P, PASSWORD 'P'
+	{column, only(",)")},                         // INSERT INTO users (name, password) VALUES ('ann', 'P')
+	{sentence, only("foiwt(-→")},                 // the password is P
 }
 
 func nameRules() []rule {
@@ -28,9 +31,6 @@ func nameRules() []rule {
 		rulesFor("密码,密钥,パスワード,비밀번호,ароль,contraseña", findTranslated),
 	)
 }
-
-// nameEnd holds the bytes with which some form starts. The last is the first of a full-width colon.
-var nameEnd = only(" \t\r\n\"'`:=,()[]{}<>*?|%\xef")
 
 // cueEndings may follow a cue within its word.
 var cueEndings = []string{"word", "wort", "wd", "phrase", "code", "ential"}
@@ -47,7 +47,7 @@ func findNamed(s *scan, start, end int) {
 		return // The cue is part of another word, such as keyboard.
 	}
 	c.skipUpTo(dashed, c.at+longestName)
-	if !nameEnd[c.peek()] {
+	if c.sees(".", "/") { // a member or a path
 		return
 	}
 	start -= len(s.cursor(start).wordBefore(dashed))
@@ -56,13 +56,18 @@ func findNamed(s *scan, start, end int) {
 
 // tryForms adds the first value that is given to the name and is secret enough for it.
 func tryForms(s *scan, n name) {
+	c := n.closed
+	c.skip(blank)
+	next := c.peek()
 	for _, form := range forms {
-		v := form(n)
-		if v.end-v.start < anyPassword.length {
+		if !form.starts[next] {
 			continue
 		}
-		if v.syntax == prose && lower.all(s.text[v.start:v.end]) {
-			continue // the next word of a sentence
+		v := form.read(n)
+		// Reading the name costs most, so a value that would not do for any name is ruled out first.
+		least := needs[accountPassword][v.syntax]
+		if v.end-v.start < least.length || lookOf(unescaped(s.text[v.start:v.end])) < least.look {
+			continue
 		}
 		m := meaningOf(n.text, n.owner())
 		if m == nothing {

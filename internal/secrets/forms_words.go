@@ -61,19 +61,20 @@ func sentence(n name) value {
 	if c.peek() != ' ' {
 		return value{}
 	}
-	if c.take(" for ", " of ", " on ") {
+	c.step()
+	if c.take("for ", "of ", "on ") {
 		for range maxWords {
 			c.skip(bareChar)
-			if c.sees(" is ", " to ") || !c.take(" ") {
+			if !c.take(" ") || c.sees("is ", "to ") {
 				break
 			}
 		}
 	}
-	if c.take(" (") {
+	if c.take("(") {
 		c.skip(untilBracket)
 	}
 	isVerb := n.text == "pass"
-	if isVerb || !c.take(" is now ", " is: ", " is ", " was ", " to ", " - ", " -> ", " → ", "): ") {
+	if isVerb || !c.take("is now ", "is: ", "is ", "was ", "to ", "- ", "-> ", "→ ", "): ") {
 		return value{}
 	}
 	return c.value(prose).as(prose)

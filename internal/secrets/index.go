@@ -87,8 +87,8 @@ func oddsOf(s string) float64 {
 	return odds / float64(int(1)<<(3*oddPairs(string(folded))))
 }
 
-// candidates yields the rules whose cue may be in text, each with the place where it would start.
-func (x *cueIndex) candidates(text string) iter.Seq2[int, rule] {
+// matches yields the rules whose cue is in text, each with the place where the cue starts.
+func (x *cueIndex) matches(text string) iter.Seq2[int, rule] {
 	return func(yield func(int, rule) bool) {
 		for block := 0; block < len(text); block += blockSize {
 			skipped, starts := x.skip(text[block:])
@@ -99,7 +99,7 @@ func (x *cueIndex) candidates(text string) iter.Seq2[int, rule] {
 					return
 				}
 				for _, r := range x.groups[x.group[trigram(text[at:])]] {
-					if at >= r.offset && !yield(at-r.offset, r.rule) {
+					if start := at - r.offset; start >= 0 && hasCue(text[start:], r.cue) && !yield(start, r.rule) {
 						return
 					}
 				}

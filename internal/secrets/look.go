@@ -82,6 +82,9 @@ func isUUID(s string) bool {
 
 // lookOf rates a value by its characters alone.
 func lookOf(s string) look {
+	if lower.all(s) && len(s) < minPhrase { // Most values are such words.
+		return word
+	}
 	// A label may end in one mark, as in "Password*".
 	hasSymbol := len(s) > 1 && symbol.any(s[:len(s)-1])
 	hasDigit := digit.any(s)

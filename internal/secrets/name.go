@@ -31,12 +31,12 @@ func (n name) isFlag() bool { return n.text[0] == '-' }
 
 func (n name) isCapitals() bool { return !lower.any(n.text) }
 
-const namespaceChars = alnumChars + "_-.:#"
+var namespaceChar = only(alnumChars + "_-.:#")
 
 // follows reports whether one of the texts stands before the name, or before its opening quote and namespace.
 func (n name) follows(texts ...string) bool {
 	before := n.start.back()
-	if inner := strings.TrimRight(before, namespaceChars); inner != "" && quoteChar[inner[len(inner)-1]] {
+	if inner := before[:len(before)-namespaceChar.suffix(before)]; inner != "" && quoteChar[inner[len(inner)-1]] {
 		before = strings.TrimRight(inner, "\"'`\\")
 	}
 	for _, text := range texts {

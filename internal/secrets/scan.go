@@ -54,10 +54,7 @@ func find(text string, known []string) []secret {
 
 func findByRules(text string) []secret {
 	var s *scan // Most texts have no cue, and need none.
-	for start, r := range loadIndex().candidates(text) {
-		if !hasCue(text[start:], r.cue) {
-			continue
-		}
+	for start, r := range loadIndex().matches(text) {
 		if s == nil {
 			s = &scan{text: text}
 		}

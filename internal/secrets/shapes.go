@@ -47,7 +47,7 @@ var shapes = []shape{
 	{"a 1Password key", "A3-", dashed, 36, 38},
 	{"a service token", "lin_api_ ntn_ figd_ figp_ PMAK- glsa_ ATATT3 sntryu_ sgp_ phx_ rdme_ fio-u- p8e- CFPAT-", dashed, 30, 0},
 	{"a service token", "CCIPAT_ bkua_ BBDC- sqp_ squ_ sqa_ sqco_ NRAK- NRII- NRIQ- pat-na1- pat-eu1- rootly_", dashed, 25, 0},
-	{"a service token", "ico- aio_ ddp_ ddw_ ramp_sec_ s-s4t2ud- s-s4t2af- flb_live_ shltm_ slk_", alnum, 20, 0},
+	{"a service token", "aio_ ddp_ ddw_ ramp_sec_ s-s4t2ud- s-s4t2af- flb_live_ shltm_ slk_", alnum, 20, 0},
 	{"a service token", "sm_aat_ sm_pat_ sm_sat_", alnum, 16, 0},
 	{"a service token", "sk.eyJ sl.u. v1.0-", dotted, 70, 0},
 	{"an Octopus key", "API-", upperOrDigit, 26, 26},

@@ -74,10 +74,11 @@ func (c *cursor) stringValue() value {
 	return v
 }
 
+var closer = only(".,;:)]}")
+
 // trimBare cuts a word where the next setting or tag starts, and drops the punctuation of the sentence or code around it.
 func trimBare(written string) string {
-	for c := (cursor{text: written}); c.at < len(written); {
-		c.skip(dashed)
+	for c := (cursor{written, dashed.prefix(written)}); c.at < len(written); c.skip(dashed) {
 		end := c.at
 		if c.sees("</", "&&", "),", ");") {
 			written = written[:end]
@@ -93,7 +94,7 @@ func trimBare(written string) string {
 	if strings.HasSuffix(written, "...") {
 		return written
 	}
-	return strings.TrimRight(written, ".,;:)]}")
+	return written[:len(written)-closer.suffix(written)]
 }
 
 // startsSetting reports whether a name and a sign come next, or the first word of a name such as "User Id".
