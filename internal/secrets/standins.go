@@ -8,7 +8,8 @@ import (
 var (
 	// standInValues are what documentation and development set-ups use for a secret, and what settings about one say.
 	standInValues = setOf(`pass passwd password mypassword mysecretpassword mypass pwd pw secret mysecret token key apikey api_key api-key
-		test testing admin root user username guest postgres mysql redis rabbitmq minioadmin foo bar baz foobar abc123 123abc xxx xxxx x-oauth-basic
+		test testing admin root user username guest postgres mysql redis rabbitmq minioadmin
+		foo bar baz foobar abc123 123abc xxx xxxx x-oauth-basic
 		none null nil true false yes no on off undefined unknown empty blank default value auto always never prompt stdin
 		required optional enabled disabled missing invalid incorrect unset hidden masked filtered removed deleted omitted
 		hashed encrypted generated sensitive string boolean confirmation current-password new-password same-origin
