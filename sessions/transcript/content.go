@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ func between(text, tag string) string {
 	inner, _, _ = strings.Cut(inner, "</"+tag+">")
 	return inner
 }
+
+// textSum stands for a text in a format's state.
+func textSum(text string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpace(text))) }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })

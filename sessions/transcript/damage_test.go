@@ -93,6 +93,8 @@ func TestARecordOverTheLimitIsCountedAndPassed(t *testing.T) {
 // jsonColumns says where the hosts' databases hold JSON.
 var jsonColumns = map[string][]string{
 	opencodeDB: {"message.data", "part.data", "session_message.data", "session_v2.revert"},
+	crushDB:    {"messages.parts"},
+	gooseDB:    {"messages.content_json", "messages.metadata_json"},
 }
 
 // FuzzReaders puts any bytes in place of one file or column of JSON of the recorded stores, of which

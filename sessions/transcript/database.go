@@ -71,22 +71,41 @@ func (c columns) text(name string) string {
 	return "''"
 }
 
-// listDatabase opens the database at the store's path, if there is one, and has list add its sessions.
-func (s *Store) listDatabase(list func(*database) error) {
-	db, err := openDatabase(s.Path)
-	if err != nil {
-		s.fail(err)
-		return
+// database opens the one at the store's path, until the store is closed.
+func (s *Store) database() (db *database, err error) {
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	if s.db == nil {
+		s.db, err = openDatabase(s.Path)
 	}
-	s.db = db
-	s.fail(list(db))
-	s.fail(db.intact())
+	return s.db, err
+}
+
+// listDatabase has list add the sessions of the database at the store's path, if there is one. The
+// sessions serve later listings too while the database is unchanged, so they must not keep it.
+func (s *Store) listDatabase(list func(*database) error) {
+	sources, err := unlessUnchanged(s.Path, func() ([]Source, error) {
+		db, err := s.database()
+		if err != nil {
+			return nil, err
+		}
+		err = list(db)
+		return s.sources, cmp.Or(err, s.err, db.intact())
+	})
+	s.fail(err)
+	s.sources = slices.Clone(sources)
+	for i := range s.sources {
+		s.sources[i].Store = s
+	}
 }
 
 // addSession adds a session of the store's database. read sees the database as it was at one moment.
 func (s *Store) addSession(id, stamp string, modified time.Time, read func(*reader, *sql.Tx) error) {
-	db := s.db
 	inTransaction := func(r *reader) error {
+		db, err := r.source.Store.database()
+		if err != nil {
+			return err
+		}
 		tx, err := db.Begin()
 		if err != nil {
 			return err

@@ -2,12 +2,12 @@ package transcript
 
 import (
 	"cmp"
-	"hash/crc32"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -29,6 +29,15 @@ var claudeFormat = format{
 		"session-start-hook", "ide_opened_file", "ide_selection", "ide_diagnostics", "new-diagnostics", "system-note",
 		"launch-selected-element", "mobile-simulator-selected-element", "mcp-resource", "browser_instruction",
 	},
+	retention: claudeRetention,
+}
+
+func claudeRetention(folder string) Retention {
+	settings := struct{ CleanupPeriodDays int }{30}
+	if !readSettings(filepath.Join(folder, "settings.json"), &settings) || settings.CleanupPeriodDays <= 0 {
+		return unknownRetention
+	}
+	return Retention{MaxAge: min(time.Duration(settings.CleanupPeriodDays), longestRetention/day) * day}
 }
 
 // claudeResults is the folder, beside a session's subagents, that holds its long outputs.
@@ -230,8 +239,6 @@ func (c *claudeReader) pullRequest(address string) {
 		c.add(Message{Kind: Output, Text: "Pull request " + address, Refs: []Ref{{Kind: PullRequest, Value: address}}})
 	}
 }
-
-func textSum(text string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpace(text))) }
 
 // queueOperation follows the prompts that are typed while the model works. One that waits for the end
 // of the turn is dequeued, and then has a record of its own. One that reaches the model in mid-turn is

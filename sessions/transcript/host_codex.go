@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"hash/crc32"
 	"io/fs"
-	"net/url"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,19 +64,25 @@ func codexNames(folder, databaseFolder string) map[string]string {
 		return true
 	})
 	new(Store).walk(databaseFolder, 0, func(path string, info fs.FileInfo) {
-		if !strings.HasPrefix(info.Name(), "state_") {
-			return
+		if strings.HasPrefix(info.Name(), "state_") {
+			// Without the names, a session is called by its first prompt.
+			stored, _ := unlessUnchanged(path, func() (map[string]string, error) { return queryCodexNames(path) })
+			maps.Copy(names, stored)
 		}
-		db, err := openDatabase(path)
-		if err != nil {
-			return
-		}
-		defer db.close()
-		var id, name string
-		// Without the names, a session is called by its first prompt.
-		_ = sqlite.EachRow(db, `SELECT id, name FROM threads WHERE name <> ''`, nil, []any{&id, &name}, func() { names[id] = name })
 	}, ".sqlite")
 	return names
+}
+
+func queryCodexNames(path string) (map[string]string, error) {
+	db, err := openDatabase(path)
+	if err != nil {
+		return nil, err
+	}
+	defer db.close()
+	names := map[string]string{}
+	var id, name string
+	err = sqlite.EachRow(db, `SELECT id, name FROM threads WHERE name <> ''`, nil, []any{&id, &name}, func() { names[id] = name })
+	return names, err
 }
 
 type codexState struct {
@@ -230,18 +236,6 @@ func (c codexReader) fileChange(id, path string, change gjson.Result) {
 		refs = []Ref{{Kind: FileMoved, Value: moved, Removed: path}, diffRef(moved, diff)}
 	}
 	c.add(Message{Kind: Edit, Call: callSum(id), Text: "apply_patch " + path + "\n" + content + diff, Refs: refs})
-}
-
-// localPath returns the path in a file: URI. Anything else is taken to be a path already.
-func localPath(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "file" {
-		return address
-	}
-	if len(parsed.Path) > 2 && parsed.Path[2] == ':' { // /C:/work
-		return parsed.Path[1:]
-	}
-	return parsed.Path
 }
 
 // response reads what was exchanged with the model. Where completed items tell the same

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -25,6 +26,34 @@ var geminiFormat = format{
 		"write_file":        {path: "file_path", added: "content"},
 	},
 	injectedTags: []string{"session_context", "hook_context", "loaded_context"},
+	retention:    geminiRetention,
+}
+
+func geminiRetention(folder string) Retention {
+	var settings struct {
+		General struct {
+			SessionRetention struct {
+				Enabled  bool
+				MaxAge   string
+				MaxCount int
+			}
+		}
+	}
+	kept := &settings.General.SessionRetention
+	kept.Enabled, kept.MaxAge = true, "30d"
+	if !readSettings(filepath.Join(folder, "settings.json"), &settings) {
+		return unknownRetention
+	}
+	if !kept.Enabled {
+		return Retention{}
+	}
+	var count time.Duration
+	var unit rune
+	units := map[rune]time.Duration{'h': time.Hour, 'd': day, 'w': 7 * day, 'm': 30 * day}
+	if _, err := fmt.Sscanf(kept.MaxAge, "%d%c", &count, &unit); err != nil || count <= 0 || units[unit] == 0 {
+		return unknownRetention
+	}
+	return Retention{MaxAge: min(count, longestRetention/units[unit]) * units[unit], MaxCount: kept.MaxCount}
 }
 
 func listGemini(s *Store) {

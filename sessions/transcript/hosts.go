@@ -22,6 +22,15 @@ var Hosts = []*Host{
 	{Host: host.Named("codex"), format: &codexFormat},
 	{Host: host.Named("gemini"), format: &geminiFormat, Expires: true},
 	{Host: host.Named("pi"), format: piFormat("PI_CODING_AGENT_SESSION_DIR")},
+	{Host: host.Named("copilot"), format: &copilotFormat},
+	{Host: host.Named("cline"), format: &clineFormat},
+	{Host: host.Named("kilo"), format: opencodeFormat("kilo", "KILO_DB")},
+	{Host: host.Named("qwen"), format: &qwenFormat},
+	{Host: host.Named("crush"), format: &crushFormat},
+	{Host: host.Named("goose"), format: &gooseFormat},
+	{Host: host.Named("droid"), format: &droidFormat},
+	{Host: host.Named("kimi"), format: &kimiFormat},
+	{Host: host.Named("continue"), format: &continueFormat, bareTools: true},
 	{Host: host.Named("smolt"), format: piFormat("SMOLT_CODING_AGENT_SESSION_DIR"), bareTools: true},
 	{Host: host.Named("smol"), format: piFormat(""), bareTools: true},
 }
@@ -37,6 +46,8 @@ type format struct {
 	tools map[string]tool
 	// injectedTags names the elements in which the host adds its own text to prompts and output.
 	injectedTags []string
+	// retention reads the settings of a host that deletes old transcripts, given its store's path.
+	retention func(store string) Retention
 }
 
 // sharedVersion counts toward every format's version. It goes up when the code that all readers use improves.

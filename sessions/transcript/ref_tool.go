@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"net/url"
 	"path"
 	"regexp"
 	"strings"
@@ -84,6 +85,18 @@ func resolve(folder, file string) string {
 		return strings.ReplaceAll(joined, "/", `\`)
 	}
 	return path.Join(folder, file)
+}
+
+// localPath returns the path in a file: URI. Anything else is taken to be a path already.
+func localPath(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" {
+		return address
+	}
+	if len(parsed.Path) > 2 && parsed.Path[2] == ':' { // /C:/work
+		return parsed.Path[1:]
+	}
+	return parsed.Path
 }
 
 func isRooted(file string) bool {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -26,6 +27,8 @@ type Store struct {
 	prune   []string // names of folders that hold no transcripts, and may hold many files
 	sources []Source
 	err     error
+
+	opening sync.Mutex
 	db      *database
 }
 
@@ -68,6 +71,7 @@ func ListAll(stores []*Store) []Listing {
 func (s *Store) Close() {
 	if s.db != nil {
 		s.db.close()
+		s.db = nil
 	}
 }
 
@@ -116,6 +120,13 @@ func (s *Store) subfolders(dir string) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// regularFile returns the facts of the file at path, if there is one.
+func (s *Store) regularFile(path string) (info fs.FileInfo, found bool) {
+	info, err := os.Stat(path)
+	s.fail(err)
+	return info, err == nil && info.Mode().IsRegular()
 }
 
 // addFile adds a transcript that the host rewrites.
