@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"smol/fixtures/recorded"
 	"smol/internal/config"
 	"smol/internal/sqlite"
 	"smol/sessions/store"
@@ -87,7 +88,7 @@ func (h *home) move(from, to string) {
 // recorded copies stores that real hosts wrote into the home.
 func (h *home) recorded(names ...string) {
 	for _, name := range names {
-		h.check(os.CopyFS(h.dir, os.DirFS("../fixtures/stores/"+name)))
+		h.check(recorded.Copy(name, h.dir))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -24,7 +25,8 @@ func (h *home) hostFiles() map[string][32]byte {
 func TestRecordedStores(t *testing.T) {
 	for store, subagent := range map[string]bool{
 		"claude": true, "codex": true, "codex-codemode": false, "gemini": true, "gemini-compressed": false,
-		"opencode": true, "opencode-legacy": true, "pi": false, "pi-codemode": false,
+		"opencode": true, "opencode-legacy": true, "opencode2": true, "opencode2-upgraded": true,
+		"pi": false, "pi-codemode": false,
 	} {
 		t.Run(store, func(t *testing.T) {
 			h := newHome(t)
@@ -58,6 +60,54 @@ func TestRecordedStores(t *testing.T) {
 				t.Error("the host's files changed")
 			}
 		})
+	}
+}
+
+// All nine stores tell one story, and lie in one home. A word stands for each part of that story.
+func TestEachRecordedStoreGivesItsWholeStoryOnce(t *testing.T) {
+	lacks := map[string]string{
+		"copilot": "", "kilo": "", "qwen": "", "goose": "", "kimi": "",
+		"cline": "echidna", "crush": "echidna", "droid": "echidna wombat", "continue": "platypus wombat",
+	}
+	h := newHome(t)
+	h.recorded(slices.Collect(maps.Keys(lacks))...)
+	for host, lacking := range lacks {
+		hits := h.hits(Query{Text: "quokka", Host: host})
+		if len(hits) != 1 || hits[0].Project != "/home/dev/shop" || !strings.Contains(strings.ToLower(hits[0].Title), "quokka") {
+			t.Fatalf("%s gives %+v", host, hits)
+		}
+		story := h.story(hits[0].ID)
+		for _, once := range []string{
+			"user: Fix the quokka rounding in price.py\n", "reasoning: The platypus test", "FAIL: quokka total", "edit: ",
+			"query: numbat rounding", "output: Only checkout calls the wombat|assistant: Only checkout calls the wombat",
+			"assistant: It was float drift", "user: Is the echidna discount affected?\n",
+		} {
+			isLacking := slices.ContainsFunc(strings.Fields(lacking), func(word string) bool { return strings.Contains(once, word) })
+			if !isLacking && !slices.ContainsFunc(strings.Split(once, "|"), func(form string) bool { return strings.Count(story, form) == 1 }) {
+				t.Errorf("%q is not there once in %s's:\n%s", once, host, story)
+			}
+		}
+	}
+	h.finds("numbat")
+	for _, injected := range []string{"HOOKTEXT", "the host's own text", "turn-context", "No past session matches"} {
+		if h.holds(injected) {
+			t.Errorf("the archive holds %q", injected)
+		}
+	}
+}
+
+func TestASessionOfOpencode1IsContinuedByVersion2(t *testing.T) {
+	h := newHome(t)
+	h.recorded("opencode2-upgraded")
+	const id = "ses_d29a932bbffewFUxy0CxnqRGcc"
+	h.change(opencodeDB, `ALTER TABLE session_v2 RENAME TO not_yet`)
+	h.finds("platypus", id)
+	h.finds("echidna")
+	h.change(opencodeDB, `ALTER TABLE not_yet RENAME TO session_v2`)
+	h.finds("echidna", id)
+	h.finds("dingo") // Version 2 deleted this session, and left its old rows.
+	if story := h.story(id); strings.Count(story, "got 1099") != 1 || strings.Count(story, "user: Look for the wombat.") != 1 {
+		t.Errorf("story:\n%s", story)
 	}
 }
 
@@ -126,6 +176,16 @@ func TestStoresAreFollowedWhereTheyMove(t *testing.T) {
 		{"pi", ".pi/agent/sessions/--home-dev-shop--", "p", "PI_CODING_AGENT_SESSION_DIR", "~/p", ""},
 		{"pi", ".pi/agent", "p", "SMOLT_CODING_AGENT_DIR", "~/p", ""},
 		{"pi", ".pi/agent/sessions/--home-dev-shop--", "p", "SMOLT_CODING_AGENT_SESSION_DIR", "~/p", ""},
+		{"copilot", ".copilot", "c", "COPILOT_HOME", "~/c", ""},
+		{"cline", ".cline", "c", "CLINE_DIR", "~/c", ""},
+		{"cline", ".cline/data/sessions", "c", "CLINE_SESSION_DATA_DIR", "~/c", ""},
+		{"kilo", ".local/share/kilo/kilo.db", ".local/share/kilo/mine", "KILO_DB", "mine", ""},
+		{"qwen", ".qwen", "q", "QWEN_RUNTIME_DIR", "~/q", ""},
+		{"crush", ".local/share/crush", "c", "CRUSH_GLOBAL_DATA", "~/c", ""},
+		{"goose", ".local/share/goose", "g/data", "GOOSE_PATH_ROOT", "~/g", ""},
+		{"droid", ".factory", "d/.factory", "FACTORY_HOME_OVERRIDE", "~/d", ""},
+		{"kimi", ".kimi-code", "k", "KIMI_CODE_HOME", "~/k", ""},
+		{"continue", ".continue", "c", "CONTINUE_GLOBAL_DIR", "~/c", ""},
 		{"codex", ".codex", "sync/codex", "", "", `{"sessions": {"roots": [{"path": "~/sync/codex", "host": "codex"}]}}`},
 	} {
 		h := newHome(t)

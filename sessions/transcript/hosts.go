@@ -8,8 +8,6 @@ import (
 // A Host is a program whose conversations can be read.
 type Host struct {
 	*host.Host
-	// Expires is set if the host deletes old transcripts by itself.
-	Expires bool
 
 	format    *format
 	bareTools bool // it calls smol's tools without a server's name
@@ -18,9 +16,9 @@ type Host struct {
 // Hosts lists every host that is read.
 var Hosts = []*Host{
 	{Host: host.Named("opencode"), format: opencodeFormat("opencode", "OPENCODE_DB")},
-	{Host: host.Named("claude"), format: &claudeFormat, Expires: true},
+	{Host: host.Named("claude"), format: &claudeFormat},
 	{Host: host.Named("codex"), format: &codexFormat},
-	{Host: host.Named("gemini"), format: &geminiFormat, Expires: true},
+	{Host: host.Named("gemini"), format: &geminiFormat},
 	{Host: host.Named("pi"), format: piFormat("PI_CODING_AGENT_SESSION_DIR")},
 	{Host: host.Named("copilot"), format: &copilotFormat},
 	{Host: host.Named("cline"), format: &clineFormat},
