@@ -3,6 +3,7 @@ package sessions
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"smol/sessions/store"
 	"smol/sessions/transcript"
@@ -16,6 +17,15 @@ type Excerpt struct {
 	// First and Last are the ids at the ends of the conversation that the messages come from.
 	First, Last int  `json:"-"`
 	Gaps        Gaps `json:"-"`
+}
+
+// Conversation returns the excerpt with only what the user and the session's own agent said.
+func (e Excerpt) Conversation() Excerpt {
+	e.Messages = slices.DeleteFunc(slices.Clone(e.Messages), func(m Message) bool {
+		isSaid := m.Kind == transcript.Prompt || m.Kind == transcript.Answer || m.Kind == transcript.Summary
+		return !isSaid || m.ID < e.First || m.ID > e.Last
+	})
+	return e
 }
 
 // A Subagent is a conversation inside a session.
@@ -33,58 +43,41 @@ func (s Subagent) Label() string {
 	return "Subagent"
 }
 
-// excerpt reads the messages that choose picks from the transcript that a message id, or else the session id, means.
-func (a *Archive) excerpt(ctx context.Context, id string, message int, choose func(*view, *store.Session, *store.Transcript) ([]Message, error)) (e Excerpt, err error) {
-	e.Gaps, err = a.readFresh(ctx, func(v *view) error {
-		s, place, err := v.find(id)
-		if err != nil {
-			return err
-		}
-		if message >= idsPerTranscript {
-			place = message / idsPerTranscript
-		}
-		if place >= len(s.Transcripts) || message%idsPerTranscript > s.Transcripts[place].Messages {
-			return fmt.Errorf("session %s has no message %d; its own run from 1 to %d", s.ID, message, s.Transcripts[0].Messages)
-		}
-		t := s.Transcripts[place]
-		e.Session, e.First, e.Last = s.SessionInfo, messageID(s, t, 1), messageID(s, t, t.Messages)
-		for _, sub := range s.Transcripts[1:] {
-			e.Subagents = append(e.Subagents, Subagent{messageID(s, sub, 1), sub.FirstPrompt, sub.ID == s.ID})
-		}
-		e.Messages, err = choose(v, s, t)
-		return err
-	})
-	return e, err
-}
-
-// Around returns a message with window others on each side.
-func (a *Archive) Around(ctx context.Context, id string, message, window int) (Excerpt, error) {
-	return a.excerpt(ctx, id, max(message, 1), func(v *view, s *store.Session, t *store.Transcript) ([]Message, error) {
-		number := max(message%idsPerTranscript, 1)
-		return v.collect(s, t, max(1, number-window), min(t.Messages, number+window), store.MaxMessages, nil)
-	})
-}
-
-// Ends returns the first and the last count things that were said in a session, without its tool calls.
-func (a *Archive) Ends(ctx context.Context, id string, count int) (Excerpt, error) {
-	said := func(m Message) bool {
-		return !m.Continued && (m.Kind == transcript.Prompt || m.Kind == transcript.Answer || m.Kind == transcript.Summary)
+func subagentsOf(s *store.Session) (subagents []Subagent) {
+	for _, t := range s.Transcripts[1:] {
+		subagents = append(subagents, Subagent{First: messageID(s, t, 1), Task: t.FirstPrompt, Copy: t.ID == s.ID})
 	}
-	return a.excerpt(ctx, id, 0, func(v *view, s *store.Session, t *store.Transcript) ([]Message, error) {
-		opening, err := v.collect(s, t, 1, t.Messages, count, said)
-		if err != nil || len(opening) < count {
-			return opening, err
+	return subagents
+}
+
+// Around returns a message of a session with window others on each side.
+func (a *Archive) Around(ctx context.Context, id string, message, window int) (Excerpt, error) {
+	return a.AroundIn(ctx, Query{Session: id}, message, window)
+}
+
+// AroundIn is Around for the query's session. The others are those of the query's roles and period.
+func (a *Archive) AroundIn(ctx context.Context, q Query, message, window int) (Excerpt, error) {
+	return a.excerpt(ctx, q, max(message, 1), func(f *filter, t *store.Transcript) ([]Message, error) {
+		number := max(message%idsPerTranscript, 1)
+		focus, err := f.view.message(f.within, t, number)
+		if err != nil {
+			return nil, err
 		}
-		end, err := v.collect(s, t, t.Messages, opening[count-1].ID%idsPerTranscript, count, func(m Message) bool { return said(m) && m.ID > opening[count-1].ID })
-		return append(opening, end...), err
+		before, err := f.collect(t, number-1, -1, window)
+		if err != nil {
+			return nil, err
+		}
+		slices.Reverse(before)
+		after, err := f.collect(t, number+1, 1, window)
+		return slices.Concat(before, []Message{focus}, after), err
 	})
 }
 
 // Whole returns every message of a session, followed by those of its subagents.
 func (a *Archive) Whole(ctx context.Context, id string) (Excerpt, error) {
-	return a.excerpt(ctx, id, 0, func(v *view, s *store.Session, _ *store.Transcript) (all []Message, err error) {
-		for _, t := range s.Transcripts {
-			messages, err := v.collect(s, t, 1, t.Messages, store.MaxMessages, nil)
+	return a.excerpt(ctx, Query{Session: id}, 0, func(f *filter, _ *store.Transcript) (all []Message, err error) {
+		for _, t := range f.within.Transcripts {
+			messages, err := f.collect(t, 1, 1, store.MaxMessages)
 			if err != nil {
 				return nil, err
 			}
@@ -92,4 +85,44 @@ func (a *Archive) Whole(ctx context.Context, id string) (Excerpt, error) {
 		}
 		return all, nil
 	})
+}
+
+// A chooser picks messages from a transcript of the filter's session.
+type chooser func(*filter, *store.Transcript) ([]Message, error)
+
+// excerpt has choose pick from the transcript that a message's id, or else the query's session id, means.
+func (a *Archive) excerpt(ctx context.Context, q Query, message int, choose chooser) (e Excerpt, err error) {
+	e.Gaps, err = a.readFresh(ctx, func(v *view) error {
+		f, err := newSessionFilter(v, q)
+		if err != nil {
+			return err
+		}
+		s, place := f.within, f.place
+		if message >= idsPerTranscript {
+			place = message / idsPerTranscript
+		}
+		if place >= len(s.Transcripts) || message%idsPerTranscript > s.Transcripts[place].Messages {
+			return fmt.Errorf("session %s has no message %d; its own run from 1 to %d", s.ID, message, s.Transcripts[0].Messages)
+		}
+		t := s.Transcripts[place]
+		e.Session, e.Subagents = s.SessionInfo, subagentsOf(s)
+		e.First, e.Last = messageID(s, t, 1), messageID(s, t, t.Messages)
+		e.Messages, err = choose(f, t)
+		return err
+	})
+	return e, err
+}
+
+// collect returns up to limit of a transcript's messages that pass the filter, going from a number in steps of 1 or -1.
+func (f *filter) collect(t *store.Transcript, from, step, limit int) (found []Message, err error) {
+	for number := from; number >= 1 && number <= t.Messages && len(found) < limit; number += step {
+		m, err := f.view.Message(t, number)
+		if err != nil {
+			return nil, err
+		}
+		if (len(f.query.Roles) == 0 || f.AdmitsKind(m.Kind)) && f.overlaps(m.Time, m.Time) {
+			found = append(found, newMessage(messageID(f.within, t, number), m))
+		}
+	}
+	return found, nil
 }

@@ -1,32 +1,35 @@
 package sessions
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"smol/sessions/ingest"
 	"smol/sessions/query"
 	"smol/sessions/rank"
 	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
 
-// A Query says what to look for and where. Without Text it lists sessions, the latest first.
+// A Query says what to look for and where. Without Text it lists sessions or, given Roles, messages.
 type Query struct {
 	Text    string
 	Session string // look only in this one, and return its best messages
-	Limit   int
-	Sort    string   // one of Sorts
-	Roles   []string // some of Roles; none means all
-	Host    string
+	// Offset and Limit select a page of the results.
+	Offset, Limit int
+	Sort          string   // one of Sorts
+	Roles         []string // some of Roles; none means all
+	Host          string
 	// Since and Until bound the time of a hit. A zero time is no bound.
 	Since, Until time.Time
 
-	// Root and GitDir name the asker's project, which wins a close call.
-	Root, GitDir string
-	OnlyProject  bool
+	// Root is the asker's project, which wins a close call.
+	Root        string
+	OnlyProject bool
+	// PreferProject limits commands to the project, unless it has no sessions.
+	PreferProject bool
 	// Asker is the session that is searching, and Call its call, if its host says. Anonymous is set
 	// when no session is: a person is asking.
 	Asker, Call string
@@ -38,13 +41,15 @@ type Query struct {
 // The values that a Query's Sort and Roles may have.
 var (
 	Sorts = []string{string(rank.Relevance), string(rank.Newest), string(rank.Oldest)}
-	Roles = []string{"user", "assistant", "tool"}
+	Roles = []string{"user", "assistant", "tool", "command", "edit"}
 )
 
 var roleKinds = map[string][]transcript.Kind{
 	"user":      {transcript.Prompt},
 	"assistant": {transcript.Answer, transcript.Reasoning, transcript.Summary, transcript.Call, transcript.Edit},
 	"tool":      {transcript.Call, transcript.Edit, transcript.Output},
+	"command":   {transcript.Call},
+	"edit":      {transcript.Edit},
 }
 
 // ParseTime reads a date, a time, or an age such as 7d, and returns the span that it names: a whole
@@ -74,15 +79,18 @@ type filter struct {
 	// within is the one session to look in, and asker the transcript that is searching. Either may be nil.
 	within *store.Session
 	asker  *store.Transcript
+	place  int // among the transcripts of within, of the one whose id the query gives
 
-	here   ingest.Folders
-	isHere map[string]bool // which projects lie in here
+	isHere func(*store.Session) bool // nil if the asker has no project
 }
 
 func newFilter(v *view, q Query) (*filter, error) {
-	f := &filter{view: v, query: q, isHere: map[string]bool{}}
+	f := &filter{view: v, query: q}
 	if q.Sort != "" && !slices.Contains(Sorts, q.Sort) {
 		return nil, fmt.Errorf("sort must be one of %s, not %q", strings.Join(Sorts, ", "), q.Sort)
+	}
+	if q.Offset < 0 {
+		return nil, fmt.Errorf("the offset must not be negative, but is %d", q.Offset)
 	}
 	if err := f.setKinds(q.Roles); err != nil {
 		return nil, err
@@ -95,11 +103,11 @@ func newFilter(v *view, q Query) (*filter, error) {
 		f.host = host.Name
 	}
 	if q.Root != "" {
-		f.here = ingest.Worktrees(q.Root, q.GitDir)
+		f.isHere = v.settings.Scope(q.Root)
 	}
 	var err error
 	if q.Session != "" {
-		f.within, _, err = v.find(q.Session)
+		f.within, f.place, err = v.find(q.Session)
 	} else if !q.Anonymous {
 		f.asker = findAsker(v, q)
 	}
@@ -109,6 +117,9 @@ func newFilter(v *view, q Query) (*filter, error) {
 func (f *filter) setKinds(roles []string) error {
 	for kind := range f.kinds {
 		f.kinds[kind] = len(roles) == 0
+	}
+	if len(roles) > 1 && slices.Contains(roles, "command") {
+		return errors.New("the role command stands alone, since it counts the runs of each command; ask for the other roles apart")
 	}
 	for _, role := range roles {
 		if roleKinds[role] == nil {
@@ -139,14 +150,7 @@ func findAsker(v *view, q Query) (asker *store.Transcript) {
 }
 
 // IsHere reports whether a session is of the asker's project.
-func (f *filter) IsHere(s *store.Session) bool {
-	here, known := f.isHere[s.Project]
-	if !known {
-		here = f.here.Hold(s.Project)
-		f.isHere[s.Project] = here
-	}
-	return here
-}
+func (f *filter) IsHere(s *store.Session) bool { return f.isHere != nil && f.isHere(s) }
 
 func (f *filter) isAsker(s *store.Session) bool {
 	return f.asker != nil && f.view.SessionOf[f.asker.Number] == s
@@ -182,10 +186,12 @@ func (f *filter) Visible(t *store.Transcript) int {
 	return all
 }
 
-// AdmitsRow reports whether a message is of a role that the query wants.
-func (f *filter) AdmitsRow(row store.RowID) bool { return f.kinds[row.Kind()] }
+// AdmitsKind reports whether a message is of a role that the query wants.
+func (f *filter) AdmitsKind(kind transcript.Kind) bool {
+	return kind != transcript.Recall && f.kinds[kind]
+}
 
 // AdmitsMessage reports whether a message is of a role and from a time that the query wants.
 func (f *filter) AdmitsMessage(m store.Message) bool {
-	return m.Kind != transcript.Recall && f.kinds[m.Kind] && f.overlaps(m.Time, m.Time)
+	return f.AdmitsKind(m.Kind) && f.overlaps(m.Time, m.Time)
 }

@@ -39,30 +39,11 @@ func messageID(s *store.Session, t *store.Transcript, number int) int {
 	return slices.Index(s.Transcripts, t)*idsPerTranscript + number
 }
 
-func (v *view) message(s *store.Session, t *store.Transcript, number int) (Message, error) {
-	m, err := v.Message(t, number)
-	return Message{
-		ID: messageID(s, t, number), Kind: m.Kind, Time: time.UnixMilli(m.Time), Text: m.Text, Failed: m.Failed, Continued: m.Continued,
-	}, err
+func newMessage(id int, m store.Message) Message {
+	return Message{ID: id, Kind: m.Kind, Time: time.UnixMilli(m.Time), Text: m.Text, Failed: m.Failed, Continued: m.Continued}
 }
 
-// collect returns up to limit of the wanted messages between two numbers, going from the first to the second.
-func (v *view) collect(s *store.Session, t *store.Transcript, from, to, limit int, wanted func(Message) bool) (found []Message, err error) {
-	step := 1
-	if to < from {
-		step = -1
-	}
-	for number := from; number != to+step && len(found) < limit; number += step {
-		m, err := v.message(s, t, number)
-		if err != nil {
-			return nil, err
-		}
-		if wanted == nil || wanted(m) {
-			found = append(found, m)
-		}
-	}
-	if step < 0 {
-		slices.Reverse(found)
-	}
-	return found, nil
+func (v *view) message(s *store.Session, t *store.Transcript, number int) (Message, error) {
+	m, err := v.Message(t, number)
+	return newMessage(messageID(s, t, number), m), err
 }

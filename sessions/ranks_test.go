@@ -43,7 +43,11 @@ func script(lines string) string {
 		case "title":
 			records.WriteString(line(object{"type": "custom-title", "customTitle": text}))
 		case "edit":
-			records.WriteString(call("Edit", object{"file_path": subject, "new_string": outcome}))
+			removed, added, replaces := strings.Cut(outcome, " -> ")
+			if !replaces {
+				removed, added = "", outcome
+			}
+			records.WriteString(call("Edit", object{"file_path": subject, "old_string": removed, "new_string": added}))
 		case "run", "fail":
 			records.WriteString(call("Bash", object{"command": subject}) + result("Bash", outcome, kind == "fail"))
 		default:

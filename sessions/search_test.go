@@ -111,7 +111,7 @@ func TestAWorktreeIsTheSameProject(t *testing.T) {
 	h.write("repo/.git/worktrees/fix/gitdir", h.path("fix/.git"), "\n")
 	h.write(claude("a"), line(object{"type": "user", "cwd": h.path("fix/sub"), "message": object{"content": "hello"}}))
 	h.write(claude("b"), user("hello"))
-	h.answers(Query{Text: "hello", Root: h.path("repo"), GitDir: h.path("repo/.git"), OnlyProject: true}, "a")
+	h.answers(Query{Text: "hello", Root: h.path("repo"), OnlyProject: true}, "a")
 }
 
 func TestEchoesAreNeverHits(t *testing.T) {

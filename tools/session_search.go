@@ -6,19 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
 	"smol/internal/project"
 	"smol/sessions"
-	"smol/sessions/transcript"
 )
 
 const (
 	defaultSessions, maxSessions = 5, 10
 	defaultWindow, maxWindow     = 5, 20
-	// sessionEnds is how many things said are shown from each end of a session.
-	sessionEnds = 6
+	// Without a limit, a page has this many commands, messages of one session, or turns of a digest.
+	commandsPerPage, messagesPerPage, turnsPerPage = 10, 30, 40
 	// maxListedSessions bounds the resource, which a program pages through no further.
 	maxListedSessions = 500
 )
@@ -26,9 +26,10 @@ const (
 type sessionArgs struct {
 	Query   string   `json:"query"`
 	Session string   `json:"session_id"`
-	Around  *int     `json:"around_message_id"`
+	Around  int      `json:"around_message_id"`
 	Window  int      `json:"window"`
 	Limit   int      `json:"limit"`
+	Offset  int      `json:"offset"`
 	Sort    string   `json:"sort"`
 	Roles   []string `json:"role_filter"`
 	Scope   string   `json:"scope"`
@@ -38,90 +39,137 @@ type sessionArgs struct {
 	Project string   `json:"project"`
 }
 
-// recall is session_search with the archive that it keeps open.
-type recall struct {
+// sessionSearch is session_search with the archive that it keeps open.
+type sessionSearch struct {
 	*Tools
 	archive *sessions.Archive
 }
 
 func (t *Tools) sessionSearch() Tool {
-	r := recall{t, sessions.New(t.env)}
+	s := sessionSearch{t, sessions.New(t.env)}
 	return Tool{
 		Name: "session_search",
-		Description: "Search past sessions of every coding agent on this machine: prompts, answers, commands, edits and output. " +
+		Description: "Search past sessions of every coding agent on this machine, and get the passages that answer. " +
 			"Use it when the user mentions earlier work, or before debugging an error that may have been solved before. " +
-			"session_id alone reads a session's opening and end. No arguments lists recent sessions.",
+			"session_id alone gives a digest, to take up that work. No arguments lists recent sessions.",
 		Params: []Param{
-			{Name: "query", Doc: `Words, a question, an error or a path. "phrase", prefix*, OR and NOT work`},
+			{Name: "query", Doc: `A question, an error, words or a path. "phrase", prefix*, OR and NOT work`},
 			{Name: "session_id", Doc: "Read, or search in, this session; a unique prefix will do"},
 			{Name: "around_message_id", Type: Integer, Doc: "With session_id: show this message in context"},
-			{Name: "window", Type: Integer, Default: defaultWindow, Max: maxWindow, Doc: fmt.Sprintf("Messages each side; default %d, at most %d", defaultWindow, maxWindow)},
-			{Name: "limit", Type: Integer, Default: defaultSessions, Min: 1, Max: maxSessions, Doc: fmt.Sprintf("Sessions; default %d, at most %d", defaultSessions, maxSessions)},
+			{
+				Name: "window", Type: Integer, Default: defaultWindow, Max: maxWindow,
+				Doc: fmt.Sprintf("Messages each side; default %d, at most %d", defaultWindow, maxWindow),
+			},
+			{Name: "limit", Type: Integer, Max: maxSessions, Doc: fmt.Sprintf("Default %d sessions, at most %d", defaultSessions, maxSessions)},
+			{Name: "offset", Type: Integer, Doc: "Results to skip"},
 			{Name: "sort", Enum: sessions.Sorts, Doc: "Default relevance"},
-			{Name: "role_filter", Type: List, Enum: sessions.Roles, Doc: "Some of " + strings.Join(sessions.Roles, ",")},
+			{
+				Name: "role_filter", Type: List, Enum: sessions.Roles,
+				Doc: "Some of user,assistant,tool,edit; or command, for how things are run here and whether they worked",
+			},
 			{Name: "scope", Enum: []string{"all", "project"}, Doc: "Default all"},
-			{Name: "host", Doc: strings.Join(transcript.HostNames(), ", ")},
+			{Name: "host", Doc: "Such as opencode, claude, codex"},
 			{Name: "since", Doc: "A date, or an age such as 7d"},
 			{Name: "until", Doc: "Like since"},
 			projectParam,
 		},
 		Example:  `{"query":"connection refused in the checkout test"}`,
 		ReadOnly: true, Idempotent: true,
-		Call: typed(r.call),
+		Call: typed(s.call),
 		Resources: []Resource{
-			{URI: "smol://sessions{?query,host,scope,limit}", Description: "Past sessions that match a query, or the latest", Read: r.resource},
+			{URI: "smol://sessions{?query,host,scope,limit}", Description: "Past sessions that match a query, or the latest", Read: s.resource},
 		},
-		Start: r.archive.Start,
-		Close: r.archive.Close,
+		Start: s.archive.Start,
+		Close: s.archive.Close,
 	}
 }
 
-func (r recall) call(ctx context.Context, a sessionArgs) (string, error) {
+func (s sessionSearch) call(ctx context.Context, a sessionArgs) (string, error) {
 	a.Query = strings.TrimSpace(a.Query)
-	// Models fill unused numbers with 0, which is no message's id.
-	switch around := a.Around != nil && *a.Around > 0; {
-	case around && a.Session == "":
-		return "", errors.New("around_message_id needs session_id, since each session numbers its own messages; pass both")
-	case around:
-		excerpt, err := r.archive.Around(ctx, a.Session, *a.Around, a.Window)
-		return r.wordExcerpt(excerpt, *a.Around), err
-	case a.Session != "" && a.Query == "":
-		excerpt, err := r.archive.Ends(ctx, a.Session, sessionEnds)
-		return r.wordExcerpt(excerpt, 0), err
+	if err := a.check(); err != nil {
+		return "", err
 	}
-	q, err := r.query(a)
+	q, err := s.query(a)
 	if err != nil {
 		return "", err
 	}
 	q.Asker, q.Call = callerOf(ctx).Session, callerOf(ctx).CallID
-	result, err := r.archive.Search(ctx, q)
-	return r.wordHits(a, result), err
+
+	switch {
+	case a.Around > 0:
+		excerpt, err := s.archive.AroundIn(ctx, q, a.Around, a.Window)
+		return wordExcerpt(s.env, excerpt, a.Around), err
+	case slices.Contains(a.Roles, "command"):
+		q.Limit = cmp.Or(q.Limit, commandsPerPage)
+		commands, err := s.archive.Commands(ctx, q)
+		return wordCommands(q, commands), err
+	case a.Session != "" && a.Query == "" && a.Roles == nil:
+		q.Limit = cmp.Or(q.Limit, turnsPerPage)
+		digest, err := s.archive.Digest(ctx, q)
+		return WordDigest(s.env, digest, q.Offset), err
+	case a.Session != "" && a.Query == "":
+		q.Limit = cmp.Or(q.Limit, messagesPerPage)
+	}
+	q.Limit = cmp.Or(q.Limit, defaultSessions)
+	result, err := s.archive.Search(ctx, q)
+	return wordResult(s.env, q, result), err
 }
 
-func (r recall) query(a sessionArgs) (q sessions.Query, err error) {
-	q = sessions.Query{Text: a.Query, Session: a.Session, Limit: a.Limit, Sort: a.Sort, Roles: a.Roles, Host: a.Host, OnlyProject: a.Scope == "project"}
-	if err := q.SetPeriod(a.Since, a.Until, r.env.Now()); err != nil {
+// check refuses an argument that could not act beside the others. Models fill the arguments that they
+// do not need with 0 or with the default, so those values count as absent.
+func (a sessionArgs) check() error {
+	if a.Around == 0 {
+		if a.Window != 0 && a.Window != defaultWindow {
+			return errors.New("window needs around_message_id, the #number of the message to show; pass both, with session_id")
+		}
+		return nil
+	}
+	var idle string
+	switch {
+	case a.Session == "":
+		return errors.New("around_message_id needs session_id, since each session numbers its own messages; pass both")
+	case a.Query != "":
+		idle = "query"
+	case a.Offset != 0:
+		idle = "offset"
+	case a.Limit != 0 && a.Limit != defaultSessions:
+		idle = "limit"
+	case a.Sort != "" && a.Sort != "relevance":
+		idle = "sort"
+	default:
+		return nil
+	}
+	return fmt.Errorf("around_message_id shows the messages near one, as many as window says, and takes no %s; leave out one of the two", idle)
+}
+
+func (s sessionSearch) query(a sessionArgs) (sessions.Query, error) {
+	q := sessions.Query{
+		Text: a.Query, Session: a.Session, Offset: a.Offset, Limit: a.Limit, Sort: a.Sort, Roles: a.Roles, Host: a.Host,
+		OnlyProject: a.Scope == "project", PreferProject: a.Scope == "",
+	}
+	if err := q.SetPeriod(a.Since, a.Until, s.env.Now()); err != nil {
 		return q, err
 	}
-	p, err := r.finder.Resolve(a.Project)
+	p, err := s.finder.Resolve(a.Project)
 	if err == nil {
-		q.Root, q.GitDir = p.Root, p.CommonDir()
+		q.Root = p.Root
 	} else if q.OnlyProject || !errors.Is(err, project.ErrNone) {
 		return q, err
 	}
 	return q, nil
 }
 
-func (r recall) resource(ctx context.Context, vars url.Values) (any, error) {
+func (s sessionSearch) resource(ctx context.Context, vars url.Values) (any, error) {
 	limit, err := strconv.Atoi(cmp.Or(vars.Get("limit"), strconv.Itoa(maxSessions)))
 	if err != nil {
 		return nil, fmt.Errorf("limit must be a whole number, not %.20q", vars.Get("limit"))
 	}
-	q, err := r.query(sessionArgs{Query: vars.Get("query"), Host: vars.Get("host"), Scope: vars.Get("scope"), Limit: min(limit, maxListedSessions)})
+	a := sessionArgs{Query: vars.Get("query"), Host: vars.Get("host"), Scope: vars.Get("scope"), Limit: min(limit, maxListedSessions)}
+	q, err := s.query(a)
 	if err != nil {
 		return nil, err
 	}
 	q.Anonymous = true
-	result, err := r.archive.Search(ctx, q)
+	result, err := s.archive.Search(ctx, q)
 	return result.Hits, err
 }

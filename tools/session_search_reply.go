@@ -7,26 +7,30 @@ import (
 	"strings"
 	"time"
 
+	"smol/internal/config"
 	"smol/internal/notice"
 	"smol/internal/text"
 	"smol/sessions"
 )
 
-// hitBudget is the most characters that a hit takes on average, with its share of the rest of the reply.
-const hitBudget = 600
+// listBudget is the most characters of text in a list of messages.
+const listBudget = 5000
 
-func (r recall) sessionLine(s sessions.Session) string {
-	project := text.OneLine(text.Printable(r.env.Tilde(s.Project)))
-	if excess := text.Len(project) - 40; excess > 0 {
+func sessionLine(env config.Env, s sessions.Session) string {
+	const longestProject = 40
+	project := text.OneLine(text.Printable(env.Tilde(s.Project)))
+	if excess := text.Len(project) - longestProject; excess > 0 {
 		_, tail := text.Split(project, excess+1)
 		project = "…" + tail
 	}
-	return fmt.Sprintf("%s · %s · %s · %s · %s", s.ID, s.Host, cmp.Or(project, "no project"), s.Time.Format(time.DateOnly), text.Clip(s.Title, 60))
+	facts := []string{s.ID, s.Host, cmp.Or(project, "no project"), s.Time.Format(time.DateOnly), text.Clip(s.Title, 60)}
+	return strings.Join(facts, " · ")
 }
 
 func wordGaps(gaps sessions.Gaps) (notes string) {
 	if gaps.Waiting > 0 {
-		notes = fmt.Sprintf("Still indexing: %d of %d transcripts so far, the oldest first. Ask again soon for the rest.\n", gaps.Total-gaps.Waiting, gaps.Total)
+		notes = fmt.Sprintf("Still indexing: %d of %d transcripts so far, the oldest first. Ask again soon for the rest.\n",
+			gaps.Total-gaps.Waiting, gaps.Total)
 	}
 	if gaps.Problems != nil {
 		notes += "Some sessions could not be indexed; `smol sessions status` says why.\n"
@@ -34,88 +38,113 @@ func wordGaps(gaps sessions.Gaps) (notes string) {
 	return notes
 }
 
-func (r recall) wordHits(a sessionArgs, result sessions.Result) string {
-	head := wordGaps(result.Gaps)
-	switch {
-	case len(result.Hits) == 0 && a.Query == "":
-		return head + "No past sessions."
-	case len(result.Hits) == 0:
-		return head + "No past session matches. Try other words, a prefix* or fewer filters."
-	case result.Loose:
-		head += "Nothing matches exactly as typed; these have some of the words.\n"
-	case result.Hits[0].Missing != nil:
-		head += "Only some of the words matched.\n"
+// wordPage says which of some things a page holds, and how to get the next: "Sessions 1 to 5 of 12; offset=5 goes on."
+func wordPage(things string, offset, shown int, total string, more bool) string {
+	words := fmt.Sprintf("%s %d to %d of %s", things, offset+1, offset+shown, total)
+	if more {
+		words += fmt.Sprintf("; offset=%d goes on", offset+shown)
 	}
-	// The best hit keeps its whole snippet, and the others give way if long ids and titles need the room.
-	for room := 280; ; room -= 20 {
-		var reply strings.Builder
-		reply.WriteString(notice.Past + "\n" + head)
-		for i, hit := range result.Hits {
-			fmt.Fprintf(&reply, "%d. %s\n", i+1, r.sessionLine(hit.Session))
-			if a.Query != "" {
-				wordHit(&reply, hit, room+280*max(0, 1-i))
-			}
-		}
-		reply.WriteString("To read on, pass session_id, and a #number as around_message_id.")
-		if text.Len(reply.String()) <= hitBudget*max(len(result.Hits), defaultSessions) || room <= 60 {
-			return text.ForModel(reply.String())
-		}
-	}
+	return words + "."
 }
 
-func wordHit(reply *strings.Builder, hit sessions.Hit, room int) {
-	label := hit.Kind.String()
-	if hit.Subagent {
-		label = "subagent's " + label
-	}
-	if hit.Missing != nil {
-		label += " (lacks " + text.Clip(strings.Join(hit.Missing, ", "), 40) + ")"
-	}
-	snippet := hit.Snippet
-	if len(hit.Matches) > 0 && text.Len(snippet) > room { // Drop the lead-in rather than the match.
-		_, tail := text.Split(snippet, min(text.Len(snippet)-room, text.Len(snippet[:hit.Matches[0][0]])))
-		snippet = "…" + text.Clip(tail, room)
-	}
-	fmt.Fprintf(reply, "   #%d %s: %s\n", hit.MessageID, label, snippet)
-	for _, m := range hit.Followed {
-		fmt.Fprintf(reply, "   then #%d %s: %s\n", m.ID, m.Kind, text.Clip(text.OneLine(text.Printable(m.Text)), 300))
-	}
+func wordPastTheEnd(offset, total int) string {
+	return fmt.Sprintf("Nothing at offset %d: the total is %d.", offset, total)
 }
 
-// wordExcerpt shows the message in focus whole. The others share what room is left.
-func (r recall) wordExcerpt(e sessions.Excerpt, focus int) string {
+func wordResult(env config.Env, q sessions.Query, result sessions.Result) string {
+	if len(result.Hits) == 0 {
+		return strings.TrimSpace(wordNoHits(q, result) + "\n" + wordGaps(result.Gaps))
+	}
 	var reply strings.Builder
-	fmt.Fprintf(&reply, "%s\n%s%s\nMessages #%d to #%d.\n", notice.Past, wordGaps(e.Gaps), r.sessionLine(e.Session), e.First, e.Last)
-	foot := "To read on, pass a #number as around_message_id; with window 0 a cut (…) message comes whole."
-	if focus == 0 {
-		const listed = 8
-		for _, sub := range e.Subagents[:min(len(e.Subagents), listed)] {
-			fmt.Fprintf(&reply, "%s from #%d: %s\n", sub.Label(), sub.First, text.Clip(sub.Task, 80))
-		}
-		if len(e.Subagents) > listed {
-			fmt.Fprintf(&reply, "More subagents follow, up to #%d.\n", e.Subagents[len(e.Subagents)-1].First)
-		}
-		foot = "This is the opening and the end, without tool calls. " + foot
+	if result.Absent {
+		reply.WriteString(result.Denial() + " These only come nearest.\n")
 	}
-	labels, sizes := make([]string, len(e.Messages)), []int{}
-	room := maxReply - text.Len(reply.String()) - text.Len(foot)
-	for i, m := range e.Messages {
-		labels[i] = fmt.Sprintf("#%d %s: ", m.ID, m.Label())
-		if room -= len(labels[i]) + 1; m.ID == focus {
-			room -= text.Len(m.Text)
-		} else {
-			sizes = append(sizes, text.Len(m.Text))
+	reply.WriteString(notice.Past + "\n" + wordGaps(result.Gaps))
+	if result.Loose {
+		reply.WriteString("Nothing matches exactly as typed; these have some of the words.\n")
+	}
+	for _, r := range result.Respellings {
+		fmt.Fprintf(&reply, "%q is nowhere, so this is for %q.\n", r.Typed, r.Tried)
+	}
+	wordHits(&reply, env, q, result)
+
+	things, total := "Sessions", fmt.Sprint(result.Total)
+	if result.ByMessage {
+		things = "Messages"
+	}
+	if result.UpperBound {
+		total = "at most " + total
+	}
+	reply.WriteString(wordPage(things, q.Offset, len(result.Hits), total, q.Offset+len(result.Hits) < result.Total))
+	reply.WriteString(" Pass session_id for a digest, with a #number as around_message_id to read there.")
+	return text.ForModel(reply.String())
+}
+
+func wordNoHits(q sessions.Query, result sessions.Result) string {
+	switch {
+	case result.Total > 0 && q.Offset > 0:
+		return wordPastTheEnd(q.Offset, result.Total)
+	case q.Text == "" && q.Roles == nil:
+		return "No past sessions."
+	case q.Text == "":
+		return "No session has such messages."
+	case q.Session != "":
+		return "No session matches: only the one in session_id was searched. Try other words, or all sessions."
+	}
+	return "No session matches. Try other words, a prefix* or fewer filters."
+}
+
+func wordHits(reply *strings.Builder, env config.Env, q sessions.Query, result sessions.Result) {
+	room := maxReply
+	if q.Text == "" {
+		room = fairShare(passageLengths(result.Hits), listBudget)
+	}
+	number := 0
+	if !result.ByMessage {
+		number = q.Offset
+	}
+	for i, hit := range result.Hits {
+		if i == 0 || !result.ByMessage || hit.ID != result.Hits[i-1].ID {
+			number++
+			fmt.Fprintf(reply, "%d. %s%s\n", number, sessionLine(env, hit.Session), wordMissing(hit))
+		}
+		if q.Text == "" && !result.ByMessage {
+			wordLatest(reply, hit)
+		}
+		for _, p := range hit.Passages {
+			fmt.Fprintf(reply, "   %s: %s\n", p.Heading(), cmp.Or(text.Clip(p.Text, room), "the same"))
 		}
 	}
-	share := fairShare(sizes, room)
-	for i, m := range e.Messages {
-		content := text.Printable(m.Text)
-		if m.ID != focus {
-			content = text.Clip(content, share)
+}
+
+func passageLengths(hits []sessions.Hit) (lengths []int) {
+	for _, hit := range hits {
+		for _, p := range hit.Passages {
+			lengths = append(lengths, text.Len(p.Text))
 		}
-		reply.WriteString(labels[i] + strings.TrimSuffix(content, "\n") + "\n")
 	}
-	return text.ForModel(reply.String()) + foot
+	return lengths
+}
+
+func wordMissing(hit sessions.Hit) string {
+	if hit.Missing == nil || hit.Passages == nil {
+		return ""
+	}
+	return " (lacks " + text.Clip(strings.Join(hit.Missing, ", "), 40) + ")"
+}
+
+// wordLatest says where a listed session stands: its branch and its last prompt.
+func wordLatest(reply *strings.Builder, hit sessions.Hit) {
+	var facts []string
+	if hit.Branch != "" {
+		facts = append(facts, "branch "+text.Clip(text.OneLine(hit.Branch), 60))
+	}
+	if hit.LastPrompt != "" {
+		facts = append(facts, "last prompt: "+text.Clip(hit.LastPrompt, 100))
+	}
+	if facts != nil {
+		reply.WriteString("   " + strings.Join(facts, " · ") + "\n")
+	}
 }
 
 // fairShare returns the greatest length to which texts of these sizes can be cut and still fit the room.

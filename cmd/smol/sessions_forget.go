@@ -63,7 +63,7 @@ func (r *sessionsRun) forgetCommand() *cobra.Command {
 					return
 				}
 				for _, s := range forgotten {
-					fmt.Fprintln(out, r.sessionHead(s))
+					fmt.Fprintln(out, r.sessionHead(s, ""))
 				}
 				fmt.Fprintf(out, "Would forget %s.\n", text.Count(len(forgotten), "session"))
 			})
@@ -90,7 +90,7 @@ func (r *sessionsRun) hiddenCommand() *cobra.Command {
 					return
 				}
 				for _, s := range hidden {
-					fmt.Fprintln(out, r.sessionHead(s.Session))
+					fmt.Fprintln(out, r.sessionHead(s.Session, ""))
 				}
 				fmt.Fprintln(out, "\nBring one back with smol sessions restore ID, or erase it with smol sessions forget ID.")
 			})

@@ -64,9 +64,13 @@ func TestRecalledRepliesKeepToTheirBudgets(t *testing.T) {
 	t.Parallel()
 	home := writeHistory(t, 6)
 	smolOutput(t, home, "sessions", "index")
-	reply := smolOutput(t, home, "call", "session_search", "query=error needle absent")
-	if hits := regexp.MustCompile(`(?m)^\d\. .*\n.*error needle`).FindAllString(reply, -1); len(hits) != 5 || text.Len(reply) > 3000 {
-		t.Errorf("%d characters:\n%s", text.Len(reply), reply)
+	var reply string
+	for query, want := range map[string]struct{ hits, characters int }{"error needle": {5, 4400}, "error needle absent": {2, 1200}} {
+		reply = smolOutput(t, home, "call", "session_search", "query="+query)
+		hits := regexp.MustCompile(`(?m)^\d\. .*\n(   #.*\n)*?.*error needle`).FindAllString(reply, -1)
+		if len(hits) != want.hits || text.Len(reply) > want.characters {
+			t.Errorf("%s gives %d characters:\n%s", query, text.Len(reply), reply)
+		}
 	}
 	reply = smolOutput(t, home, "call", "session_search", fmt.Sprintf("session_id=%036d", 3), "around_message_id=20", "window=99")
 	if strings.Count(reply, " user: ") != 40 || strings.Count(reply, "needle") != 1 || !strings.HasSuffix(reply, "comes whole.") {

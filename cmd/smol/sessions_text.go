@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -9,38 +10,62 @@ import (
 	"smol/sessions/transcript"
 )
 
-func (r *sessionsRun) sessionHead(s sessions.Session) string {
-	facts := strings.Join([]string{s.ID, s.Host, text.OneLine(text.Printable(r.env.Tilde(s.Project))), s.Time.Format("2006-01-02 15:04")}, " · ")
-	return r.paint(bold, text.Clip(s.Title, 100)) + "\n   " + r.paint(dim, facts)
+func (r *sessionsRun) sessionHead(s sessions.Session, branch string) string {
+	facts := []string{s.ID, s.Host, r.env.Tilde(s.Project), s.Time.Format("2006-01-02 15:04")}
+	if branch != "" {
+		facts = append(facts, "branch "+branch)
+	}
+	return r.paint(bold, text.Clip(s.Title, 100)) + "\n   " + r.paint(dim, text.OneLine(strings.Join(facts, " · ")))
 }
 
-func (r *sessionsRun) wordHits(out *strings.Builder, hits []sessions.Hit, searched bool) {
-	for i, hit := range hits {
-		fmt.Fprintf(out, "%d. %s\n", i+1, r.sessionHead(hit.Session))
-		if !searched {
+// wordHits lists sessions. Hits that are messages of one session stand under one head.
+func (r *sessionsRun) wordHits(out *strings.Builder, q sessions.Query, result sessions.Result) {
+	number := q.Offset
+	if result.ByMessage {
+		number = 0
+	}
+	sameSession := func(i, j int) bool {
+		return result.ByMessage && i >= 0 && j < len(result.Hits) && result.Hits[i].ID == result.Hits[j].ID
+	}
+	for i, hit := range result.Hits {
+		if !sameSession(i-1, i) {
+			number++
+			fmt.Fprintf(out, "%d. %s\n", number, r.sessionHead(hit.Session, hit.Branch))
+		}
+		r.wordHit(out, hit)
+		if q.Text == "" || sameSession(i, i+1) {
 			continue
-		}
-		fmt.Fprintf(out, "   %s ", r.paint(dim, fmt.Sprintf("#%d %s:", hit.MessageID, hit.Kind)))
-		end := 0
-		for _, match := range hit.Matches {
-			out.WriteString(hit.Snippet[end:match[0]] + r.paint(yellow, hit.Snippet[match[0]:match[1]]))
-			end = match[1]
-		}
-		out.WriteString(hit.Snippet[end:] + "\n")
-		for _, m := range hit.Followed {
-			fmt.Fprintf(out, "   %s %s\n", r.paint(dim, fmt.Sprintf("then #%d %s:", m.ID, m.Kind)), text.Clip(text.OneLine(text.Printable(m.Text)), 300))
 		}
 		if hit.Missing != nil {
 			fmt.Fprintf(out, "   %s\n", r.paint(dim, "lacks "+strings.Join(hit.Missing, ", ")))
 		}
-		if e := hit.Explanation; e != nil {
-			fmt.Fprintf(out, "   score %.2f: coverage %.2f times the sum of\n", e.Score, e.Coverage)
-			for _, part := range e.Parts {
-				fmt.Fprintf(out, "     %4.2f × %4.1f  %-14s %s\n", part.Value, part.Weight, part.Name, r.paint(dim, part.Meaning))
-			}
-		}
 		fmt.Fprintf(out, "   %s\n\n", r.paint(green, resumeCommand(hit.Session)))
 	}
+}
+
+func (r *sessionsRun) wordHit(out *strings.Builder, hit sessions.Hit) {
+	if hit.LastPrompt != "" {
+		fmt.Fprintf(out, "   %s %s\n", r.paint(dim, "last prompt:"), text.Clip(text.Printable(hit.LastPrompt), 100))
+	}
+	for _, p := range hit.Passages {
+		fmt.Fprintf(out, "   %s %s\n", r.paint(dim, p.Heading()+":"), cmp.Or(r.highlight(p), "the same"))
+	}
+	if e := hit.Explanation; e != nil {
+		fmt.Fprintf(out, "   score %.2f: coverage %.2f times the sum of\n", e.Score, e.Coverage)
+		for _, part := range e.Parts {
+			fmt.Fprintf(out, "     %4.2f × %4.1f  %-14s %s\n", part.Value, part.Weight, part.Name, r.paint(dim, part.Meaning))
+		}
+	}
+}
+
+func (r *sessionsRun) highlight(p sessions.Passage) string {
+	var line strings.Builder
+	end := 0
+	for _, match := range p.Matches {
+		line.WriteString(p.Text[end:match[0]] + r.paint(yellow, p.Text[match[0]:match[1]]))
+		end = match[1]
+	}
+	return line.String() + p.Text[end:]
 }
 
 // resumeCommand is a line to paste into a shell. A session that its host no longer has can only be shown.
@@ -58,30 +83,4 @@ func resumeCommand(s sessions.Session) string {
 		return "cd " + text.ShellWord(s.Project) + " && " + command
 	}
 	return command
-}
-
-func (r *sessionsRun) wordTranscript(out *strings.Builder, e sessions.Excerpt) {
-	fmt.Fprintf(out, "%s\n   %s\n", r.sessionHead(e.Session), r.paint(green, resumeCommand(e.Session)))
-	subagents := map[int]string{}
-	for _, sub := range e.Subagents {
-		subagents[sub.First] = sub.Label()
-	}
-	for i, m := range e.Messages {
-		if label := subagents[m.ID]; label != "" {
-			fmt.Fprintf(out, "\n%s\n", r.paint(yellow, label))
-		}
-		if !m.Continued || i == 0 {
-			look := map[transcript.Kind]style{transcript.Prompt: yellow, transcript.Answer: bold}[m.Kind]
-			if m.Failed {
-				look = red
-			} else if look == "" {
-				look = dim
-			}
-			fmt.Fprintf(out, "\n%s %s\n", r.paint(look, fmt.Sprintf("#%d %s", m.ID, m.Label())), r.paint(dim, m.Time.Format("15:04")))
-		}
-		out.WriteString(text.Printable(m.Text))
-		if i+1 == len(e.Messages) || !e.Messages[i+1].Continued {
-			out.WriteString("\n")
-		}
-	}
 }

@@ -116,3 +116,8 @@ func writtenPeriod(year int, month time.Month, date int, now time.Time) Period {
 	}
 	return Period{from, from.AddDate(0, 0, 1)}
 }
+
+func isMonth(word string) bool {
+	_, err := time.Parse("January", word)
+	return err == nil
+}

@@ -79,6 +79,12 @@ func (e *Expression) Accepts(content string) (anchor int, ok bool) {
 	return anchor, !e.Refuses(content)
 }
 
+// IsAccepted is Accepts without the anchor.
+func (e *Expression) IsAccepted(content string) bool {
+	_, ok := e.Accepts(content)
+	return ok
+}
+
 // Refuses reports whether a text holds something that the query excludes with NOT.
 func (e *Expression) Refuses(content string) bool {
 	return slices.ContainsFunc(e.refused, func(p phrase) bool {

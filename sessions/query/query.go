@@ -104,6 +104,16 @@ func (e *Expression) Missing(found Mask) (absent []string) {
 	return absent
 }
 
+// WithAlternatives adds to some terms those that OR joins them to.
+func (e *Expression) WithAlternatives(found Mask) Mask {
+	for i, t := range e.Terms {
+		if t.Group&found != 0 {
+			found |= 1 << i
+		}
+	}
+	return found
+}
+
 // Admits reports whether a message with these terms can hold what a hit must.
 func (e *Expression) Admits(found Mask) bool {
 	if e.literal && e.Missing(found) != nil {

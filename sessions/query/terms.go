@@ -28,6 +28,9 @@ func IsHash(word string) bool {
 		strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "abcdef")
 }
 
+// IsNumber reports whether a term begins with a digit.
+func (t *Term) IsNumber() bool { return t.Spelling[0] <= '9' }
+
 // isSpelt reports whether a folded word of a text is the term without the help of its stem.
 func (t *Term) isSpelt(word []byte) bool {
 	switch {
@@ -69,7 +72,7 @@ func (l *termList) add(p phrase, opensQuery bool) (added Mask) {
 		}
 		t.Stem = string(words.Stem(word.Text))
 		t.Hash = !t.Part && IsHash(t.Spelling)
-		t.Name = !t.Part && isName(typed, opensQuery && wholes == 1)
+		t.Name = !t.Part && isName(typed, opensQuery && wholes == 1) && !isMonth(typed)
 		if number, ok := l.insert(t); ok && !t.Part {
 			added |= 1 << number
 		}

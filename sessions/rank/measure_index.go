@@ -35,8 +35,8 @@ var bm25Of = map[field]Feature{prose: proseBM25, calls: callBM25, output: output
 // talk of a "problem" would beat the one log that has the rare word being asked about.
 const minCoverage = 0.4
 
-// brevity discounts a message by its size class, since a long one holds more words by chance.
-var brevity = [store.SizeClasses]float64{1, 1, 1, 0.83, 0.71, 0.62, 0.55, 0.5}
+// Brevity discounts a message by its size class, since a long one holds more words by chance.
+var Brevity = [store.SizeClasses]float64{1, 1, 1, 0.83, 0.71, 0.62, 0.55, 0.5}
 
 // saturate is BM25's curve for a word that occurs count times in a text of a relative length.
 func saturate(count, k, length float64) float64 { return count / (count + k*(0.25+0.75*length)) }
@@ -51,7 +51,7 @@ func (r *ranker) measureIndex(c *Candidate) {
 		kind := p.Row.Kind()
 		share := r.terms.InMessage.Of(p.Terms)
 		fullest = max(fullest, share)
-		p.score = share * brevity[p.Row.SizeClass()]
+		p.score = share * Brevity[p.Row.SizeClass()]
 		if kind == transcript.Answer {
 			answers += p.score * p.score * p.score // Many answers with one stray word must add up to little.
 		}

@@ -27,6 +27,7 @@ func (r *ranker) measureText(m *Match, anchor int) bool {
 	if len(mentions) == 0 {
 		return false
 	}
+	m.mentions = mentions
 	f := &m.features
 	if feature, ok := bm25Of[field]; ok {
 		f[feature] = r.bm25(mentions, len(content))

@@ -15,6 +15,7 @@ import (
 
 	"smol/sessions/query"
 	"smol/sessions/store"
+	"smol/sessions/transcript"
 )
 
 const (
@@ -39,8 +40,8 @@ const (
 type Filter interface {
 	// Visible returns the number below which a transcript's messages may be hits, or 0 if none may.
 	Visible(*store.Transcript) int
-	// AdmitsRow tests what the index knows of a message, and AdmitsMessage what only its chunk does.
-	AdmitsRow(store.RowID) bool
+	// AdmitsKind tests what the index knows of a message, and AdmitsMessage also what only its chunk does.
+	AdmitsKind(transcript.Kind) bool
 	AdmitsMessage(store.Message) bool
 	// IsHere reports whether a session is of the asker's project.
 	IsHere(*store.Session) bool
@@ -71,6 +72,8 @@ type Ranking struct {
 	// and may fail the query's phrases or its period.
 	Total int
 	Exact bool
+	// Absent is set if no hit is more than a near miss: the error or the matter is in no session.
+	Absent bool
 	// Terms describes each term of the query, and Weights says what each feature counted for it.
 	Terms   TermStats
 	Weights Features
@@ -93,7 +96,7 @@ func Rank(ctx context.Context, request Request) (Ranking, error) {
 	if err != nil {
 		return Ranking{}, err
 	}
-	ranking := Ranking{Terms: r.terms, Weights: r.weights, byMessage: r.ByMessage}
+	ranking := Ranking{Absent: true, Terms: r.terms, Weights: r.weights, byMessage: r.ByMessage}
 	if len(candidates) == 0 {
 		return ranking, nil
 	}
@@ -105,7 +108,16 @@ func Rank(ctx context.Context, request Request) (Ranking, error) {
 	} else {
 		err = r.rankSessions(ctx, r.shortlist(candidates), &ranking)
 	}
+	ranking.Absent = r.isAbsent(ranking.Hits[:min(len(ranking.Hits), batchSize)])
 	return ranking, cmp.Or(err, ctx.Err())
+}
+
+// Retrieve does only the first step of a search: it returns the sessions that hold any of the query's
+// words, in no order, with nothing read or scored.
+func Retrieve(request Request) ([]*Candidate, TermStats, error) {
+	r := &ranker{Request: request}
+	candidates, err := r.retrieve()
+	return candidates, r.terms, err
 }
 
 func (r *ranker) byTime() bool { return r.Order == Newest || r.Order == Oldest }

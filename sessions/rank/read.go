@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"smol/sessions/query"
 	"smol/sessions/store"
 )
 
@@ -15,6 +16,7 @@ type Match struct {
 	// Start and End are the bytes of its text where the words stand best.
 	Start, End int
 
+	mentions   []query.Mention
 	isVerbatim bool // it holds the query as typed
 	features   Features
 	score      float64

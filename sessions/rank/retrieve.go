@@ -143,7 +143,7 @@ func (r *ranker) gather(lists [][]store.RowID) (candidates []*Candidate) {
 		c := bySession[session]
 		for row := first; row.Transcript() == first.Transcript(); row = lowestRow(lists) {
 			p := takeRow(lists, row)
-			if row.Number() >= visible || !r.Filter.AdmitsRow(row) || !r.Query.Admits(p.Terms) {
+			if row.Number() >= visible || !r.Filter.AdmitsKind(row.Kind()) || !r.Query.Admits(p.Terms) {
 				continue
 			}
 			if c == nil {

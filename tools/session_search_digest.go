@@ -1,0 +1,107 @@
+package tools
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"smol/internal/config"
+	"smol/internal/notice"
+	"smol/internal/text"
+	"smol/sessions"
+	"smol/sessions/transcript"
+)
+
+const (
+	// turnsBudget is the most characters of all prompts and endings but the last turn's. None of them
+	// gets more than longestPrompt, and no ending more than half of that.
+	turnsBudget   = 3600
+	longestPrompt = 600
+	// lastTurnLength is the most characters of the last prompt, and of its ending: they say where the work stands.
+	lastTurnLength = 900
+	// listedItems is how many files, commits, tasks or subagents a digest names.
+	listedItems = 12
+)
+
+// WordDigest words a session's outline for a model. offset is that of the digest's first turn.
+func WordDigest(env config.Env, d sessions.Digest, offset int) string {
+	if len(d.Turns) == 0 && offset > 0 {
+		return wordPastTheEnd(offset, d.TotalTurns)
+	}
+	var reply strings.Builder
+	fmt.Fprintf(&reply, "%s\n%s%s\n", notice.Past, wordGaps(d.Gaps), sessionLine(env, d.Session))
+	if d.Branch != "" {
+		fmt.Fprintf(&reply, "Branch %s.\n", text.Clip(text.OneLine(d.Branch), 80))
+	}
+	wordTurns(&reply, d)
+
+	var files, commits, subagents []string
+	for _, file := range d.Files {
+		files = append(files, env.Tilde(file.Path))
+	}
+	for _, commit := range slices.Backward(d.Commits) {
+		commits = append(commits, strings.TrimSpace(commit.Hash+" "+commit.Subject))
+	}
+	for _, sub := range d.Subagents {
+		subagents = append(subagents, fmt.Sprintf("%s from #%d: %s", sub.Label(), sub.First, text.Clip(sub.Task, 50)))
+	}
+	wordItems(&reply, "Edited: ", files)
+	wordItems(&reply, "Commits, the latest first: ", commits)
+	wordItems(&reply, "Pull requests: ", d.PullRequests)
+	wordItems(&reply, "", subagents)
+	wordItems(&reply, "Unfinished: ", d.OpenEnds())
+
+	if shown := len(d.Turns); shown < d.TotalTurns {
+		reply.WriteString(wordPage("Turns", offset, shown, fmt.Sprint(d.TotalTurns), offset+shown < d.TotalTurns) + " ")
+	}
+	fmt.Fprintf(&reply, "To read on, pass a #number up to %d as around_message_id.", d.LastID)
+	return text.ForModel(reply.String())
+}
+
+func wordTurns(reply *strings.Builder, d sessions.Digest) {
+	var lengths []int
+	for _, turn := range d.Turns {
+		if turn != d.LastTurn {
+			lengths = append(lengths, text.Len(turn.Prompt.Text), min(text.Len(turn.Ending.Text), longestPrompt/2))
+		}
+	}
+	share := min(fairShare(lengths, turnsBudget), longestPrompt)
+	for _, turn := range d.Turns {
+		if turn == d.LastTurn {
+			wordTurn(reply, turn, lastTurnLength, lastTurnLength)
+		} else {
+			wordTurn(reply, turn, share, min(share, longestPrompt/2))
+		}
+	}
+	if !slices.Contains(d.Turns, d.LastTurn) {
+		reply.WriteString("The last turn:\n")
+		wordTurn(reply, d.LastTurn, longestPrompt, longestPrompt)
+	}
+}
+
+func wordTurn(reply *strings.Builder, turn sessions.Turn, promptLength, endingLength int) {
+	if turn.Prompt.ID != 0 {
+		fmt.Fprintf(reply, "#%d user: %s\n", turn.Prompt.ID, text.Clip(turn.Prompt.Text, promptLength))
+	}
+	switch ending := turn.Ending; {
+	case ending.ID == 0:
+	case ending.Kind == transcript.Answer:
+		fmt.Fprintf(reply, "  #%d assistant: %s\n", ending.ID, text.Clip(ending.Text, endingLength))
+	default:
+		fmt.Fprintf(reply, "  stopped at #%d %s: %s\n", ending.ID, ending.Label(), text.Clip(ending.Text, min(endingLength, 100)))
+	}
+}
+
+func wordItems(reply *strings.Builder, heading string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	var shown []string
+	for _, item := range items[:min(len(items), listedItems)] {
+		shown = append(shown, text.Clip(text.OneLine(item), 110))
+	}
+	if rest := len(items) - len(shown); rest > 0 {
+		shown = append(shown, fmt.Sprintf("and %d more", rest))
+	}
+	reply.WriteString(heading + strings.Join(shown, "; ") + "\n")
+}
