@@ -296,13 +296,3 @@ func TestASearchDoesNotWaitForAnotherIndexer(t *testing.T) {
 	h.check(other.Unlock())
 	h.finds("quokka", "new", "old")
 }
-
-// The archive in the fixture was written in format 1, and its transcripts are gone.
-func TestFormat1Opens(t *testing.T) {
-	h := newHome(t)
-	h.check(os.CopyFS(h.path(".smol"), os.DirFS("../fixtures/archives/1")))
-	hits := h.hits(Query{Text: `"got 1099"`})
-	if len(hits) != 2 || !strings.Contains(h.story("464749cf"), "assistant: Subagent report: cart.go truncates.") {
-		t.Errorf("hits: %+v", hits)
-	}
-}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"smol/sessions/store"
 )
 
 // everything describes all that the archive shows, but for the numbering of subagents.
@@ -20,6 +22,20 @@ func (h *home) everything() string {
 	for _, query := range []string{"checkout test", "truncates", `"round half up"`, "w7 w300", "w12*", "Mock NOT reasoning"} {
 		fmt.Fprintln(&all, h.hits(Query{Text: query}))
 	}
+	h.snapshot(func(s *store.Snapshot) {
+		for _, session := range s.Sessions {
+			main := session.Transcripts[0]
+			outline, err := s.Outline(main)
+			h.check(err)
+			fmt.Fprintln(&all, main.Totals, outline)
+			links, err := s.Links(main)
+			h.check(err)
+			for _, link := range links {
+				link.Transcript = 0
+				fmt.Fprintln(&all, link)
+			}
+		}
+	})
 	return all.String()
 }
 
