@@ -10,7 +10,7 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/safefile"
-	"smol/internal/text"
+	"smol/internal/textfile"
 )
 
 // bearerToken is SMOL_TOKEN, or else the token kept in smol's folder, made on
@@ -22,7 +22,7 @@ func bearerToken(ctx context.Context, env config.Env) (config.Key, error) {
 	}
 	token.Source = env.Data("token")
 	err = safefile.New(env.Data(), env.Now).Edit(ctx, safefile.File{Path: token.Source}, func(old []byte) ([]byte, error) {
-		if token.Value = strings.TrimSpace(text.Decode(old)); token.Value != "" {
+		if token.Value = strings.TrimSpace(textfile.Decode(old)); token.Value != "" {
 			return old, nil
 		}
 		token.Value = rand.Text()

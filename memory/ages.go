@@ -2,12 +2,13 @@ package memory
 
 import (
 	"crypto/sha256"
-	"encoding/json"
+	"encoding/hex"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"smol/internal/safefile"
@@ -15,42 +16,45 @@ import (
 	"smol/memory/internal/page"
 )
 
-// maxAges is how many entries' ages one file keeps before those of dropped entries go.
+// maxAgeLines is how many lines a file of ages gathers before those of dropped entries go.
 // Until then an entry that an undo brings back has its age again.
-const maxAges = 300
+const maxAgeLines = 200
 
 // An Age says when an entry got its present text.
 type Age struct {
-	Saved time.Time `json:"saved"`
+	Saved time.Time
 	// OrEarlier says that smol did not see the entry written, and only knows that it was there by then.
-	OrEarlier bool `json:"orEarlier,omitempty"`
+	OrEarlier bool
 }
 
 // ages holds those of one memory file, by a hash of each entry. They lie beside
-// the history and not in the file, whose format other programs share.
+// the history and not in the file, whose format other programs share. A change only appends
+// to them: each line is a hash, Unix seconds and OrEarlier, and the last one counts.
 type ages map[string]Age
 
-func hashOf(s string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(s))) }
+func hashOf(s string) string {
+	return
+	sum := sha256.Sum256([]byte(s))
+	return hex.EncodeToString(sum[:8])
+}
 
 func (m Memory) agesFile(f File) string {
 	return m.env.Data("history", "ages-"+hashOf(string(f.Target)+filepath.Base(filepath.Dir(f.Path))))
 }
 
-// loadAges returns an age for every entry of f.
-func (m Memory) loadAges(f File) (known ages, stored bool) {
+// readAges returns what the file of ages holds. A line that is damaged is passed over.
+func (m Memory) readAges(f File) (known ages, lines int) {
 	known = ages{}
-	data, err := textfile.ReadBytes(m.agesFile(f), page.MaxBytes)
-	stored = err == nil && json.Unmarshal(data, &known) == nil && known != nil
-	if !stored {
-		known = m.agesInHistory(f)
-	}
-	info, err := os.Stat(f.Path)
-	for _, entry := range f.Entries {
-		if _, dated := known[hashOf(entry)]; !dated && err == nil {
-			known[hashOf(entry)] = Age{Saved: info.ModTime(), OrEarlier: true}
+	content, _ := textfile.Read(m.agesFile(f), page.MaxBytes) // without it the history is asked
+	for line := range strings.Lines(content) {
+		lines++
+		hash, rest, _ := strings.Cut(line, " ")
+		saved, orEarlier, _ := strings.Cut(rest, " ")
+		if seconds, err := strconv.ParseInt(saved, 10, 64); err == nil {
+			known[hash] = Age{Saved: time.Unix(seconds, 0), OrEarlier: orEarlier != "false\n"}
 		}
 	}
-	return known, stored
+	return known, lines
 }
 
 // agesInHistory dates the entries that were written before f had a file of ages.
@@ -82,47 +86,45 @@ func (m Memory) agesInHistory(f File) ages {
 	return known
 }
 
-// saveAges is best effort: without its age an entry is still whole.
-func (m Memory) saveAges(f File, known ages) {
-	if len(known) > maxAges {
-		present := map[string]bool{}
-		for _, entry := range f.Entries {
-			present[hashOf(entry)] = true
-		}
-		maps.DeleteFunc(known, func(hash string, _ Age) bool { return !present[hash] })
-	}
-	dir, err := os.OpenRoot(filepath.Dir(m.agesFile(f)))
-	if err != nil {
-		return
-	}
-	defer dir.Close()
-	data, _ := json.Marshal(known) // times always encode
-	_ = safefile.WriteGenerated(dir, filepath.Base(m.agesFile(f)), data, 0o600)
-}
-
-// dateEntries notes, during a change, that the entries which after has and before lacks are new.
-func (m Memory) dateEntries(before, after File) {
-	known, _ := m.loadAges(before)
-	for _, entry := range after.Entries {
-		if !slices.Contains(before.Entries, entry) {
-			known[hashOf(entry)] = Age{Saved: m.env.Now()}
-		}
-	}
-	m.saveAges(after, known)
-}
-
 // Ages returns the age of each of f's entries.
-func (m Memory) Ages(f File) []Age {
-	if len(f.Entries) == 0 {
-		return nil
+func (m Memory) Ages(f File) []Age { return m.updateAges(f, nil) }
+
+// updateAges returns the age of each of f's entries, and stores those that it had to
+// work out, and those of the entries that are being added to f. A failure to store
+// them is no error: without its age an entry is still whole.
+func (m Memory) updateAges(f File, added []string) []Age {
+	known, lines := m.readAges(f)
+	mode := os.O_APPEND
+	if lines == 0 {
+		known = m.agesInHistory(f)
 	}
-	known, stored := m.loadAges(f)
-	if !stored {
-		m.saveAges(f, known) // reading the history takes some milliseconds, so it is done once
+	if lines == 0 || len(added) > 0 && lines > maxAgeLines+len(f.Entries) {
+		mode = os.O_TRUNC
 	}
+	var unstored []byte
+	store := func(hash string, age Age) { unstored = fmt.Appendln(unstored, hash, age.Saved.Unix(), age.OrEarlier) }
+	info, statErr := os.Stat(f.Path)
 	list := make([]Age, len(f.Entries))
 	for i, entry := range f.Entries {
-		list[i] = known[hashOf(entry)]
+		hash := hashOf(entry)
+		age, dated := known[hash]
+		if !dated && statErr == nil {
+			age = Age{Saved: info.ModTime(), OrEarlier: true}
+		}
+		if !dated || mode == os.O_TRUNC {
+			store(hash, age)
+		}
+		list[i] = age
+	}
+	for _, entry := range added {
+		store(hashOf(entry), Age{Saved: m.env.Now()})
+	}
+	if len(unstored) == 0 {
+		return list
+	}
+	if file, err := os.OpenFile(m.agesFile(f), os.O_WRONLY|os.O_CREATE|mode, 0o600); err == nil {
+		_, _ = file.Write(unstored)
+		_ = file.Close()
 	}
 	return list
 }

@@ -49,18 +49,18 @@ func folderName(dir string, n int) string {
 	return fmt.Sprintf("%s-%x", page.Slug(filepath.Base(dir), 40, "project"), sum[:6])
 }
 
-// Register records the project, and that its memory is its own, so that both are
+// Register records the project and the name of its memory folder, so that both are
 // recognised after a move. It writes only if something is new.
 func (m Memory) Register(ctx context.Context) error {
 	if m.project.Root == "" {
 		return nil
 	}
-	registry, err := project.LoadRegistry(m.env)
+	registry, err := project.LoadRegistryAround(m.env, m.project)
 	if err != nil {
 		return err
 	}
 	folder, err := m.folder(ctx, registry)
-	if err == nil && !gone(m.projectFile(folder)) {
+	if err == nil {
 		registry.SetMemory(m.project, folder)
 	}
 	return errors.Join(err, registry.Save(ctx))

@@ -6,6 +6,7 @@ package memory
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"smol/internal/config"
@@ -140,7 +141,8 @@ func (m Memory) Apply(ctx context.Context, target Target, ops []Operation, check
 		if err := p.Write(tx, e.Text); err != nil {
 			return err
 		}
-		m.dateEntries(f, after)
+		isOld := func(entry string) bool { return slices.Contains(f.Entries, entry) }
+		m.updateAges(f, slices.DeleteFunc(slices.Clone(after.Entries), isOld))
 		return nil
 	})
 	if err != nil {
@@ -156,7 +158,7 @@ func (m Memory) locate(ctx context.Context, target Target) (File, error) {
 	case target == Global, m.project.Root == "":
 		return File{Target: Global, Path: m.env.Data("memories", "MEMORY.md")}, nil
 	}
-	registry, err := project.LoadRegistry(m.env)
+	registry, err := project.LoadRegistryAround(m.env, m.project)
 	if err != nil {
 		return File{Target: Project}, err
 	}

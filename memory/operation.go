@@ -31,13 +31,14 @@ const replaceTakes = "content (the whole new entry) or new_text (for old_text al
 func (e entries) applyAll(ops []Operation, f File, check func(string) error) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(ops))
 	for i, op := range ops {
-		var err error
-		if outcomes[i], err = e.apply(op, check); err != nil {
-			if len(ops) > 1 {
-				err = fmt.Errorf("operation %d: %w", i+1, err)
-			}
+		outcome, err := e.apply(op, check)
+		if err != nil && len(ops) > 1 {
+			err = fmt.Errorf("operation %d: %w", i+1, err)
+		}
+		if err != nil {
 			return nil, err
 		}
+		outcomes[i] = outcome
 		// Each operation parses the whole text, so a list that only piles it up is stopped early.
 		if len(ops) > 1 && len(e.Text) > 32*max(f.Limit, f.Used) {
 			return nil, errors.New("these operations add many times the limit; nothing was saved. Keep only a few short facts")

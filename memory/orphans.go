@@ -54,14 +54,16 @@ func (m Memory) Orphans(ctx context.Context) ([]Orphan, error) {
 	return append(related, others...), err
 }
 
-// HasRelatedOrphan is a quick way to learn whether Orphans would list a related one.
-// It is meant for a project that has no memory.
-func (m Memory) HasRelatedOrphan() bool {
-	registry, _ := project.LoadRegistry(m.env) // reading the memory reports a fault in either file
+// HasRelatedOrphan reports whether Orphans lists a related one. It is quick where there is none.
+func (m Memory) HasRelatedOrphan(ctx context.Context) bool {
+	related := func(orphan Orphan) bool { return orphan.Related && m.countEntries(orphan.Name) > 0 }
+	registry, _ := project.LoadRegistryAround(m.env, m.project) // reading the memory reports a fault in either file
 	index, _ := m.readIndex(registry)
-	return slices.ContainsFunc(m.orphansIn(index, registry.Related(m.project)), func(orphan Orphan) bool {
-		return orphan.Related && m.countEntries(orphan.Name) > 0
-	})
+	if !slices.ContainsFunc(m.orphansIn(index, registry.Related(m.project)), related) {
+		return false
+	}
+	orphans, _ := m.Orphans(ctx) // only the whole registry knows which of the index's entries have an owner
+	return slices.ContainsFunc(orphans, related)
 }
 
 func (m Memory) orphansIn(ix index, missing []project.Missing) (orphans []Orphan) {
@@ -69,8 +71,8 @@ func (m Memory) orphansIn(ix index, missing []project.Missing) (orphans []Orphan
 		orphans = append(orphans, Orphan{Name: p.Memory, Path: p.Path, Related: p.Related})
 	}
 	for _, e := range ix {
-		if replaced := project.Key(e.root()) == project.Key(m.project.Root); replaced || e.isGone() {
-			related := filepath.Base(e.root()) == filepath.Base(m.project.Root)
+		related := filepath.Base(e.root()) == filepath.Base(m.project.Root)
+		if project.Key(e.root()) == project.Key(m.project.Root) || e.isGone() {
 			orphans = append(orphans, Orphan{Name: e.Folder, Path: e.root(), Related: related})
 		}
 	}

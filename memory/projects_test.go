@@ -140,14 +140,15 @@ func TestMemoryOfTheFirstReleaseIsNotAdoptedOnAGuess(t *testing.T) {
 	m.git("clone", "-q", "starter", "acme/api")
 	m.git("clone", "-q", "starter", "globex/api")
 	m.write(".smol/memories/projects/api-1/MEMORY.md", "Acme pays late")
-	m.write(".smol/memories/projects/index.json", fmt.Sprintf(`{"version": 1, "projects": [{"folder": "api-1", "dirs": [%q], "rootCommit": %q}]}`,
+	m.write(".smol/memories/projects/index.json", fmt.Sprintf(
+		`{"version": 1, "projects": [{"folder": "api-1", "dirs": [%q], "rootCommit": %q}]}`,
 		m.env.Expand("acme/api/.git"), m.git("-C", "starter", "rev-parse", "HEAD")))
 	m.move("acme/api", "old")
 	if got := m.start("globex/api"); len(got) > 0 {
 		t.Errorf("another clone has %q", got)
 	}
 	m.git("init", "-q", "acme/api")
-	if got := m.start("acme/api"); len(got) > 0 || !m.open("acme/api").HasRelatedOrphan() {
+	if got := m.start("acme/api"); len(got) > 0 || !m.open("acme/api").HasRelatedOrphan(t.Context()) {
 		t.Errorf("a stranger at the old path has %q, or is not told", got)
 	}
 	m.must(os.RemoveAll(m.env.Expand("acme/api")))

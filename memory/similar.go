@@ -46,14 +46,14 @@ func (m Memory) Notes(ctx context.Context) (notes []Note) {
 // Similar returns those of notes that are about the same thing as added, the
 // closest first. They may repeat it or contradict it: only words are compared.
 func Similar(notes []Note, added Note) []Note {
-	terms := words.Terms(added.Text)
+	counter := words.Counter{Terms: words.Terms(added.Text)}
 	scores := map[Note]float64{}
 	var similar []Note
 	for _, note := range notes {
 		if _, seen := scores[note]; seen || note == added {
 			continue
 		}
-		if score := similarity(terms, words.Terms(note.Text)); score >= minSimilarity {
+		if score := similarity(&counter, note.Text); score >= minSimilarity {
 			scores[note] = score
 			similar = append(similar, note)
 		}
@@ -62,17 +62,17 @@ func Similar(notes []Note, added Note) []Note {
 	return similar[:min(len(similar), maxSimilar)]
 }
 
-// similarity is the share of their words that two entries have in common. A short
-// entry also counts as similar to a long one that has nearly all its words.
-func similarity(a, b []string) float64 {
-	shared := 0
-	for _, term := range a {
-		if slices.Contains(b, term) {
-			shared++
-		}
+// similarity is the share of their words that an entry and one with the counter's terms have in
+// common. A short entry also counts as similar to a long one that has most of its words.
+func similarity(counter *words.Counter, entry string) float64 {
+	terms := counter.Terms
+	shared := counter.Count(entry)
+	if shared < 2 && 3*shared < len(terms) || shared == 0 { // too few, whatever the entry's length
+		return 0
 	}
-	score := 2 * float64(shared) / float64(max(len(a)+len(b), 1))
-	if shared >= 2 && 3*shared >= 2*min(len(a), len(b)) {
+	length := len(words.Terms(entry))
+	score := 2 * float64(shared) / float64(len(terms)+length)
+	if shared >= 2 && 3*shared >= 2*min(len(terms), length) {
 		return max(score, minSimilarity)
 	}
 	return score

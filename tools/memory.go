@@ -138,7 +138,7 @@ func (t *Tools) readMemory(ctx context.Context, m memory.Memory, a memoryArgs) (
 			continue
 		}
 		entries := strings.Join(t.withAges(m, f), memory.Delimiter)
-		if f.Target == memory.Project && entries == "" && m.HasRelatedOrphan() {
+		if f.Target == memory.Project && entries == "" && m.HasRelatedOrphan(ctx) {
 			entries = orphanHint
 		}
 		parts = append(parts, strings.TrimSpace("## "+t.usage(f)+"\n"+noteEncoding(entries)))

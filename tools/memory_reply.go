@@ -39,7 +39,7 @@ func (t *Tools) withAges(m memory.Memory, f memory.File) []string {
 func wordAge(age memory.Age, now time.Time) string {
 	days := int(now.Sub(age.Saved).Hours() / 24)
 	switch {
-	case age.Saved.IsZero(), days < 1 && age.OrEarlier:
+	case age.Saved.Unix() <= 0, days < 1 && age.OrEarlier:
 		return ""
 	case days < 1:
 		return " [saved today]"

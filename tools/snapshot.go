@@ -55,7 +55,7 @@ func (t *Tools) snapshot(limit int, includes func(memory.Target) bool) string {
 		if err != nil {
 			entries = []string{"[Unreadable, not empty. Tell the user: " + err.Error() + "]"}
 		}
-		if target == memory.Project && len(entries) == 0 && m.HasRelatedOrphan() {
+		if target == memory.Project && len(entries) == 0 && m.HasRelatedOrphan(context.Background()) {
 			entries = []string{orphanHint}
 		}
 		for i, entry := range entries {

@@ -128,7 +128,8 @@ var editedFiles = []struct {
 	},
 	{
 		"skill_manage", ".agents/skills/x/SKILL.md",
-		"---\nname: x # kept\ndescription: Is naïve\nmetadata:\n  created-by: smol\n---\nPort 80.\n", "---\nname: x # kept\ndescription: Is naïve\nmetadata:\n  created-by: smol\n---\nPort 81.\n",
+		"---\nname: x # kept\ndescription: Is naïve\nmetadata:\n  created-by: smol\n---\nPort 80.\n",
+		"---\nname: x # kept\ndescription: Is naïve\nmetadata:\n  created-by: smol\n---\nPort 81.\n",
 		[]string{"action", "list"}, []string{"action", "patch", "name", "x", "old_string", "80", "new_string", "81"},
 	},
 	{
@@ -245,14 +246,16 @@ func TestLimitsAreRefused(t *testing.T) {
 	d.must("skill_manage", "action", "write_file", "name", "x", "file_path", "a", "file_content", strings.Repeat("a", 1<<20))
 	before := d.files()
 	for want, call := range map[string][]string{
-		"limit of 1024":    {"skill_manage", "action", "edit", "name", "x", "description", strings.Repeat("é", 1025)},
-		"limit of 100000":  {"skill_manage", "action", "patch", "name", "x", "old_string", "\n\né", "new_string", "\n\néé"},
-		"at most 64":       {"skill_manage", "action", "create", "name", strings.Repeat("a", 65), "description", "d", "content", "c"},
-		"limit of 1 MiB":   {"skill_manage", "action", "patch", "name", "x", "file_path", "a", "old_string", "a", "new_string", strings.Repeat("b", 1<<20), "replace_all", "true"},
+		"limit of 1024":   {"skill_manage", "action", "edit", "name", "x", "description", strings.Repeat("é", 1025)},
+		"limit of 100000": {"skill_manage", "action", "patch", "name", "x", "old_string", "\n\né", "new_string", "\n\néé"},
+		"at most 64":      {"skill_manage", "action", "create", "name", strings.Repeat("a", 65), "description", "d", "content", "c"},
+		"limit of 1 MiB": {"skill_manage", "action", "patch", "name", "x", "file_path", "a",
+			"old_string", "a", "new_string", strings.Repeat("b", 1<<20), "replace_all", "true"},
 		"NUL character":    {"skill_manage", "action", "edit", "name", "x", "content", "split at \x00"},
 		"limit of 80":      {"smol_plan", "topic", strings.Repeat("a", 81), "content", "c"},
 		"limit of 1000000": {"smol_plan", "topic", "a", "content", strings.Repeat("c", 1_000_001)},
-		"limit of 500":     {"memory", "operations", "[" + strings.Repeat(`{"action":"add","content":"a"},`, 500) + `{"action":"add","content":"a"}]`},
+		"limit of 500": {"memory", "operations", "[" + strings.Repeat(`{"action":"add","content":"a"},`, 500) +
+			`{"action":"add","content":"a"}]`},
 	} {
 		if reply, failed := d.call(call[0], call[1:]...); !failed || !strings.Contains(reply, want) {
 			t.Errorf("want an error with %q, got %.200s", want, reply)
@@ -296,7 +299,8 @@ func TestSnapshotIsCutAtWholeEntries(t *testing.T) {
 		got := d.Snapshot(limit)
 		shown := strings.Count(got, "<")
 		note := text.Count(5-shown, "entry") + " did not fit: call memory with action=read]"
-		if text.Len(got) > limit || !strings.HasPrefix(got, "# smol memory\n") || strings.Count(got, ">") != shown || got != whole && !strings.HasSuffix(got, note) {
+		if text.Len(got) > limit || !strings.HasPrefix(got, "# smol memory\n") || strings.Count(got, ">") != shown ||
+			got != whole && !strings.HasSuffix(got, note) {
 			t.Fatalf("with a limit of %d:\n%s", limit, got)
 		}
 	}

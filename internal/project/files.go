@@ -102,12 +102,14 @@ func (l *lister) list(ctx context.Context, dir string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	var err error
 	if ok {
 		paths = slices.DeleteFunc(paths, func(p string) bool { return !l.wanted(p) })
 		l.room -= len(paths)
-	} else if paths, err = l.walk(ctx, dir, l.startRules(dir), nil); err != nil {
-		return err
+	} else {
+		var err error
+		if paths, err = l.walk(ctx, dir, l.startRules(dir), nil); err != nil {
+			return err
+		}
 	}
 	if l.room < 0 {
 		return ErrTooManyFiles
@@ -136,7 +138,7 @@ func (l *lister) askGit(ctx context.Context, dir string) (paths []string, ok boo
 	args := []string{"ls-files", "-zco", "--exclude-standard"}
 	top := l.isRepository(dir)
 	for _, pattern := range l.filter.Exclude {
-		// Spares git the walk through a folder that we would drop. Only a bare name means the same in every repository.
+		// Excluding a folder here spares git the walk through it. Only a bare name means the same in every repository.
 		if name, isDir := strings.CutSuffix(pattern, "/"); top && isDir && !strings.ContainsAny(name, "/!") {
 			args = append(args, "--exclude="+pattern)
 		}
@@ -147,8 +149,8 @@ func (l *lister) askGit(ctx context.Context, dir string) (paths []string, ok boo
 		return nil, false
 	}
 	for entry := range strings.SplitSeq(string(out), "\x00") {
-		if entry = strings.TrimSuffix(entry, "/"); entry != "" {
-			paths = append(paths, join(dir, entry))
+		if entry != "" {
+			paths = append(paths, join(dir, strings.TrimSuffix(entry, "/")))
 		}
 	}
 	return paths, true

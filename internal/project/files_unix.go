@@ -8,7 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Lstat describes a file without following a link. It goes past package os, which does not expose the time of a file's last change.
+// Lstat describes a file without following a link. It bypasses package os,
+// which does not expose the time of a file's last change.
 func Lstat(name string) (File, error) {
 	var st unix.Stat_t
 	if err := unix.Lstat(name, &st); err != nil {

@@ -53,7 +53,8 @@ func (l *lister) walk(ctx context.Context, dir string, rules ignoreRules, paths 
 				}
 			}
 		case l.wanted(p):
-			if l.room--; l.room < 0 {
+			l.room--
+			if l.room < 0 {
 				return nil, ErrTooManyFiles
 			}
 			paths = append(paths, p)

@@ -30,11 +30,16 @@ func (r *Registry) Observe(folders ...string) {
 
 // observe is Observe for one project. It returns the project's record.
 func (r *Registry) observe(p Project) (known *record) {
+	if r.latest.record != nil && r.latest.project == p {
+		return r.latest.record
+	}
 	r.update(func(in *Registry) {
-		if found := in.identify(p); in == r {
+		found := in.identify(p)
+		if in == r { // and not the registry that Save repeats this on
 			known = found
 		}
 	})
+	r.latest = observation{p, known}
 	return known
 }
 

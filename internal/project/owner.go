@@ -7,6 +7,9 @@ func (r *Registry) MemoryOf(p Project) string { return r.observe(p).Memory }
 
 // SetMemory gives p the memory folder of that name, unless p has one or the name is taken.
 func (r *Registry) SetMemory(p Project, name string) {
+	if r.MemoryOf(p) != "" {
+		return
+	}
 	r.update(func(r *Registry) {
 		if known := r.identify(p); known.Memory == "" && !r.HasMemory(name) {
 			known.Memory = name
@@ -22,7 +25,7 @@ func (r *Registry) memoryOwner(name string) *record {
 	return r.find(func(known *record) bool { return known.Memory == name })
 }
 
-// A Missing project has memory, and is not where it was last seen. It may have
+// A Missing project has a memory folder, and is not where it was last seen. It may have
 // been deleted, or moved and not opened since.
 type Missing struct {
 	Memory string

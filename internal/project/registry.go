@@ -2,10 +2,14 @@ package project
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
 	"smol/internal/safefile"
@@ -25,7 +29,14 @@ type Registry struct {
 
 	unsaved []func(*Registry) // the changes since loading, to be made again on the file as it is then
 	changed bool
+	latest  observation
 	places  map[string][]owned // by the Key of their path; nil until it is needed
+}
+
+// An observation saves looking at the same project twice in a row.
+type observation struct {
+	project Project
+	record  *record
 }
 
 // A record is one project: a repository with all its worktrees, or a folder outside any.
@@ -62,6 +73,32 @@ func LoadRegistry(env config.Env) (*Registry, error) {
 		return r, err
 	}
 	return r, r.decode(data)
+}
+
+// LoadRegistryAround is [LoadRegistry] for questions about p's memory alone. If p is
+// recorded as it is now and has a memory folder, only p and the projects that may be
+// [Registry.Related] to it are decoded. With 1,000 projects that saves a server's start 3 ms.
+func LoadRegistryAround(env config.Env, p Project) (*Registry, error) {
+	root, gitDir := p.mainFolder()
+	now := takeFingerprint(root, gitDir)
+	quotedRoot, _ := json.Marshal(root) // a string always encodes
+	kinship := cmp.Or(now.Origin, fmt.Sprint(`"created":`, now.Created))
+	data, _ := registryFile(env).Read() // LoadRegistry reports a failure
+	stored := gjson.ParseBytes(data)
+	r := &Registry{env: env, home: p.home}
+	for _, raw := range stored.Get("projects").ForEach {
+		if !strings.Contains(raw.Raw, string(quotedRoot)) && !strings.Contains(raw.Raw, kinship) {
+			continue
+		}
+		known := &record{}
+		if err := json.Unmarshal([]byte(raw.Raw), known); err == nil && len(known.Places) > 0 {
+			r.records = append(r.records, known)
+		}
+	}
+	if stored.Get("version").Int() == registryVersion && r.MemoryOf(p) != "" && len(r.unsaved) == 0 {
+		return r, nil
+	}
+	return LoadRegistry(env)
 }
 
 // Remember records the projects that hold these folders, so that they are recognised after a move.
@@ -102,6 +139,7 @@ func (r *Registry) update(change func(*Registry)) {
 	if r.changed {
 		r.unsaved = append(r.unsaved, change)
 		r.places = nil
+		r.latest = observation{}
 	}
 }
 

@@ -193,9 +193,14 @@ func BenchmarkRegistry(b *testing.B) {
 			remember(b)
 		}
 	})
+	r, _ := LoadRegistry(env)
+	r.SetMemory(p, "mine")
+	if err := r.Save(b.Context()); err != nil {
+		b.Fatal(err)
+	}
 	b.Run("memory", func(b *testing.B) {
 		for b.Loop() {
-			r, _ := LoadRegistry(env)
+			r, _ := LoadRegistryAround(env, p)
 			r.MemoryOf(p)
 		}
 	})

@@ -49,11 +49,12 @@ func (s Store) reverse(tx *Tx, r Record) error {
 	present := make([]*State, len(r.Steps))
 	edited := "" // a file that is neither as r found it nor as r left it
 	for i, step := range r.Steps {
-		var err error
-		if present[i], err = step.load(defaultLimit); err != nil {
+		now, err := step.load(defaultLimit)
+		if err != nil {
 			return err
 		}
-		if step.isFile() && !present[i].same(step.After) && !present[i].same(step.Before) {
+		present[i] = now
+		if step.isFile() && !now.same(step.After) && !now.same(step.Before) {
 			edited = step.Path
 		}
 	}

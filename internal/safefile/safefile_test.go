@@ -176,7 +176,8 @@ func TestAChangeThatWasCutShortIsSettled(t *testing.T) {
 	must(t, errors.Join(tx.Write(done, []byte("new")), tx.Write(undone, []byte("new"))))
 	_, saved, err := s.savePending(Record{Version: recordVersion, Steps: tx.steps})
 	must(t, err)
-	must(t, errors.Join(saved(), os.WriteFile(done.Path, []byte("new"), 0o600), os.WriteFile(filepath.Join(dir, s.temp()), []byte("ne"), 0o600)))
+	must(t, errors.Join(saved(), os.WriteFile(done.Path, []byte("new"), 0o600)))
+	must(t, os.WriteFile(filepath.Join(dir, s.temp()), []byte("ne"), 0o600))
 
 	r, err := s.Undo(t.Context(), 0)
 	must(t, err)
@@ -234,4 +235,17 @@ func TestWithoutAHistoryNothingIsWritten(t *testing.T) {
 	if files, _ := os.ReadDir(dir); len(files) > 0 {
 		t.Errorf("the project holds %v", files)
 	}
+}
+
+// Windows refuses to replace a file that is open.
+func TestAWriteOutlastsAReader(t *testing.T) {
+	s, dir := setup(t)
+	f := File{Path: filepath.Join(dir, "a")}
+	must(t, write(t.Context(), s, f, "old"))
+	reader, err := os.Open(f.Path)
+	must(t, err)
+	closed := make(chan error)
+	time.AfterFunc(20*time.Millisecond, func() { closed <- reader.Close() })
+	must(t, errors.Join(write(t.Context(), s, f, "new"), <-closed))
+	holds(t, f.Path, "new")
 }

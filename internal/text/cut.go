@@ -1,3 +1,5 @@
+// Package text cuts text to a budget, and makes it safe for a terminal, a model
+// or a shell. Lengths and offsets count Unicode code points.
 package text
 
 import (
@@ -24,7 +26,8 @@ func Split(s string, n int) (head, rest string) {
 func Clip(s string, n int) string {
 	if _, rest := Split(s, n); rest == "" {
 		return s
-	} else if n <= 0 {
+	}
+	if n <= 0 {
 		return ""
 	}
 	head, _ := Split(s, n-1)
@@ -33,6 +36,7 @@ func Clip(s string, n int) string {
 
 // OneLine joins the words of s with single spaces.
 func OneLine(s string) string {
+	// Plain ASCII with single spaces is returned as it is, with no allocation.
 	for i, r := range s {
 		if r > '~' || r < ' ' || r == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' ') {
 			return strings.Join(strings.Fields(s), " ")

@@ -49,7 +49,6 @@ func TestWording(t *testing.T) {
 		{Clip("abc", 0), ""},
 		{Count(1, "entry") + Count(2, "entry") + Count(0, "match"), "1 entry2 entries0 matches"},
 		{Page("abc", 9, 100), "[nothing at offset 9: the text has 3 characters]"},
-		{Decode([]byte("\ufeffna\xefve")), "na\xefve"},
 		{Printable("\x1b[31mred\x1b[0m\x1b]52;c;eA==\a\r\n\tok\u009b\u202e\x1b"), "red\n\tok"},
 	} {
 		if c[0] != c[1] {

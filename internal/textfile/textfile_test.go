@@ -33,6 +33,12 @@ func TestAnAppendKeepsEveryOtherByte(t *testing.T) {
 	}
 }
 
+func TestDecodeGuessesNothing(t *testing.T) {
+	if got := textfile.Decode([]byte("\ufeffna\xefve")); got != "na\xefve" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAnEditThatWouldDamageIsRefused(t *testing.T) {
 	for saved, cause := range map[string]string{"\xff\xfea\x00\x00\xd8": "damaged UTF-16", "caf\xe9": "not UTF-8"} {
 		file := textfile.Parse([]byte(saved))

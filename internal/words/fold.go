@@ -22,7 +22,11 @@ const (
 
 var ascii = func() (table [256]class) {
 	for c := range 26 {
-		table['a'+c], table['A'+c], table['0'+c%10] = lower, upper, digit
+		table['a'+c] = lower
+		table['A'+c] = upper
+	}
+	for c := range 10 {
+		table['0'+c] = digit
 	}
 	table['_'] = underscore
 	return table

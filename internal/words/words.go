@@ -48,6 +48,7 @@ func (s *Splitter) Split(text string) iter.Seq[Word] {
 
 // identifier yields the word at start with its parts, and returns where to go on.
 func (s *Splitter) identifier(text string, start int, yield func(Word) bool) int {
+	// Most words are plain lower-case ASCII, and need no folding and have no parts.
 	end := start
 	for end < len(text) && (ascii[text[end]] == lower || ascii[text[end]] == digit) {
 		end++
@@ -64,7 +65,8 @@ func (s *Splitter) identifier(text string, start int, yield func(Word) bool) int
 		if kind == space || kind == ideograph {
 			break
 		}
-		if i += size; kind != underscore {
+		i += size
+		if kind != underscore {
 			end = i
 		}
 	}
@@ -91,7 +93,8 @@ func partEnd(name string, from int) int {
 	before, size := classAt(name, from)
 	for i := from + size; i < len(name); i += size {
 		var kind class
-		switch kind, size = classAt(name, i); kind {
+		kind, size = classAt(name, i)
+		switch kind {
 		case underscore:
 			return i
 		case mark:

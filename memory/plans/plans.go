@@ -113,10 +113,11 @@ func (ps Plans) List(ctx context.Context) ([]Plan, error) {
 	defer release()
 	list := make([]Plan, len(names))
 	err = parallel.Each(ctx, len(names), func(i int) error {
-		var err error
-		if list[i], err = ps.load(names[i]); err != nil {
-			list[i].Problem = err.Error()
+		p, err := ps.load(names[i])
+		if err != nil {
+			p.Problem = err.Error()
 		}
+		list[i] = p
 		return nil
 	})
 	return list, err

@@ -2,6 +2,7 @@ package skills
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"smol/internal/host"
+	"smol/internal/parallel"
 	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/memory/internal/page"
@@ -83,13 +85,16 @@ func (s Skills) load(scope string, dir safefile.File) (Skill, bool) {
 		info, err := os.Stat(dir.Path)
 		return sk, err == nil && info.IsDir()
 	}
+	if !sk.source.Exists {
+		return sk, false
+	}
 	sk.doc, err = parseDocument(sk.source.Text)
 	sk.Name = cmp.Or(text.Clip(text.OneLine(sk.doc.Name), MaxName), sk.Name)
 	sk.Description = text.OneLine(sk.doc.Description)
 	// A clone could link a marked skill to any folder of the project.
 	inOwnFolder := filepath.Dir(dir.Path) == s.ownFolder(scope).Path && (scope == User || !isLink(dir.Path))
 	sk.Writable = err == nil && sk.doc.ours() && inOwnFolder && sk.Name == filepath.Base(dir.Path)
-	return sk, sk.source.Exists
+	return sk, true
 }
 
 func isLink(path string) bool {
@@ -104,17 +109,27 @@ func (s Skills) search(scope string, folder safefile.File, visited map[string]bo
 	level := subfolders(folder, entries, visited)
 	var found []Skill
 	for depth, seen := 1, 0; depth <= maxDepth && seen < maxFolders; depth++ {
-		var next []safefile.File
-		for _, dir := range level[:min(len(level), maxFolders-seen)] {
-			seen++
-			sk, ok := s.load(scope, dir)
+		level = level[:min(len(level), maxFolders-seen)]
+		seen += len(level)
+		loaded := make([]*Skill, len(level))
+		children := make([][]fs.DirEntry, len(level))
+		fault := parallel.Each(context.Background(), len(level), func(i int) error {
+			sk, ok := s.load(scope, level[i])
 			if ok {
-				found = append(found, sk)
+				loaded[i] = &sk
 			}
-			if sk.Problem == "" {
-				entries, _ := os.ReadDir(dir.Path) // load has checked the way there
-				next = append(next, subfolders(dir, entries, visited)...)
+			if sk.Problem == "" { // so the way there has been checked
+				children[i], _ = os.ReadDir(level[i].Path)
 			}
+			return nil
+		})
+		err = errors.Join(err, fault)
+		var next []safefile.File
+		for i, dir := range level {
+			if loaded[i] != nil {
+				found = append(found, *loaded[i])
+			}
+			next = append(next, subfolders(dir, children[i], visited)...)
 		}
 		level = next
 	}

@@ -65,12 +65,14 @@ func Undated(s string) string {
 // finalPunctuation ends a sentence, in several scripts.
 const finalPunctuation = ".,;:!?…。！？；，．।؟"
 
-// sameEntry reports whether two entries differ only in date, spacing, final
-// punctuation and the letter case of their prose.
-func sameEntry(a, b string) bool {
-	a, b = Undated(a), Undated(b)
-	prose := func(s string) string { return strings.TrimRight(page.Fold(s), " "+finalPunctuation) }
-	return prose(a) == prose(b) && slices.Equal(literals(a), literals(b))
+// sameAs returns a test for the entries that differ from entry only in date,
+// spacing, final punctuation and the letter case of their prose.
+func sameAs(entry string) func(Entry) bool {
+	prose := func(s string) string { return strings.TrimRight(page.Fold(Undated(s)), " "+finalPunctuation) }
+	wanted := prose(entry)
+	return func(other Entry) bool {
+		return prose(other.Text) == wanted && slices.Equal(literals(other.Text), literals(entry))
+	}
 }
 
 // literals returns the words of s in which every character counts: code in

@@ -1,7 +1,6 @@
 package wiki
 
 import (
-	"slices"
 	"strings"
 
 	"smol/internal/words"
@@ -39,24 +38,6 @@ func scorer(query string) (score func(string) int, full int) {
 		query = page.Fold(query) // only signs or small words, such as "&&"
 		return func(s string) int { return min(1, strings.Count(page.Fold(s), query)) }, 1
 	}
-	var splitter words.Splitter
-	found := make([]bool, len(terms))
-	return func(s string) int {
-		clear(found)
-		n := 0
-		for w := range splitter.Split(s) {
-			// Stemming keeps a word's first letter, and most words start like no term.
-			if !slices.ContainsFunc(terms, func(t string) bool { return t[0] == w.Text[0] }) {
-				continue
-			}
-			stem := string(words.Stem(w.Text))
-			for i, term := range terms {
-				if !found[i] && strings.HasPrefix(stem, term) {
-					found[i] = true
-					n++
-				}
-			}
-		}
-		return n
-	}, len(terms)
+	counter := words.Counter{Terms: terms, Prefixes: true}
+	return counter.Count, len(terms)
 }

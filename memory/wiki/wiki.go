@@ -95,7 +95,7 @@ func (w Wiki) Add(ctx context.Context, kind, entry string) (path string, added b
 		if last < 0 || entries[last].Text != line {
 			return fmt.Errorf("%s ends inside a comment or code block, which would hide the entry; nothing was saved. Close it", f.Path)
 		}
-		if slices.ContainsFunc(entries[:last], func(e Entry) bool { return sameEntry(e.Text, entry) }) {
+		if slices.ContainsFunc(entries[:last], sameAs(entry)) {
 			return nil
 		}
 		added = true
@@ -187,8 +187,9 @@ func (w Wiki) pick(kinds []string, part string) (Page, Entry, error) {
 	if err != nil {
 		return Page{}, Entry{}, err
 	}
+	isCopy := sameAs(entries[picked].Text)
 	for i, e := range entries {
-		if pages[i].Kind != pages[picked].Kind && i > picked && sameEntry(e.Text, entries[picked].Text) {
+		if pages[i].Kind != pages[picked].Kind && i > picked && isCopy(e) {
 			return Page{}, Entry{}, fmt.Errorf("that entry is in both %s and %s; nothing was changed. Pass kind",
 				pages[picked].Kind, pages[i].Kind)
 		}
