@@ -72,6 +72,7 @@ func (d *doctor) checkPaths(ctx context.Context, folder string) project.Project 
 			d.add(Fine, "%s: %s, %s", target, d.env.Tilde(file.Path), text.Count(len(file.Entries), "entry"))
 		}
 	}
+	d.checkNotes(ctx, p)
 	if _, err := workflow.ProjectRoles(p.Root); err != nil {
 		d.add(Fault, "%v", err)
 	}

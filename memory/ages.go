@@ -33,7 +33,6 @@ type Age struct {
 type ages map[string]Age
 
 func hashOf(s string) string {
-	return
 	sum := sha256.Sum256([]byte(s))
 	return hex.EncodeToString(sum[:8])
 }

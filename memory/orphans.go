@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"smol/internal/config"
 	"smol/internal/project"
 	"smol/internal/safefile"
+	"smol/internal/text"
 	"smol/memory/internal/page"
 )
 
@@ -19,6 +21,15 @@ type Orphan struct {
 	Path    string // where its project was; empty if that is not known
 	Related bool   // it may be this project's: the two have one path, name or origin
 	Entries int
+}
+
+// Describe words an orphan for a person.
+func (o Orphan) Describe(env config.Env) string {
+	from := "a project not opened with this release"
+	if o.Path != "" {
+		from = env.Tilde(o.Path)
+	}
+	return text.Count(o.Entries, "entry") + " from " + from
 }
 
 // Orphans lists the orphans that have entries, the related ones first.

@@ -82,6 +82,7 @@ func (t *Tools) callMemory(ctx context.Context, a memoryArgs) (string, error) {
 		return "", errors.New("pass operations, or one action with its text, but not both; nothing was changed")
 	case len(ops) > 0:
 	case a.Action == "read", a.Action == "" && !single:
+		_ = m.Register(ctx) // the read reports what is wrong
 		return t.readMemory(ctx, m, a)
 	case a.Action == "" && a.OldText != "":
 		return "", errors.New("old_text needs an action, replace or remove; nothing was changed")

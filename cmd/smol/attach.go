@@ -9,7 +9,6 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/project"
-	"smol/internal/text"
 	"smol/memory"
 )
 
@@ -36,7 +35,7 @@ list the memories whose projects are gone. NAME may also be the old path.`,
 			if err != nil {
 				return err
 			}
-			return say(cmd, fmt.Sprintf("Attached %s to %s.", describeOrphan(env, orphan), env.Tilde(p.Root)))
+			return say(cmd, fmt.Sprintf("Attached %s to %s.", orphan.Describe(env), env.Tilde(p.Root)))
 		},
 	}
 	projectFlag(cmd, &folder)
@@ -50,15 +49,7 @@ func listOrphans(cmd *cobra.Command, env config.Env, m memory.Memory) error {
 	}
 	var lines []string
 	for _, orphan := range orphans {
-		lines = append(lines, orphan.Name+"  "+describeOrphan(env, orphan))
+		lines = append(lines, orphan.Name+"  "+orphan.Describe(env))
 	}
 	return say(cmd, cmp.Or(strings.Join(lines, "\n"), "Every memory has its project."))
-}
-
-func describeOrphan(env config.Env, orphan memory.Orphan) string {
-	from := "a project not opened with this release"
-	if orphan.Path != "" {
-		from = env.Tilde(orphan.Path)
-	}
-	return text.Count(orphan.Entries, "entry") + " from " + from
 }
