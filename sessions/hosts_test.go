@@ -33,7 +33,8 @@ func TestRecordedStores(t *testing.T) {
 			h.recorded(store)
 			before := h.hostFiles()
 			hits := h.hits(Query{Text: `"FAIL: TestCheckout"`})
-			if len(hits) != 1 || hits[0].Project != "/home/dev/shop" || !strings.HasPrefix(store, hits[0].Host) || hits[0].Time.Year() != 2027 {
+			if len(hits) != 1 || hits[0].Project != "/home/dev/shop" || !strings.HasPrefix(store, hits[0].Host) ||
+				hits[0].Time.Year() != 2027 {
 				t.Fatalf("hits: %+v", hits)
 			}
 			story := h.story(hits[0].ID)
@@ -83,7 +84,8 @@ func TestEachRecordedStoreGivesItsWholeStoryOnce(t *testing.T) {
 			"assistant: It was float drift", "user: Is the echidna discount affected?\n",
 		} {
 			isLacking := slices.ContainsFunc(strings.Fields(lacking), func(word string) bool { return strings.Contains(once, word) })
-			if !isLacking && !slices.ContainsFunc(strings.Split(once, "|"), func(form string) bool { return strings.Count(story, form) == 1 }) {
+			if !isLacking && !slices.ContainsFunc(strings.Split(once, "|"),
+				func(form string) bool { return strings.Count(story, form) == 1 }) {
 				t.Errorf("%q is not there once in %s's:\n%s", once, host, story)
 			}
 		}
@@ -118,7 +120,8 @@ func TestOlderAndRelatedFormats(t *testing.T) {
 		return response(object{"type": "message", "role": role, "content": []object{{"text": text}}})
 	}
 	h.write(".codex/sessions/2025/09/01/rollout-a.jsonl", line(object{"type": "session_meta", "payload": object{"id": "codex"}}),
-		message("developer", "rules"), message("user", "<environment_context><cwd>/w</cwd></environment_context>"), message("user", "ask"),
+		message("developer", "rules"), message("user", "<environment_context><cwd>/w</cwd></environment_context>"),
+		message("user", "ask"),
 		line(object{"type": "event_msg", "payload": object{"type": "user_message", "message": "ask"}}),
 		response(object{"type": "function_call", "name": "shell", "call_id": "1", "arguments": `{"command":["make","all"]}`}),
 		response(object{"type": "function_call_output", "call_id": "1", "output": `{"output":"broke","metadata":{"exit_code":2}}`}),
@@ -140,25 +143,31 @@ func TestOlderAndRelatedFormats(t *testing.T) {
 	for id, file := range map[string]string{"pi": ".pi/agent", "smolt": ".smolt/agent", "smol": ".smol/agent"} {
 		h.write(file+"/sessions/--w--/2027_"+id+".jsonl", line(object{"type": "session", "id": id, "cwd": "/w"}),
 			entry(object{"role": "user", "content": "ask"}), entry(object{"role": "hookMessage", "content": "injected"}),
-			entry(object{"role": "assistant", "content": []object{{"type": "toolCall", "name": "shell", "arguments": object{"command": "make all"}}}}),
+			entry(object{"role": "assistant", "content": []object{{"type": "toolCall", "name": "shell",
+				"arguments": object{"command": "make all"}}}}),
 			entry(object{"role": "toolResult", "content": []object{{"text": "broke"}}, "isError": true}),
 			entry(object{"role": "assistant", "content": []object{{"type": "text", "text": "told"}}}))
 	}
 	for _, hit := range h.hits(Query{}) {
-		if got := h.story(hit.ID); got != "user: ask\ncall: shell make all\nfailed output: broke\nassistant: told\n" || hit.Host != hit.ID || hit.Project != "/w" {
+		if got := h.story(hit.ID); got != "user: ask\ncall: shell make all\nfailed output: broke\nassistant: told\n" ||
+			hit.Host != hit.ID || hit.Project != "/w" {
 			t.Errorf("%+v:\n%s", hit, got)
 		}
 	}
-	h.write(".codex/sessions/2025/08/20/rollout-b.jsonl", line(object{"id": "first", "timestamp": epoch}), line(object{"record_type": "state"}),
-		bare("# AGENTS.md instructions for /w", "<environment_context>\nCurrent working directory: /w\nApproval policy: never\n</environment_context>"),
-		bare("<image name=[Image #1]>", "", "</image>", "picture"), line(object{"type": "event_msg", "payload": object{"type": "user_message", "message": "picture"}}),
+	h.write(".codex/sessions/2025/08/20/rollout-b.jsonl", line(object{"id": "first", "timestamp": epoch}),
+		line(object{"record_type": "state"}),
+		bare("# AGENTS.md instructions for /w",
+			"<environment_context>\nCurrent working directory: /w\nApproval policy: never\n</environment_context>"),
+		bare("<image name=[Image #1]>", "", "</image>", "picture"),
+		line(object{"type": "event_msg", "payload": object{"type": "user_message", "message": "picture"}}),
 		bare("<skill>\nbody\n</skill>"))
 	if hits := h.hits(Query{Text: "picture"}); len(hits) != 1 || hits[0].Project != "/w" || h.story("first") != "user: picture\n" {
 		t.Errorf("%+v:\n%s", hits, h.story("first"))
 	}
 	h.finds("broke", "codex", "gemini", "pi", "smol", "smolt")
 	h.write(".smol/agent/sessions/--w--/2027_smol/2028_sub.jsonl", line(object{"type": "session", "id": "sub", "parentSession": "x"}),
-		entry(object{"role": "user", "content": "delegated"}), entry(object{"role": "assistant", "content": []object{{"type": "toolCall", "id": "1", "name": "memory"}}}),
+		entry(object{"role": "user", "content": "delegated"}),
+		entry(object{"role": "assistant", "content": []object{{"type": "toolCall", "id": "1", "name": "memory"}}}),
 		entry(object{"role": "toolResult", "toolCallId": "1", "content": "echo"}))
 	h.finds("delegated", "smol")
 	h.finds("echo")
@@ -217,13 +226,15 @@ func TestOpencodeUpdatesPartsInPlace(t *testing.T) {
 	part := func(tool, state string) string {
 		return `{"type":"tool","tool":"` + tool + `","callID":"c","state":` + state + `}`
 	}
-	h.change(opencodeDB, `INSERT INTO message VALUES ('m', ?1, 1798873000000, 1, '{"role":"assistant"}'); INSERT INTO part VALUES ('p', 'm', ?1, 1, 1, ?2)`,
+	h.change(opencodeDB, `INSERT INTO message VALUES ('m', ?1, 1798873000000, 1, '{"role":"assistant"}');
+		INSERT INTO part VALUES ('p', 'm', ?1, 1, 1, ?2)`,
 		id, part("smol_session_search", `{"status":"running","input":{"query":"still there"}}`))
 	h.finds("still there")
 	h.write(".local/share/opencode/tool-output/tool_1", "all of it")
 	h.change(opencodeDB, `UPDATE part SET time_updated = 2, data = ? WHERE id = 'p'`,
 		part("bash", `{"status":"completed","input":{"command":"ls"},"output":"cut","metadata":{"outputPath":"/x/tool_1"}}`))
-	if got := h.story(id); !strings.Contains(got, "Still here after compaction.\ncall: bash ls\noutput: all of it\n") || len(got) != len(before)+32 {
+	if got := h.story(id); !strings.Contains(got, "Still here after compaction.\ncall: bash ls\noutput: all of it\n") ||
+		len(got) != len(before)+32 {
 		t.Errorf("story:\n%s", got)
 	}
 	h.change(opencodeDB, `UPDATE part SET time_updated = 3, data = replace(data, 'Fill the', 'Quokka') WHERE data LIKE '%Fill the%'`)
@@ -235,7 +246,8 @@ func TestOpencodeClearsAwayLongOutputAndUndoesTurns(t *testing.T) {
 	h.recorded("opencode")
 	const id, saved = "ses_d2ad2a345ffe4kVQZQAeJZY3Tv", ".local/share/opencode/tool-output/tool_1"
 	turn := func(name string, minute int, part string) {
-		h.change(opencodeDB, `INSERT INTO message VALUES (?1, ?2, 1798880000000 + ?3 * 60000, 1, '{"role":"assistant"}'); INSERT INTO part VALUES (?1, ?1, ?2, 1, 1, ?4)`,
+		h.change(opencodeDB, `INSERT INTO message VALUES (?1, ?2, 1798880000000 + ?3 * 60000, 1, '{"role":"assistant"}');
+			INSERT INTO part VALUES (?1, ?1, ?2, 1, 1, ?4)`,
 			name, id, minute, part)
 	}
 	h.write(saved, strings.Repeat("log ", maxPiece)+"quokka")

@@ -46,7 +46,15 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 }
 
 // commonTags are injected by many hosts, or by programs that drive any host, as Conductor does.
-var commonTags = []string{"system-reminder", "system_instruction"}
+var commonTags = []string{"system-reminder", "system_instruction", "system-instruction"}
+
+// withReviewComments moves what the user wrote on a diff in Conductor out of the instruction that Conductor wraps it in.
+func withReviewComments(prompt string) string {
+	if _, comments, found := strings.Cut(between(prompt, "system-instruction"), "\nComment #1:"); found {
+		return prompt + "\n\nComment #1:" + comments
+	}
+	return prompt
+}
 
 // withoutInjected removes the elements with one of the tags, or of commonTags, that begin a line.
 // An element in mid-line is being talked about.

@@ -108,7 +108,8 @@ func FuzzReaders(f *testing.F) {
 			f.Add(uint(len(places)), []byte(`[{"type":"text","text":"x","data":{"text":"x"}}]`))
 			places = append(places, path+"#"+column)
 		}
-		if strings.Contains(path, ".json") && !strings.Contains(path, "/storage/") || strings.HasSuffix(path, "prt_2d539b9a7001PhJjnSZb7NPxIT.json") {
+		isOneOfMany := strings.Contains(path, "/storage/") && !strings.Contains(path, "msg_2d539b37b001")
+		if strings.Contains(path, ".json") && !isOneOfMany {
 			f.Add(uint(len(places)), files[path][max(0, len(files[path])-8000):])
 			places = append(places, path)
 		}

@@ -32,6 +32,15 @@ func Headline(current, prompt string) string {
 	return current
 }
 
+// usefulTitle is for hosts that call a session by its first prompt until the user names it. It drops
+// such a title if it says nothing, so that the session gets its Headline.
+func usefulTitle(title string, namedByUser bool) string {
+	if namedByUser || saysSomething(title) {
+		return title
+	}
+	return ""
+}
+
 // saysSomething reports whether a text has two words that are more than stop words, as "hi", "181"
 // and "/review" have not. In scripts without spaces, four characters count as one more word.
 func saysSomething(text string) bool {

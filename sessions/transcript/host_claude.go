@@ -40,21 +40,30 @@ func claudeRetention(folder string) Retention {
 	return Retention{MaxAge: min(time.Duration(settings.CleanupPeriodDays), longestRetention/day) * day}
 }
 
-// claudeResults is the folder, beside a session's subagents, that holds its long outputs.
-const claudeResults = "tool-results"
+// What a session's folder holds beside its subagents.
+const (
+	claudeResults   = "tool-results" // a folder of long outputs
+	claudeTitleFile = "custom-title.json"
+)
 
 func listClaude(s *Store, projects string) {
 	s.prune = []string{claudeResults}
 	folders := map[string]*claudeFolder{}
+	titleStamps := map[string]string{} // by a session's folder, which the walk meets before its file
 	s.walk(projects, 5, func(path string, info fs.FileInfo) {
 		dir := filepath.Dir(path)
+		if strings.HasSuffix(path, claudeTitleFile) {
+			titleStamps[dir] = stamp(info)
+			return
+		}
 		if folders[dir] == nil {
 			folders[dir] = &claudeFolder{}
 		}
 		folder := folders[dir]
 		folder.files = append(folder.files, path)
-		s.addLog(path, info, func(r *reader) error { return readClaude(r, projects, folder) })
-	}, ".jsonl")
+		source := s.addLog(path, info, func(r *reader) error { return readClaude(r, projects, folder) })
+		source.Stamp += titleStamps[strings.TrimSuffix(path, ".jsonl")]
+	}, ".jsonl", claudeTitleFile)
 }
 
 // A claudeFolder holds the transcripts of one project. Versions up to 2.1 wrote the title of a session
@@ -90,7 +99,8 @@ const (
 )
 
 type claudeState struct {
-	TitleSource int `json:"titleSource,omitempty"`
+	TitleSource int  `json:"titleSource,omitempty"`
+	Helper      bool `json:"helper,omitempty"` // Claude Code started this subagent for its own purposes
 	// Queued holds the prompts that were typed while the model worked, and have not reached it yet.
 	Queued []queuedPrompt `json:"queued,omitempty"`
 	// Delivered holds the checksums of queued prompts that were read, and that a later record may repeat.
@@ -119,25 +129,42 @@ func readClaude(r *reader, projects string, folder *claudeFolder) error {
 		c.sessionFolder = filepath.Join(projects, session)
 		parent = filepath.Base(c.sessionFolder)
 	}
-	return r.lines(func(record gjson.Result) {
+	err := r.lines(func(record gjson.Result) {
 		if r.ID == "" {
-			r.ID, r.Parent = id, parent
-			if parent == "" {
+			c.begin(id, parent, record)
+			if r.Parent == "" {
 				c.summaries = folder.summaries()
 			}
 		}
-		if r.Parent == "" && strings.HasPrefix(id, "agent-") { // Older versions kept subagents beside their session.
-			r.Parent = record.Get("sessionId").Str
+		if !c.Helper {
+			c.record(record)
 		}
-		c.record(record)
 	})
+	if r.Parent == "" {
+		named, _ := readJSON(filepath.Join(c.sessionFolder, claudeTitleFile)) // Most sessions have none.
+		c.setTitle(userTitle, named.Get("customTitle").Str)
+	}
+	return err
+}
+
+// begin says whose transcript it is, given its first record.
+func (c *claudeReader) begin(id, parent string, first gjson.Result) {
+	c.ID, c.Parent = id, parent
+	if !strings.HasPrefix(id, "agent-") {
+		return
+	}
+	keepFirst(&c.Parent, first.Get("sessionId").Str) // Older versions kept subagents beside their session.
+	c.Helper = hasAnyPrefix(id, "agent-aprompt_suggestion", "agent-acompact") || textOf(first.Get("message.content")) == "Warmup"
+	if c.Helper {
+		c.skip(hostsOwn)
+	}
 }
 
 // A claudeRow is what matters of a record of the conversation.
 type claudeRow struct {
-	kind, uuid, time, origin string
-	message                  gjson.Result
-	meta, summary, apiError  bool
+	kind, uuid, time, origin           string
+	message                            gjson.Result
+	meta, summary, apiError, sidechain bool
 }
 
 // parse stops as soon as it knows enough, since the bulk of a record repeats its message.
@@ -164,6 +191,8 @@ func (c *claudeReader) parse(record gjson.Result) (row claudeRow) {
 			c.folder, hasFolder = value.Str, true
 		case "gitBranch":
 			c.onBranch(value.Str)
+		case "isSidechain":
+			row.sidechain = value.Bool()
 		case "isMeta":
 			row.meta = value.Bool()
 		case "isCompactSummary":
@@ -296,6 +325,7 @@ func (c *claudeReader) text(row claudeRow, text string) {
 		}
 	case row.summary:
 		c.say(Summary, text)
+	case row.sidechain && c.Parent == "": // The first versions kept a subagent in this file. Its call holds its task too.
 	default:
 		c.userText(row.origin, text)
 	}

@@ -20,7 +20,8 @@ func claudeQueue(operation, content string) string {
 }
 
 func TestClaudePromptsTypedInMidTurnAreReadOnce(t *testing.T) {
-	attached := line(object{"type": "attachment", "attachment": object{"type": "queued_command", "prompt": "attached", "commandMode": "prompt"}})
+	attached := line(object{"type": "attachment", "attachment": object{"type": "queued_command", "prompt": "attached",
+		"commandMode": "prompt"}})
 	records := []string{
 		claudeQueue("enqueue", "begin"), claudeQueue("dequeue", ""), claudeUser("begin"),
 		claudeQueue("enqueue", "<agent-notification>done</agent-notification>"),
@@ -52,10 +53,12 @@ func TestOnlyTypedWordsAreClaudePrompts(t *testing.T) {
 		claudeUser("<command-message>review</command-message>\n<command-name>/review</command-name>"),
 		claudeUser("<command-name>/context</command-name>\n<command-args></command-args>"),
 		claudeUser([]object{{"type": "tool_result", "content": refusal, "is_error": true}, {"type": "text", "text": "Tool loaded."}}),
+		line(object{"type": "user", "isSidechain": true, "message": object{"content": "a subagent's task"}}),
 		claudeUser("Operation stopped by hook: busy"),
 		line(object{"type": "user", "origin": object{"kind": "peer"}, "message": object{"content": "from another agent"}}),
 		line(object{"type": "assistant", "message": object{"model": "<synthetic>", "content": "No response requested."}}),
-		line(object{"type": "assistant", "isApiErrorMessage": true, "message": object{"model": "<synthetic>", "content": "API Error: 529"}}),
+		line(object{"type": "assistant", "isApiErrorMessage": true,
+			"message": object{"model": "<synthetic>", "content": "API Error: 529"}}),
 	)
 	h.only().tells(t, "user: why?", "user: what is <ide_selection>x</ide_selection>?", "user: /review",
 		"failed output: The user refused this call.", "user: use tabs", "output: from another agent", "failed output: API Error: 529")
@@ -71,12 +74,37 @@ func TestAClaudeTitleGoesToTheSessionThatItNames(t *testing.T) {
 	h.write(".claude/projects/p/c.jsonl", claudeAnswer("c"), summary("c"))
 	h.write(".claude/projects/p/d.jsonl", claudeAnswer("d"), line(object{"type": "custom-title", "customTitle": "Mine"}),
 		line(object{"type": "ai-title", "aiTitle": "The model's"}), summary("d"))
+	h.write(".claude/projects/p/e.jsonl", claudeAnswer("e"))
+	h.write(".claude/projects/p/e/custom-title.json", `{"customTitle": "Beside"}`)
 	var titles []string
 	for _, transcript := range h.read() {
 		titles = append(titles, transcript.Title)
 	}
-	if !slices.Equal(titles, []string{"About a", "", "About c", "Mine"}) {
+	if !slices.Equal(titles, []string{"About a", "", "About c", "Mine", "Beside"}) {
 		t.Errorf("titles: %q", titles)
+	}
+}
+
+func TestConductorsInstructionsAreDroppedAndTheUsersCommentsKept(t *testing.T) {
+	h := newHome(t)
+	h.write(claudeFile, claudeUser("<system-instruction>\nRename the branch.\n</system-instruction>\n\nfix it"),
+		claudeUser("<system-instruction>\nThe user has added a comment.\n\nComment #1: too long\n</system-instruction>\nand this"))
+	h.only().tells(t, "user: fix it", "user: and this\n\nComment #1: too long")
+}
+
+func TestClaudesOwnHelpersAreNoConversation(t *testing.T) {
+	for file, first := range map[string]string{
+		"s/subagents/agent-aprompt_suggestion-1": "[SUGGESTION MODE: Suggest what the user might type next]",
+		"s/subagents/agent-acompact-1":           "Summarise the conversation.",
+		"agent-1":                                "Warmup",
+	} {
+		h := newHome(t)
+		h.write(".claude/projects/p/"+file+".jsonl", claudeUser(first), claudeAnswer("ready"))
+		got := h.only()
+		got.tells(t)
+		if got.Skipped[hostsOwn] != 1 {
+			t.Errorf("%s: skipped %v", file, got.Skipped)
+		}
 	}
 }
 

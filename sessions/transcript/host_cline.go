@@ -44,7 +44,8 @@ func (c clineReader) read(aboutPath string) error {
 	about, _ := readJSON(aboutPath) // Without it the project is unknown.
 	c.ID, c.Project = chat.Get("sessionId").Str, about.Get("cwd").Str
 	if session := jsonName(aboutPath); filepath.Base(c.source.Name) == session+".messages.json" {
-		c.Parent, c.Title = chat.Get("origin.parentThreadId").Str, about.Get("metadata.title").Str
+		title := about.Get("metadata.title").Str
+		c.Parent, c.Title = chat.Get("origin.parentThreadId").Str, usefulTitle(title, title != about.Get("prompt").Str)
 	} else {
 		c.Parent = session
 	}

@@ -141,7 +141,7 @@ func (c codexReader) header(meta gjson.Result) {
 	purpose := argument(meta, "source.subagent.other source.subagent").Str
 	c.Helper = meta.Get("source.internal").Exists() || slices.Contains([]string{"guardian", "compact", "memory_consolidation"}, purpose)
 	if c.Helper {
-		c.skip("thread that the host ran for itself")
+		c.skip(hostsOwn)
 	}
 }
 

@@ -45,10 +45,13 @@ func readCopilot(r *reader) error {
 	if err := r.lines(copilotReader{r}.event); err != nil {
 		return err
 	}
-	var workspace struct{ Name, Summary, Cwd string }
+	var workspace struct {
+		Name, Summary, Cwd string
+		UserNamed          bool `yaml:"user_named"`
+	}
 	data, _ := textfile.ReadBytes(filepath.Join(filepath.Dir(r.source.Name), "workspace.yaml"), 1<<20)
 	_ = yaml.Unmarshal(data, &workspace) // Without that file the session has no title.
-	r.Title = cmp.Or(workspace.Name, workspace.Summary, r.Title)
+	r.Title = usefulTitle(cmp.Or(workspace.Name, workspace.Summary), workspace.UserNamed)
 	keepFirst(&r.Project, workspace.Cwd)
 	return nil
 }

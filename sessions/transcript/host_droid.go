@@ -34,12 +34,9 @@ func (d droidReader) record(record gjson.Result) {
 	d.at(record.Get("timestamp").Str)
 	switch kind := record.Get("type").Str; kind {
 	case "session_start":
-		d.describe(header{
-			id: record.Get("id").Str, parent: record.Get("callingSessionId").Str,
-			project: record.Get("cwd").Str, title: cmp.Or(record.Get("sessionTitle").Str, record.Get("title").Str),
-		})
-		if d.Title == "New Session" {
-			d.Title = ""
+		d.describe(header{id: record.Get("id").Str, parent: record.Get("callingSessionId").Str, project: record.Get("cwd").Str})
+		if title := cmp.Or(record.Get("sessionTitle").Str, record.Get("title").Str); title != "New Session" {
+			d.Title = usefulTitle(title, record.Get("isSessionTitleManuallySet").Bool())
 		}
 	case "message":
 		message := record.Get("message")

@@ -178,7 +178,7 @@ func (g *geminiReader) message(record gjson.Result) {
 		for _, thought := range record.Get("thoughts").ForEach {
 			g.say(Reasoning, thought.Get("subject").Str+"\n"+thought.Get("description").Str)
 		}
-		g.say(Answer, text)
+		g.answer(record.Get("content"))
 		for _, call := range record.Get("toolCalls").ForEach {
 			g.toolCall(call)
 		}
@@ -188,6 +188,17 @@ func (g *geminiReader) message(record gjson.Result) {
 	default:
 		g.unknown(kind)
 	}
+}
+
+// answer reads a text or a list of parts. Gemini CLI puts in words of its own for an answer that was stopped.
+func (g *geminiReader) answer(content gjson.Result) {
+	var texts []string
+	for _, part := range content.Array() {
+		if text := textOf(part); !part.Get("thought").Bool() && !strings.HasPrefix(text, "[The previous response was interrupted") {
+			texts = append(texts, text)
+		}
+	}
+	g.say(Answer, strings.Join(texts, "\n"))
 }
 
 // geminiRemarks begin what Gemini CLI itself says in the user's role.

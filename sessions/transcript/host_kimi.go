@@ -42,7 +42,7 @@ func readKimi(r *reader, folder, agent string) error {
 	if agent != "main" {
 		session.id, session.parent = session.id+"-"+agent, session.id
 	} else if title := state.Get("title").Str; title != "New Session" {
-		session.title = title
+		session.title = usefulTitle(title, state.Get("isCustomTitle").Bool())
 	}
 	return r.lines(func(record gjson.Result) {
 		r.describe(session)

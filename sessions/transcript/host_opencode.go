@@ -83,7 +83,7 @@ func (o opencodeReader) part(message, part gjson.Result) {
 	switch kind := part.Get("type").Str; kind {
 	case "text":
 		switch text := part.Get("text").Str; {
-		case part.Get("synthetic").Bool():
+		case part.Get("synthetic").Bool() || part.Get("ignored").Bool(): // from opencode or a plugin
 		case message.Get("role").Str == "user":
 			o.prompt(text)
 		case message.Get("summary").Type == gjson.True:

@@ -17,7 +17,8 @@ const (
 func TestRecordsThatTheRecordingsLack(t *testing.T) {
 	event := func(kind string, data object) string { return line(object{"type": kind, "data": data}) }
 	kimi := func(text string, origin object) string {
-		return line(object{"type": "context.append_message", "message": object{"role": "user", "content": []object{{"text": text}}, "origin": origin}})
+		return line(object{"type": "context.append_message",
+			"message": object{"role": "user", "content": []object{{"text": text}}, "origin": origin}})
 	}
 	parts := func(text string) object { return object{"parts": []object{{"text": text}}} }
 	for _, c := range []struct {
@@ -28,7 +29,8 @@ func TestRecordsThatTheRecordingsLack(t *testing.T) {
 		{file: ".copilot/session-state/old.jsonl", records: []string{
 			event("user.message", object{"content": "the skill's text", "source": "skill-pdf"}),
 			event("tool.user_requested", object{"toolCallId": "1", "toolName": "bash", "arguments": object{"command": "make"}}),
-			event("tool.execution_complete", object{"toolCallId": "1", "success": true, "result": object{"content": "<exited with exit code 2>"}}),
+			event("tool.execution_complete", object{"toolCallId": "1", "success": true,
+				"result": object{"content": "<exited with exit code 2>"}}),
 			event("session.compaction_complete", object{"summaryContent": "so far"}), event("session.error", object{"message": "quota"}),
 		}, want: []string{"call: bash make", "failed output: <exited with exit code 2>", "summary: so far", "failed output: quota"}},
 
@@ -43,18 +45,26 @@ func TestRecordsThatTheRecordingsLack(t *testing.T) {
 			line(object{"type": "user", "subtype": "mid_turn_user_message", "message": parts("[The user says] stop"),
 				"systemPayload": object{"displayText": "stop"}}),
 			line(object{"type": "user", "subtype": "goal_runtime", "message": parts("go on")}),
-			line(object{"type": "system", "subtype": "chat_compression", "systemPayload": object{"compressedHistory": []object{parts("stop")}}}),
+			line(object{"type": "system", "subtype": "chat_compression",
+				"systemPayload": object{"compressedHistory": []object{parts("stop")}}}),
 			line(object{"type": "system", "subtype": "chat_compression", "systemPayload": object{
 				"compressedHistory": []object{parts("so far\n\nResume the prior task using the summary above. Continue")}}}),
 			line(object{"type": "system", "subtype": "custom_title", "systemPayload": object{"customTitle": "Mine"}}),
 		}, want: []string{"user: stop", "summary: so far"}},
 
 		{file: ".factory/sessions/s.jsonl", records: []string{
-			line(object{"type": "session_start", "title": "New Session"}), line(object{"type": "compaction_state", "summaryText": "so far"}),
+			line(object{"type": "session_start", "title": "New Session"}),
+			line(object{"type": "compaction_state", "summaryText": "so far"}),
 		}, want: []string{"summary: so far"}},
 
+		{file: ".factory/sessions/greeting.jsonl", records: []string{line(object{"type": "session_start", "title": "hi"})}},
+		{file: ".factory/sessions/named.jsonl", title: "hi", records: []string{
+			line(object{"type": "session_start", "title": "hi", "isSessionTitleManuallySet": true}),
+		}},
+
 		{file: ".kimi-code/sessions/p/session_s/agents/main/wire.jsonl", records: []string{
-			kimi("the skill's text", object{"kind": "skill_activation", "trigger": "user-slash", "skillName": "release", "skillArgs": "1.2"}),
+			kimi("the skill's text", object{"kind": "skill_activation", "trigger": "user-slash", "skillName": "release",
+				"skillArgs": "1.2"}),
 			kimi("the skill's text", object{"kind": "skill_activation", "trigger": "model-tool"}),
 			kimi("<bash-input>\nmake &amp;&amp; ls\n</bash-input>", object{"kind": "shell_command", "phase": "input"}),
 			kimi("<bash-stdout></bash-stdout><bash-stderr>broke</bash-stderr>", object{"kind": "shell_command", "isError": true}),
@@ -66,8 +76,10 @@ func TestRecordsThatTheRecordingsLack(t *testing.T) {
 			{"message": object{"role": "user", "content": []object{{"type": "text", "text": "ask"}}}},
 			{"message": object{"role": "thinking", "content": "hmm"}},
 			{"message": object{"role": "assistant"}, "toolCallStates": []object{
-				{"toolCallId": "1", "toolCall": object{"function": object{"name": "memory"}}, "status": "done", "output": []object{{"content": "echo"}}},
-				{"toolCallId": "2", "toolCall": object{"function": object{"name": "Bash"}}, "status": "errored", "output": []object{{"content": "broke"}}},
+				{"toolCallId": "1", "toolCall": object{"function": object{"name": "memory"}}, "status": "done",
+					"output": []object{{"content": "echo"}}},
+				{"toolCallId": "2", "toolCall": object{"function": object{"name": "Bash"}}, "status": "errored",
+					"output": []object{{"content": "broke"}}},
 			}},
 			{"message": object{"role": "tool", "content": "broke"}},
 		}})}, want: []string{"summary: so far", "user: ask", "reasoning: hmm", "call: memory", "call: Bash", "failed output: broke"}},
@@ -101,7 +113,8 @@ func TestGooseCompaction(t *testing.T) {
 		{"user", "Is the echidna discount affected?", "true"}, {"assistant", "No.", "true"},
 	} {
 		h.execute(gooseDB, `INSERT INTO messages (session_id, role, content_json, created_timestamp, metadata_json)
-			VALUES ('20270102_1', ?, json_array(json_object('type', 'text', 'text', ?)), 1, '{"userVisible":' || ? || '}')`, m[0], m[1], m[2])
+			VALUES ('20270102_1', ?, json_array(json_object('type', 'text', 'text', ?)), 1,
+				'{"userVisible":' || ? || '}')`, m[0], m[1], m[2])
 	}
 	if got := h.read()[0].story(); got != before+"summary: so far\nassistant: No.\n" {
 		t.Errorf("story:\n%s", got)

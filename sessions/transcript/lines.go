@@ -20,8 +20,6 @@ import (
 // MaxRecord is the most bytes of one record, or of one file of saved output, that are read.
 const MaxRecord = 32 << 20
 
-const overLimit = "record over the size limit"
-
 var lineBuffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 512<<10) }}
 
 // lines hands each new record of the source, a JSON Lines file, to handle, with r.Offset at the

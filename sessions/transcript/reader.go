@@ -56,6 +56,9 @@ func (r *reader) say(kind Kind, text string) { r.add(Message{Kind: kind, Text: t
 func (r *reader) sayError(text string) { r.add(Message{Kind: Output, Text: text, Failed: true}) }
 
 func (r *reader) add(m Message) {
+	if m.Kind == Prompt {
+		m.Text = withReviewComments(m.Text)
+	}
 	if m.Kind == Prompt || m.Kind == Output {
 		m.Text = withoutSmol(m.Kind, withoutInjected(m.Text, r.format.injectedTags))
 	}
@@ -106,6 +109,12 @@ func (r *reader) atMillis(millis int64) {
 const (
 	maxReasons   = 20
 	maxReasonLen = 60
+)
+
+// Reasons for skipping that several formats share.
+const (
+	overLimit = "record over the size limit"
+	hostsOwn  = "transcript that the host made for itself"
 )
 
 func (r *reader) skip(reason string) {
