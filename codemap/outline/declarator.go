@@ -175,6 +175,7 @@ func (d *declarator) variable() bool {
 		return false
 	}
 	d.skipValue()
+	d.endSymbols()
 	if !d.accept(',') {
 		return false
 	}

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -11,15 +10,18 @@ import (
 )
 
 // onePerLanguage holds a file name for each table.
-var onePerLanguage = strings.Fields("a.go a.py a.ts a.tsx a.rs a.java a.kt a.cs a.cpp a.rb a.php a.swift a.sh a.md")
+var onePerLanguage = strings.Fields("a.go a.py a.ts a.tsx a.rs a.java a.kt a.cs a.cpp a.rb a.php a.swift a.sh a.md " +
+	"a.dart a.scala a.ex a.lua a.zig a.sql a.tf a.proto a.vue a.astro a.ipynb")
 
 // checkPromises scans src, and checks what holds for any input.
 func checkPromises(t *testing.T, path string, src []byte) {
-	file := Scan(path, Text(path, src))
+	src = Text(path, src)
+	file := Scan(path, src)
+	checkTokens(t, path, src)
 	texts := []string{file.Purpose}
-	line, lines := 1, 1+cmp.Or(bytes.Count(src, []byte("\n")), bytes.Count(src, []byte("\r")))
+	line, lines := 1, 1+bytes.Count(src, []byte("\n"))
 	for _, s := range file.Symbols {
-		if s.Name == "" || s.Kind == "" || s.Line < line || s.Line > lines {
+		if s.Name == "" || s.Kind == "" || s.Line < line || s.Start < 1 || s.Start > s.Line || s.End < s.Line || s.End > lines {
 			t.Fatalf("%s: bad symbol %+v in %.300q", path, s, src)
 		}
 		line, texts = s.Line, append(texts, s.Name, s.Parent, s.Signature)
@@ -28,6 +30,17 @@ func checkPromises(t *testing.T, path string, src []byte) {
 		if !utf8.ValidString(text) || strings.ContainsAny(text, "\r\n\x1b") || utf8.RuneCountInString(text) > maxSignature+10 {
 			t.Fatalf("%s: %q is not one bounded line, in %.300q", path, text, src)
 		}
+	}
+}
+
+func checkTokens(t *testing.T, path string, src []byte) {
+	code := Parse(path, src)
+	start := 0
+	for i, token := range code.Tokens {
+		if token.Start < start || token.End < token.Start || token.End > len(code.Text) || token.Up >= i {
+			t.Fatalf("%s: bad token %d, %+v, in %.300q", path, i, token, src)
+		}
+		start = token.Start
 	}
 }
 
@@ -60,7 +73,8 @@ func TestSplicedSamples(t *testing.T) {
 // Each of these, repeated, invites a scanner to read the same bytes again, or to recurse.
 var pathological = []string{
 	"(", "{", "<", "<a>", "(<a>{", "`${", `"#{`, `"\(`, `"$(`, `$"{`, "/*", "=/[", `"\`, `r#"`, `R"(`, "#", "%w(", " ",
-	"<<A\n", "<<<A ", "class A{", "a=<,", "a=(a):a,", "a,", "a=", "a(a)", "a(*a{)(", "@a ", "const unsafe ", "#if 0\n", "#define a(\n", "// a\n",
+	"<<A\n", "<<<A ", "class A{", "a=<,", "a=(a):a,", "a,", "a=", "a(a)", "a(*a{)(", "@a ", "const unsafe ",
+	"#if 0\n", "#define a(\n", "// a\n", "function a(){", "{a(", "def a():", "fn a(){", "<script>", "$a$", "[=[", "a.", "f'{", "~s(",
 }
 
 func repeated(unit string, size int) []byte {

@@ -42,7 +42,7 @@ func read(tb testing.TB, path string) []byte {
 	return src
 }
 
-// parsedNames lists the line, name and visibility of each declaration that go/parser finds.
+// parsedNames lists the lines, name and visibility of each declaration that go/parser finds.
 func parsedNames(t *testing.T, src []byte) []string {
 	set := gotoken.NewFileSet()
 	file, err := parser.ParseFile(set, "", src, parser.SkipObjectResolution)
@@ -50,21 +50,22 @@ func parsedNames(t *testing.T, src []byte) []string {
 		t.Fatal(err)
 	}
 	var names []string
-	add := func(ids ...*ast.Ident) {
+	line := func(at gotoken.Pos) int { return set.PositionFor(at, false).Line }
+	add := func(whole ast.Node, ids ...*ast.Ident) {
 		for _, id := range ids {
 			if id.Name != "_" && len(id.Name) <= maxName {
-				names = append(names, fmt.Sprint(set.PositionFor(id.Pos(), false).Line, id.Name, id.IsExported()))
+				names = append(names, fmt.Sprint(line(id.Pos()), line(whole.End()), id.Name, id.IsExported()))
 			}
 		}
 	}
 	ast.Inspect(file, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
-			add(n.Name)
+			add(n, n.Name)
 		case *ast.ValueSpec:
-			add(n.Names...)
+			add(n, n.Names...)
 		case *ast.TypeSpec:
-			add(n.Name)
+			add(n, n.Name)
 			members := new(ast.FieldList)
 			switch typ := n.Type.(type) {
 			case *ast.StructType:
@@ -73,7 +74,7 @@ func parsedNames(t *testing.T, src []byte) []string {
 				members = typ.Methods
 			}
 			for _, member := range members.List {
-				add(member.Names...)
+				add(member, member.Names...)
 			}
 		default:
 			return true
@@ -93,7 +94,7 @@ func TestAgreesWithGoParser(t *testing.T) {
 		src := read(t, path)
 		var got []string
 		for _, s := range Scan(path, src).Symbols {
-			got = append(got, fmt.Sprint(s.Line, s.Name, s.Exported))
+			got = append(got, fmt.Sprint(s.Line, s.End, s.Name, s.Exported))
 		}
 		want := parsedNames(t, src)
 		total += len(want)

@@ -39,6 +39,9 @@ func (s *scanner) lineAfter(i int) int {
 		end = s.heredocEnd(end, name)
 	}
 	s.heredocs = s.heredocs[:0]
+	if s.tokenising && s.depth == 0 && s.lang.interpolates != nil {
+		s.lang.interpolates(s, span{i, end})
+	}
 	return end
 }
 

@@ -45,6 +45,7 @@ func ecmascript(name, extensions string, forms ...form) *language {
 			"export":    jsExportList,
 		},
 		bare:   jsAssignment,
+		nested: jsNested,
 		hidden: func(name []byte) bool { return name[0] == '#' },
 	}
 }

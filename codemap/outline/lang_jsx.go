@@ -1,5 +1,7 @@
 package outline
 
+import "bytes"
+
 // A JSX element is one literal, because its text may hold quotes and brackets that mean nothing.
 var jsxElement = form{"<", false, jsxEnd}.when(func(s *scanner, i int) bool {
 	return (s.inWord(i+1) || s.at(i+1) == '>') && s.valueExpected(i)
@@ -37,6 +39,17 @@ func jsxEnd(s *scanner, i int) (end int, closed bool) {
 
 // jsxTagEnd finds the end of the tag whose name starts at i.
 func jsxTagEnd(s *scanner, i int) (end int, closed bool) {
+	name := span{i, i}
+	for s.inWord(name.end) || oneOf(s.at(name.end), "/.") && s.inWord(name.end+1) {
+		name.end++
+	}
+	if s.at(i) == '/' {
+		name.start++
+	}
+	if !name.empty() && (!isLower(s.at(name.start)) || bytes.IndexByte(s.text(name), '.') >= 0) { // not <div>
+		s.noteHole(hole{span: name})
+	}
+	i = name.end
 	for angles := 0; i < len(s.src); {
 		switch b := s.src[i]; {
 		case b == '>' && angles == 0:
@@ -55,8 +68,12 @@ func jsxTagEnd(s *scanner, i int) (end int, closed bool) {
 			i = s.pastForm(i)
 		case angles == 0 && oneOf(b, ",;()[]|&"):
 			return i, false
+		case s.inWord(i):
+			attribute := span{i, s.wordEnd(i)}
+			s.noteHole(hole{span: attribute, label: angles == 0})
+			i = attribute.end
 		default:
-			i = s.runEnd(i+1, letter|space)
+			i++
 		}
 	}
 	return i, false

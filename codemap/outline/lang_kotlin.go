@@ -33,6 +33,9 @@ var kotlin = &language{
 		"typealias":   alias,
 	},
 	open: true,
+
+	nestedKeyword: "fun",
+	interpolates:  dollarNames,
 }
 
 var (
@@ -79,6 +82,11 @@ func kotlinMember(kind Kind) rule {
 		}
 		s.add(kind, name)
 		s.skipBody()
+		for kind != Function && s.indent > s.margin && s.among(s.tok.span, "get", "set") { // accessors on lines of their own
+			s.next()
+			s.header()
+			s.skipBody()
+		}
 	}
 }
 

@@ -16,12 +16,17 @@ const codeIndent = 4
 // A document gathers the outline of a Markdown file.
 type document struct {
 	File
-	knownKeys []string
-	titles    [7]string // the latest heading at each level
-	paragraph []byte    // the text of the paragraph being read
-	start     int       // its first line; 0 if there is none
-	prose     bool      // it is plain text, and no list, quotation or table
+	knownKeys       []string
+	sections        []section // the headings whose ends have not been reached
+	lastText        int       // the latest line that is not blank
+	paragraph       []byte    // the text of the paragraph being read
+	start           int       // its first line; 0 if there is none
+	beforeParagraph int       // the last line of text before it
+	prose           bool      // it is plain text, and no list, quotation or table
 }
+
+// A section is a heading, by its place in Symbols, with the text under it.
+type section struct{ symbol, level int }
 
 func scanMarkdown(src []byte, knownKeys []string) File {
 	d := document{knownKeys: knownKeys}
@@ -51,8 +56,12 @@ func scanMarkdown(src []byte, knownKeys []string) File {
 		case width < codeIndent || d.start > 0:
 			d.read([]byte(line), number, width < codeIndent)
 		}
+		if line != "" {
+			d.lastText = number
+		}
 	}
 	d.endParagraph()
+	d.endSections(1, d.lastText)
 	d.Purpose = plainLine(d.Purpose, knownKeys)
 	return d.File
 }
@@ -75,10 +84,13 @@ func (d *document) read(line []byte, number int, atMargin bool) {
 		if bare := bytes.TrimRight(title, "#"); bytes.HasSuffix(bare, []byte(" ")) {
 			title = bare
 		}
+		d.endSections(n, d.lastText)
 		d.heading(title, n, number)
 	case atMargin && n == len(line) && oneOf(line[0], "=-"):
 		if d.start > 0 && d.prose {
-			d.heading(d.paragraph, 1+strings.IndexByte("=-", line[0]), d.start)
+			level := 1 + strings.IndexByte("=-", line[0])
+			d.endSections(level, d.beforeParagraph)
+			d.heading(d.paragraph, level, d.start)
 		}
 		d.start = 0
 	default:
@@ -89,6 +101,7 @@ func (d *document) read(line []byte, number int, atMargin bool) {
 		}
 		if d.start == 0 {
 			d.start = number
+			d.beforeParagraph = d.lastText
 			d.prose = !block
 			d.paragraph = d.paragraph[:0]
 		}
@@ -100,19 +113,26 @@ func (d *document) read(line []byte, number int, atMargin bool) {
 
 func (d *document) heading(text []byte, level, line int) {
 	title := plainLine(string(text), d.knownKeys)
-	clear(d.titles[level:])
 	if title == "" {
 		return
 	}
 	parent := ""
-	for _, above := range d.titles[:level] {
-		if above != "" {
-			parent = above
-		}
+	if len(d.sections) > 0 {
+		parent = d.Symbols[d.sections[len(d.sections)-1].symbol].Name
 	}
-	d.titles[level] = title
+	d.sections = append(d.sections, section{len(d.Symbols), level})
 	signature := strings.Repeat("#", level) + " " + title
-	d.Symbols = append(d.Symbols, Symbol{Name: title, Kind: Heading, Parent: parent, Signature: signature, Line: line, Exported: true})
+	d.Symbols = append(d.Symbols, Symbol{
+		Name: title, Kind: Heading, Parent: parent, Signature: signature, Line: line, Start: line, Exported: true,
+	})
+}
+
+// endSections ends the open sections of the given level and of deeper ones.
+func (d *document) endSections(level, line int) {
+	for last := len(d.sections) - 1; last >= 0 && d.sections[last].level >= level; last-- {
+		d.Symbols[d.sections[last].symbol].End = line
+		d.sections = d.sections[:last]
+	}
 }
 
 // endParagraph takes the first paragraph of prose for the purpose, if it comes before the second heading.

@@ -39,6 +39,8 @@ var php = &language{
 		}
 	},
 	open: true,
+
+	interpolates: holesAfter("{$"),
 }
 
 // phpStart finds the code after the next opening tag.

@@ -1,8 +1,10 @@
 package outline
 
+import "bytes"
+
 var python = &language{
 	name:       "Python",
-	extensions: ".py .pyi .pyw",
+	extensions: ".py .pyi .pyw .ipynb",
 	forms: []form{
 		hashComment, lineJoin,
 		quote{close: `"""`, escapes: true, lines: true}.after(`"""`), doubleQuoted,
@@ -21,6 +23,8 @@ var python = &language{
 	bare:   pythonAssignment,
 	open:   true,
 	hidden: underscored,
+
+	interpolates: pythonInterpolation,
 }
 
 func pythonHeader(s *scanner, kind Kind) span {
@@ -33,8 +37,33 @@ func pythonHeader(s *scanner, kind Kind) span {
 }
 
 func pythonFunction(s *scanner) {
-	pythonHeader(s, Function)
+	name := pythonHeader(s, Function)
+	body := s.cursor
 	s.skipBody()
+	// Few bodies declare anything, and the others are not read statement by statement.
+	text := s.src[body.tok.start:max(body.tok.start, s.prev.end)]
+	if s.depth < maxDepth && (bytes.Contains(text, []byte("def ")) || bytes.Contains(text, []byte("class "))) {
+		s.cursor = body
+		s.block(scope{name: name, nested: true, member: pythonLocal})
+	}
+}
+
+// pythonLocal reads a statement in a function's body, where only functions and classes are symbols.
+func pythonLocal(s *scanner) {
+	switch {
+	case s.is("def"):
+		pythonFunction(s)
+	case s.is("class"):
+		pythonClass(s)
+	}
+}
+
+// pythonInterpolation notes the fields of an f-string.
+func pythonInterpolation(s *scanner, text span) {
+	prefix := s.text(s.prev.span)
+	if s.adjacent() && len(prefix) <= len("rf") && bytes.ContainsAny(prefix, "fFt") {
+		holesAfter("{")(s, text)
+	}
 }
 
 func pythonClass(s *scanner) {

@@ -26,10 +26,19 @@ var ruby = &language{
 		"def": rubyMethod, "class": rubyContainer(Class), "module": rubyContainer(Module),
 		"public": rubyAccess, "protected": rubyAccess, "private": rubyAccess,
 		"attr_reader": rubyAttributes, "attr_writer": rubyAttributes, "attr_accessor": rubyAttributes,
-		"__END__": func(s *scanner) { s.seek(len(s.src)) },
+		"__END__": rubyData,
 	},
 	bare: rubyStatement,
 	open: true,
+
+	nestedKeyword: "def",
+	interpolates:  holesAfter("#{"),
+}
+
+// rubyData cuts off the data that follows the program.
+func rubyData(s *scanner) {
+	s.src = s.src[:s.tok.end]
+	s.next()
 }
 
 // rubyValueExpected is valueExpected, but also holds for a method's first argument, as in split /,/.
@@ -106,7 +115,7 @@ func rubyMethod(s *scanner) {
 		s.skipRest()
 	}
 	s.add(Function, name)
-	s.skipBody()
+	s.skipToEnd()
 }
 
 func rubyContainer(kind Kind) rule {
@@ -124,6 +133,7 @@ func rubyContainer(kind Kind) rule {
 		s.add(kind, name)
 		s.skipRest()
 		s.block(inner)
+		s.skipToEnd()
 	}
 }
 
@@ -168,7 +178,10 @@ func rubyStatement(s *scanner) {
 	case s.tok.kind == '=' && s.at(s.tok.end) != '~' && isUpper(s.at(name.start)):
 		s.public = true
 		s.add(Constant, name)
-		fallthrough
+		s.skipRest()
+		if s.tok.first && s.indent > s.margin { // a block, or a chain of calls
+			s.skipToEnd()
+		}
 	default:
 		s.skipRest()
 	}

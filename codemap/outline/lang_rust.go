@@ -38,6 +38,8 @@ var rust = &language{
 		"use":         ignored,
 	},
 	bare: rustInvocation,
+
+	nestedKeyword: "fn",
 }
 
 // rustCharacter tells 'a' from the lifetime 'a.
@@ -101,6 +103,7 @@ func rustMacro(s *scanner) {
 	s.accept('!')
 	s.public = true
 	s.add(Macro, s.name())
+	s.skipBody()
 }
 
 // rustInvocation reads name! { ... }, whose items are taken as they stand.

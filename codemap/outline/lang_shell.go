@@ -27,6 +27,8 @@ var shell = &language{
 	bare:   shellStatement,
 	open:   true,
 	hidden: underscored,
+
+	interpolates: dollarNames,
 }
 
 // shellName is the name of a function that starts at i. It may hold almost any byte.

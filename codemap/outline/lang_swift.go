@@ -37,6 +37,8 @@ var swift = &language{
 		"import": ignored,
 	},
 	open: true,
+
+	nestedKeyword: "func",
 }
 
 // swiftFunction reads a function, whose name may be an operator.

@@ -25,6 +25,7 @@ type language struct {
 	joinsNext string // kinds of token that do so from the end of a line
 	joinsLast string // kinds of token that do so from the start of the next
 	joinWords string // words that do so from either place
+	braces    bool   // braces may delimit a block too, though the language is indented
 	indented  bool   // indentation delimits blocks, rather than braces
 
 	// What may come before a declaration.
@@ -42,6 +43,14 @@ type language struct {
 	macros   bool                   // a preprocessor may put words of its own anywhere in them
 	open     bool                   // they are exported unless a modifier hides them
 	hidden   func(name []byte) bool // names that are private by their spelling
+
+	// Code that stands inside something else.
+	nested rule // is tried at every word, also in bodies and values, for a function that begins there
+	// nestedKeyword stands in for nested where one keyword begins every function.
+	nestedKeyword string
+	scripts       bool // the file is markup, and its code stands in script elements
+	// interpolates finds the code in a string or here-document, if the string's form does not.
+	interpolates func(s *scanner, text span)
 
 	// Derived from the above by compile.
 	class   [256]class
@@ -67,6 +76,8 @@ var byExtension = sync.OnceValue(func() map[string]*language {
 	return compile(
 		golang, python, typescript, tsx, javascript, rust, java, kotlin,
 		csharp, c, cpp, ruby, php, swift, shell, markdownLanguage,
+		dart, scala, elixir, lua, zig, sql, terraform, protobuf,
+		vue, svelte, astro, html, plainCode,
 	)
 })
 
@@ -140,4 +151,7 @@ func (l *language) indexWords() {
 		entry(w).declare = r
 	}
 	l.joiners = strings.Fields(l.joinWords)
+	if l.nestedKeyword != "" {
+		l.nested = nestedAfter(l.nestedKeyword, l.keywords[l.nestedKeyword])
+	}
 }

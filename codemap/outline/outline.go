@@ -1,5 +1,6 @@
 // Package outline turns source text into symbols: the declarations that lie
-// outside function bodies, or a document's headings.
+// outside function bodies, the named functions inside them, or a document's headings.
+// For those who look for uses, [Parse] also gives the tokens of the code.
 //
 // One scanner serves every language. It steps over comments, strings and whole
 // function bodies, and learns the rest from the language's table. It accepts any
@@ -18,13 +19,16 @@ type File struct {
 	Symbols []Symbol // in order of appearance
 }
 
-// A Symbol is a declaration outside any function body, or a heading.
+// A Symbol is a declaration outside any function body, a named function inside one, or a heading.
 type Symbol struct {
 	Name      string
 	Kind      Kind
 	Parent    string // the name of the enclosing type, namespace or heading; a method's receiver
 	Signature string // one bounded line, without initialisers or the contents of strings
 	Line      int    // of the name, from 1
+	Start     int    // the first line of its doc comment, its annotations or else itself
+	End       int    // the last line of its body or value
+	Nested    bool   // it lies in a function's body or in a value
 	Exported  bool   // meant for use outside its file, package or class
 }
 
@@ -49,7 +53,7 @@ const (
 )
 
 // Version changes whenever Scan gives other results for the same text, so that caches can tell.
-const Version = 2
+const Version = 3
 
 // Language names the language of the file at path, or is empty if Scan knows none.
 func Language(path string) string {
@@ -63,9 +67,13 @@ func Language(path string) string {
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 // Text turns the decoded content of the file at path into the text that Scan takes, in which a line feed ends each line.
-func Text(_ string, src []byte) []byte {
+// Of a notebook that is only its cells.
+func Text(path string, src []byte) []byte {
 	if bytes.IndexByte(src, '\n') < 0 {
-		return bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
+		src = bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
+	}
+	if IsNotebook(path) {
+		return notebookText(src)
 	}
 	return src
 }
@@ -83,10 +91,7 @@ func Scan(path string, src []byte, knownKeys ...string) File {
 		return scanMarkdown(src, knownKeys)
 	}
 	s, _ := scanners.Get().(*scanner)
-	s.parse(lang, src, false)
-	if s.unbalanced {
-		s.parse(lang, src, true)
-	}
+	s.read(lang, src)
 	file := File{Purpose: plainLine(s.purpose(path), knownKeys), Symbols: s.symbols()}
 	s.src = nil
 	scanners.Put(s)

@@ -27,7 +27,8 @@ func archives(tb testing.TB) map[string]*txtar.Archive {
 	}
 	all := map[string]*txtar.Archive{}
 	for _, path := range paths {
-		if all[path], err = txtar.ParseFile(path); err != nil {
+		all[path], err = txtar.ParseFile(path)
+		if err != nil {
 			tb.Fatal(err)
 		}
 	}
@@ -42,13 +43,13 @@ func samples(tb testing.TB) []txtar.File {
 	return files
 }
 
-// describe writes a line for each symbol, with + before the names that are exported.
+// describe writes a line for each symbol, with + before the names that are exported, and all its lines after @.
 func describe(path string, file File) string {
 	out := strings.TrimSpace(fmt.Sprintf("%s (%s): %s", path, Language(path), file.Purpose)) + "\n"
 	for _, s := range file.Symbols {
 		name := strings.TrimPrefix(s.Parent+" > "+s.Name, " > ")
 		mark := map[bool]string{true: "+", false: "-"}[s.Exported]
-		out += fmt.Sprintf("%3d %-9s %s%-26s %s\n", s.Line, s.Kind, mark, name, s.Signature)
+		out += fmt.Sprintf("%3d %-9s %s%-26s %s  @%d-%d\n", s.Line, s.Kind, mark, name, s.Signature, s.Start, s.End)
 	}
 	return out
 }

@@ -3,9 +3,13 @@ package outline
 // directiveEnd finds the end of a preprocessor line, and records the macro if it defines one.
 func directiveEnd(s *scanner, i int) (int, bool) {
 	_, at := indentation(s.src, i+1)
+	if s.tokenising && !s.has(at, "include") { // macros and conditions use names too
+		return i, false
+	}
 	if s.has(at, "if 0") && !s.inWord(at+len("if 0")) {
 		return s.disabledEnd(at), true
 	}
+	known := len(s.found)
 	if s.has(at, "define") && at > s.lastMacro {
 		s.lastMacro = at
 		_, start := indentation(s.src, at+len("define"))
@@ -17,7 +21,8 @@ func directiveEnd(s *scanner, i int) (int, bool) {
 			}
 		}
 		if !name.empty() && name.end-start <= maxName {
-			s.found = append(s.found, rawSymbol{kind: Macro, name: name, signature: span{i, end}, public: true})
+			doc := span{s.codeBefore(i), i}
+			s.found = append(s.found, rawSymbol{kind: Macro, name: name, signature: span{i, end}, doc: doc, public: true})
 		}
 	}
 	i = at
@@ -25,6 +30,9 @@ func directiveEnd(s *scanner, i int) (int, bool) {
 		i = findClass(s.src, i, &s.lang.class, opener|newline)
 		switch s.at(i) {
 		case '\n', 0:
+			if known < len(s.found) {
+				s.found[known].end = max(i, s.found[known].name.end)
+			}
 			return i, true
 		case '#':
 			i++

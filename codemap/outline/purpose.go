@@ -15,6 +15,9 @@ func (s *scanner) purpose(path string) string {
 	start := s.codeStart()
 	s.seek(start)
 	head := span{start, s.tok.start}
+	if s.lang == elixir {
+		return s.prose(elixirModuleDoc(s.src))
+	}
 	if s.lang == python {
 		if s.among(s.tok.span, "r", "u") {
 			s.next()
@@ -31,7 +34,7 @@ func (s *scanner) purpose(path string) string {
 	}
 	// A comment before a namespace is about the file, but one before a Rust module is about that module.
 	attached := slices.ContainsFunc(s.found, func(f rawSymbol) bool {
-		return f.doc.end == head.end && (f.kind != Module || s.lang == rust)
+		return f.doc.end == head.end && f.kind != Macro && (f.kind != Module || s.lang == rust)
 	})
 	if text := s.firstComment(head, attached); text != "" {
 		return text
@@ -51,7 +54,7 @@ func (s *scanner) namesakeComment(path string) string {
 	for i := range s.found {
 		f := &s.found[i]
 		member := f.kind == Field || f.kind == Method
-		if !member && bytes.EqualFold(s.text(f.name), []byte(stem)) {
+		if !member && !f.nested && f.kind != Macro && bytes.EqualFold(s.text(f.name), []byte(stem)) {
 			return s.firstComment(f.doc, false)
 		}
 	}
@@ -69,7 +72,7 @@ func (s *scanner) firstComment(in span, attached bool) string {
 		i = s.spaceEnd(block.end)
 		touches := i >= in.end && bytes.Count(s.src[block.end:i], []byte{'\n'}) < 2
 		innerDoc := s.at(block.start+2) == '!' // Rust's //! and /*! are always about the file
-		directive := s.at(block.start) == '#' && !s.lang.indented && s.lang != shell
+		directive := s.at(block.start) == '#' && !s.lang.indented && s.lang != shell && s.lang != terraform
 		if directive || attached && touches && !innerDoc {
 			continue
 		}

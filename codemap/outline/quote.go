@@ -63,6 +63,7 @@ func (s *scanner) embeddedEnd(i int) int {
 	s.depth++
 	end := s.groupEnd(i)
 	s.depth--
+	s.noteHole(hole{span: span{i, end}})
 	return end
 }
 

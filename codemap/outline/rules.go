@@ -130,6 +130,7 @@ func (s *scanner) eachInList(read func()) {
 	for {
 		read()
 		s.skipValue()
+		s.endSymbols()
 		if !s.accept(',') {
 			return
 		}

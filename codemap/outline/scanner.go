@@ -23,9 +23,13 @@ type scanner struct {
 	unbalanced, byIndent bool
 
 	found     []rawSymbol
+	open      []int           // the symbols in found whose ends have not been reached
 	exports   map[string]bool // names that a statement elsewhere in the file exports
 	lastMacro int             // position of the latest #define that was recorded
 	buf       []byte
+
+	tokenising bool   // the file is being split into tokens, not outlined
+	holes      []hole // while tokenising, the code within the literals just passed
 }
 
 // A statementState is what is known so far of the statement at hand.
@@ -33,6 +37,7 @@ type statementState struct {
 	start  int  // of its signature
 	prefix span // what it shares with the statement's other names, such as "const"
 	doc    span // the comments and space before it
+	opened int  // len(s.open) when it began
 	margin int  // its indentation
 	public bool
 }
@@ -43,21 +48,29 @@ type scope struct {
 	prefix span // the keyword that its members share, as in const ( ... )
 	typed  bool // it is a type: functions here are methods, and variables are fields
 	public bool // its members are exported unless they say otherwise
+	nested bool // it is, or lies in, a function's body
 	member rule // if set, reads each statement in place of the language's keywords
 }
 
-// A rawSymbol is a symbol whose text is still in the source.
-type rawSymbol struct {
-	kind                            Kind
-	name, parent, prefix, signature span
-	doc                             span
-	public                          bool
+// read finds all the symbols of src, in order.
+func (s *scanner) read(lang *language, src []byte) {
+	if lang.scripts {
+		lang, src = scriptsOnly(src)
+	}
+	s.parse(lang, src, false)
+	if s.unbalanced {
+		s.parse(lang, src, true)
+	}
+	if s.mayNest() {
+		s.findNested()
+	}
+	s.sortFound()
 }
 
 func (s *scanner) parse(lang *language, src []byte, byIndent bool) {
 	*s = scanner{
 		lang: lang, src: src, byIndent: byIndent, allowance: 2*len(src) + 1,
-		scope: scope{public: lang.open}, found: s.found[:0], buf: s.buf,
+		scope: scope{public: lang.open}, found: s.found[:0], open: s.open[:0], buf: s.buf,
 	}
 	s.seek(s.codeStart())
 	for s.tok.kind != eof {
@@ -83,7 +96,7 @@ func (s *scanner) statement() {
 		return
 	}
 	from := s.tok.start
-	s.statementState = statementState{start: from, doc: span{s.prev.end, from}, margin: s.indent, public: s.scope.public}
+	s.beginStatement()
 	switch key := s.modifiers(); {
 	case s.stopped():
 	case s.scope.member != nil:
@@ -95,6 +108,14 @@ func (s *scanner) statement() {
 	}
 	if s.tok.start == from {
 		s.skipStatement()
+	}
+	s.endSymbols()
+}
+
+func (s *scanner) beginStatement() {
+	s.statementState = statementState{
+		start: s.tok.start, doc: span{s.prev.end, s.tok.start},
+		opened: len(s.open), margin: s.indent, public: s.scope.public,
 	}
 }
 
@@ -114,7 +135,8 @@ func (s *scanner) modifiers() *keyword {
 		case s.modifies(key):
 			s.public = key.public || s.public && !key.private
 			s.next()
-			if s.tok.kind == '(' && s.adjacent() { // pub(crate), private(set)
+			qualified := s.tok.kind == '(' || s.tok.kind == '[' && !s.lang.softModifiers
+			if qualified && s.adjacent() { // pub(crate), private(set), private[core]
 				s.public = s.public || s.among(s.peekWord(), "set")
 				s.next()
 			}
@@ -165,54 +187,6 @@ func (s *scanner) lineEnds() bool {
 	return !s.among(s.tok.span, l.joiners...) || namesMember
 }
 
-// block reads the statements of the block at hand, if there is one, as members of inner.
-func (s *scanner) block(inner scope) {
-	if !s.lang.indented && s.tok.kind != '{' && s.tok.kind != '(' {
-		return
-	}
-	if s.depth >= maxDepth {
-		s.skipBody()
-		return
-	}
-	outer, statement := s.scope, s.statementState
-	s.scope = inner
-	s.depth++
-	if s.lang.indented {
-		for s.tok.kind != eof && (!s.tok.first || s.indent > statement.margin || s.outdentedLabel()) {
-			s.statement()
-		}
-	} else {
-		closing := byte('}')
-		if s.tok.kind == '(' {
-			closing = ')'
-		}
-		s.step()
-		for s.tok.kind != eof && s.tok.kind != closing {
-			s.statement()
-		}
-		if !s.accept(closing) {
-			s.unbalanced = true
-		}
-	}
-	s.depth--
-	s.scope, s.statementState = outer, statement
-}
-
-// outdentedLabel reports whether the word at hand is one that Ruby programmers may align with its class.
-func (s *scanner) outdentedLabel() bool {
-	return s.lang.heredocs && s.among(s.tok.span, "public", "protected", "private")
-}
-
-// skipBody moves past a function's body, be that a block or an expression.
-func (s *scanner) skipBody() {
-	switch {
-	case s.lang.indented:
-		s.skipIndented()
-	case !s.accept('{'):
-		s.skipRest()
-	}
-}
-
 // name takes the name at hand. The result is empty if there is none.
 func (s *scanner) name() span {
 	name := s.tok.span
@@ -226,24 +200,4 @@ func (s *scanner) name() span {
 	}
 	s.next()
 	return name
-}
-
-// add records a symbol whose signature ends with the last token read.
-func (s *scanner) add(kind Kind, name span) { s.addTo(s.scope, kind, name) }
-
-func (s *scanner) addTo(in scope, kind Kind, name span) {
-	if name.empty() || name.end-name.start > maxName || s.among(name, "_") {
-		return
-	}
-	switch {
-	case in.typed && kind == Function:
-		kind = Method
-	case in.typed && kind == Variable:
-		kind = Field
-	}
-	public := s.public && (s.lang.hidden == nil || !s.lang.hidden(s.text(name)))
-	s.found = append(s.found, rawSymbol{
-		kind: kind, name: name, parent: in.name, public: public,
-		prefix: s.prefix, signature: span{s.start, s.prev.end}, doc: s.doc,
-	})
 }

@@ -1,12 +1,6 @@
 package outline
 
-import (
-	"bytes"
-	"cmp"
-	"slices"
-	"strings"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 const (
 	maxSignature = 200 // bytes, before the ellipsis
@@ -14,79 +8,13 @@ const (
 	ellipsis     = "…"
 )
 
-// symbols copies what was found out of the source. All their text goes into one string.
-func (s *scanner) symbols() []Symbol {
-	all := s.found
-	if len(all) == 0 {
-		return nil
-	}
-	byPosition := func(a, b rawSymbol) int { return cmp.Compare(a.name.start, b.name.start) }
-	if !slices.IsSortedFunc(all, byPosition) {
-		slices.SortStableFunc(all, byPosition)
-	}
-	// Signatures are lexed again as they are copied. That must record no macro, and take back no guess.
-	s.lastMacro = len(s.src)
-	s.allowance = 0
-	s.byIndent = false
-
-	// The spans of each raw symbol are turned from places in the source to places in buf.
-	symbols := make([]Symbol, len(all))
-	s.buf = s.buf[:0]
-	var last, lastCopy rawSymbol
-	line := 1
-	for i := range all {
-		f := &all[i]
-		line += bytes.Count(s.src[last.name.start:f.name.start], []byte{'\n'})
-		exported := f.public || f.parent.empty() && s.exports[string(s.text(f.name))]
-		symbols[i] = Symbol{Kind: f.kind, Line: line, Exported: exported}
-		if f.parent != last.parent {
-			lastCopy.parent = s.copyName(f.parent)
-		}
-		if f.signature != last.signature {
-			lastCopy.signature = s.copySignature(f)
-		}
-		last = *f
-		f.name = s.copyName(f.name)
-		f.parent = lastCopy.parent
-		f.signature = lastCopy.signature
-	}
-	text := string(s.buf)
-	valid := utf8.ValidString(text)
-	cut := func(p span) string {
-		if valid {
-			return text[p.start:p.end]
-		}
-		return strings.ToValidUTF8(text[p.start:p.end], "\uFFFD")
-	}
-	for i := range all {
-		symbols[i].Name = cut(all[i].name)
-		symbols[i].Parent = cut(all[i].parent)
-		symbols[i].Signature = cut(all[i].signature)
-	}
-	return symbols
-}
-
-func (s *scanner) copyName(name span) span {
-	start := len(s.buf)
-	if name.empty() || name.end-name.start > maxName {
-		return span{}
-	}
-	s.buf = append(s.buf, s.text(name)...)
-	for i, b := range s.buf[start:] {
-		if b < ' ' {
-			s.buf[start+i] = ' '
-		}
-	}
-	return span{start, len(s.buf)}
-}
-
 func (s *scanner) copySignature(f *rawSymbol) span {
 	start := len(s.buf)
 	if !f.prefix.empty() && f.prefix.end-f.prefix.start <= maxPrefix {
-		s.copyCode(f.prefix, f.name, start)
+		s.copyCode(f.prefix, f, start)
 		s.buf = append(s.buf, ' ')
 	}
-	s.copyCode(f.signature, f.name, start)
+	s.copyCode(f.signature, f, start)
 	if end := start + maxSignature; len(s.buf) > end {
 		for end > start && !utf8.RuneStart(s.buf[end]) {
 			end--
@@ -98,7 +26,7 @@ func (s *scanner) copySignature(f *rawSymbol) span {
 
 // copyCode appends code to the signature that begins at buf[start:]: on one
 // line, without comments, and with an ellipsis for each literal and default value.
-func (s *scanner) copyCode(code, name span, start int) {
+func (s *scanner) copyCode(code span, f *rawSymbol, start int) {
 	whole, classes := s.src, &s.lang.class
 	s.src = whole[:code.end]
 	depth, gap := 0, false
@@ -109,7 +37,7 @@ func (s *scanner) copyCode(code, name span, start int) {
 			continue
 		}
 		end, comment := i, false
-		if classes[b]&opener != 0 && !verbatim(b, i, code, name) {
+		if classes[b]&opener != 0 && !s.verbatim(i, code, f) {
 			end, comment = s.formEnd(i)
 		}
 		if comment {
@@ -123,7 +51,7 @@ func (s *scanner) copyCode(code, name span, start int) {
 		switch {
 		case end > i:
 			s.buf = append(s.buf, ellipsis...)
-		case classes[b]&defaulter != 0 && i >= name.end && (depth > 0 || s.lang.indented) && s.beginsDefault(i):
+		case classes[b]&defaulter != 0 && i >= f.name.end && (depth > 0 || s.lang.indented) && s.beginsDefault(i):
 			end = s.copyDefault(i)
 		case classes[b]&bracket != 0:
 			if oneOf(b, "([{") {
@@ -143,11 +71,18 @@ func (s *scanner) copyCode(code, name span, start int) {
 	s.src = whole
 }
 
-// verbatim reports whether b, at i, opens no form here: it is in the name, or a
-// backquote around it, or begins a #define or type parameters.
-func verbatim(b byte, i int, code, name span) bool {
-	return name.start <= i && i < name.end || b == '`' && (i == name.start-1 || i == name.end) ||
-		b == '#' && i == code.start || b == '<'
+// verbatim reports whether the byte at i opens no form here: it is part of the
+// symbol's name or its parent's, or begins a #define or type parameters.
+func (s *scanner) verbatim(i int, code span, f *rawSymbol) bool {
+	return s.inName(i, f.name) || s.inName(i, f.parent) || s.src[i] == '#' && i == code.start || s.src[i] == '<'
+}
+
+// inName reports whether i lies in name, or in the quotes around it.
+func (s *scanner) inName(i int, name span) bool {
+	if !name.empty() && oneOf(s.at(name.start-1), "`\"") {
+		name = span{name.start - 1, name.end + 1}
+	}
+	return name.start <= i && i < name.end
 }
 
 // copyGap writes the space before next, unless that lies just inside a bracket. It drops a trailing comma.

@@ -1,5 +1,7 @@
 package outline
 
+import "slices"
+
 // Most of a source file is function bodies. The loops here cross them without
 // making tokens, and halt only at the few bytes that could change where they end.
 
@@ -68,35 +70,45 @@ func (s *scanner) groupEnd(i int) int {
 
 // skipIndented moves to the next line of code that is indented no further than the statement at hand.
 func (s *scanner) skipIndented() {
-	if s.tok.first && s.indent <= s.margin {
+	if s.tok.first && s.indent <= s.margin && s.beginsStatement(s.tok.start) {
 		return
 	}
-	src, classes := s.src, &s.lang.class
-	i := s.tok.start
+	from := s.tok.start
 	if s.tok.kind == literal {
-		i = s.tok.end
+		from = s.tok.end
 	}
+	s.seek(s.indentedEnd(from))
+	// The comments and blank lines before the next statement are no part of the body.
+	s.prev.end = s.codeBefore(s.tok.start)
+	s.prev.start = min(s.prev.start, s.prev.end)
+}
+
+func (s *scanner) indentedEnd(i int) int {
+	src, classes := s.src, &s.lang.class
 	for {
 		i = findClass(src, i, classes, bracket|opener|newline)
-		if i == len(src) {
-			s.seek(i)
-			return
-		}
-		switch src[i] {
-		case '(', '[', '{':
+		switch b := s.at(i); {
+		case i == len(src), b == '}' && s.lang.braces:
+			return i
+		case b == '(' || b == '[' || b == '{':
 			i = s.groupEnd(i)
-		case '\n':
+		case b == '\n':
 			line := s.lineAfter(i)
 			width, at := indentation(src, line)
-			if width <= s.margin && src[line-1] == '\n' && !oneOf(s.at(at), "\r\n#=") {
-				s.seek(line - 1)
-				return
+			if width <= s.margin && src[line-1] == '\n' && s.beginsStatement(at) {
+				return line - 1
 			}
 			i = at
 		default:
 			i = s.pastForm(i)
 		}
 	}
+}
+
+// beginsStatement reports whether the indentation of the line whose text starts at i says anything about its block.
+func (s *scanner) beginsStatement(i int) bool {
+	comment := slices.ContainsFunc(s.lang.formsAt[s.at(i)], func(f form) bool { return f.comment && s.has(i, f.open) })
+	return !comment && !oneOf(s.at(i), "\r\n=") && !s.has(i, "<<")
 }
 
 // skipAngles moves past the type arguments that open at hand, if any do.
