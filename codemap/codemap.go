@@ -1,5 +1,5 @@
 // Package codemap maps a project's source: what changed, a page for each
-// folder, and which files answer a question.
+// folder, which files answer a question, and where a symbol is declared and used.
 //
 // Every answer starts from a fresh listing, so none is stale. Only [Map.Update]
 // writes into the project, under .smol, and it never loses what a person wrote
@@ -10,7 +10,8 @@
 //
 //	outline   one file's text ─▶ its symbols
 //	index     the project's files ─▶ a listing: hashes, purposes, words
-//	find      a listing ─▶ ranked files, outlines
+//	find      a listing ─▶ ranked files, outlines, a symbol's source
+//	refs      a listing and a declaration ─▶ its uses
 //	pages     a listing ─▶ .smol/**/codemap.md, codemap.json
 package codemap
 
@@ -21,21 +22,27 @@ import (
 	"smol/codemap/find"
 	"smol/codemap/index"
 	"smol/codemap/pages"
+	"smol/codemap/refs"
 	"smol/internal/config"
 	"smol/internal/project"
 )
 
 // The results, as the packages that make them define them.
 type (
-	Found    = find.Found
-	File     = find.File
-	Symbol   = find.Symbol
-	Mention  = find.Mention
-	Outline  = find.Outline
-	Report   = pages.Report
-	Diff     = pages.Diff
-	Skipped  = index.Skipped
-	Progress = index.Progress
+	Found       = find.Found
+	File        = find.File
+	Symbol      = find.Symbol
+	Mention     = find.Mention
+	Outline     = find.Outline
+	Shown       = find.Shown
+	References  = find.References
+	Declaration = find.Declaration
+	SkippedFile = find.SkippedFile
+	Use         = refs.Use
+	Report      = pages.Report
+	Diff        = pages.Diff
+	Skipped     = index.Skipped
+	Progress    = index.Progress
 )
 
 // A Map is the code map of one project. It is safe for concurrent use, and
@@ -68,7 +75,39 @@ func (m *Map) Find(ctx context.Context, question, path string, progress Progress
 	if err != nil {
 		return Found{}, err
 	}
-	return find.Search(listing, query), nil
+	return find.Search(ctx, listing, query)
+}
+
+// Show returns the source of a symbol. The target is a name, Type.Name, PATH:NAME or
+// PATH:LINE. Only declarations at or under path count.
+func (m *Map) Show(ctx context.Context, target, path string, progress Progress) (Shown, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	listing, parsed, err := m.listFor(ctx, target, path, progress)
+	if err != nil {
+		return Shown{}, err
+	}
+	return find.Show(listing, parsed)
+}
+
+// Refs returns the uses, at or under path, of a target as Show takes it.
+func (m *Map) Refs(ctx context.Context, target, path string, progress Progress) (References, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	listing, parsed, err := m.listFor(ctx, target, path, progress)
+	if err != nil {
+		return References{}, err
+	}
+	return find.Refs(ctx, listing, parsed)
+}
+
+func (m *Map) listFor(ctx context.Context, target, path string, progress Progress) (*index.Listing, find.Target, error) {
+	parsed, err := find.ParseTarget(m.index, target)
+	if err != nil {
+		return nil, parsed, err
+	}
+	listing, err := m.index.Refresh(ctx, index.Request{Path: path, Terms: true, Progress: progress})
+	return listing, parsed, err
 }
 
 // Outline describes the file or folder at path, or the whole project if that is empty.

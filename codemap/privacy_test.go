@@ -20,7 +20,10 @@ func (w testProject) everything(queries ...string) string {
 	for _, query := range queries {
 		found, err := m.Find(ctx, query, "", nil)
 		w.must(err)
-		said += fmt.Sprint(found)
+		references, err := m.Refs(ctx, query, "", nil)
+		w.must(err)
+		shown, _ := m.Show(ctx, query, "", nil) // most queries are declared nowhere
+		said += fmt.Sprint(found, references.Declarations, references.Uses, references.Mentions, shown)
 	}
 	return said
 }
@@ -49,6 +52,9 @@ func TestHiddenPathsAreNeitherQuotedNorCopied(t *testing.T) {
 	}
 	if _, err := w.open().Outline(t.Context(), "notes/pay.md", nil); err == nil {
 		t.Error("a hidden file has an outline")
+	}
+	if _, err := w.open().Show(t.Context(), "real/b.go:2", "", nil); err == nil {
+		t.Error("a line of a hidden file is shown")
 	}
 
 	// What another host mapped is in the cache, and on a page that may have a summary.

@@ -41,11 +41,12 @@ func (t *Tools) codemap() Tool {
 	return Tool{
 		Name: "smol_codemap",
 		Description: "Locate code; use before grep or reading files. find: ranked files with signatures and lines. " +
-			"outline: a file's symbols or a folder's files. Both are always fresh and need no init. " +
+			"show: a symbol's source. refs: its every use, by caller, and what implements it. " +
+			"outline: a file's symbols or a folder's files. These are always fresh and need no init. " +
 			"init, update: write a page per folder in .smol/. changes: what differs since.",
 		Params: []Param{
-			{Name: "action", Enum: []string{"init", "update", "changes", "find", "outline"}, Required: true},
-			{Name: "query", Doc: "For find: a symbol, or plain words"},
+			{Name: "action", Enum: []string{"init", "update", "changes", "find", "outline", "show", "refs"}, Required: true},
+			{Name: "query", Doc: "A name or Type.Method; for find also plain words, for show and refs PATH:LINE"},
 			{Name: "path", Doc: "File or folder; default all"},
 			{Name: "budget", Type: Integer, Default: DefaultBudget, Min: 1, Max: maxBudget,
 				Doc: fmt.Sprintf("Tokens; default %d, max %d", DefaultBudget, maxBudget)},
@@ -53,33 +54,39 @@ func (t *Tools) codemap() Tool {
 		},
 		Example: `{"action":"find","query":"retry failed uploads"}`,
 
-		ReadActions: []string{"changes", "find", "outline"},
+		ReadActions: []string{"changes", "find", "outline", "show", "refs"},
 
 		Idempotent: true,
-		Call: typed(func(ctx context.Context, a codemapArgs) (string, error) {
-			p, err := t.finder.Resolve(a.Project)
+		Call: typed(func(ctx context.Context, args codemapArgs) (string, error) {
+			p, err := t.finder.Resolve(args.Project)
 			if err != nil {
 				return "", err
 			}
-			limit := a.Budget * TokenSize
-			reply, err := callCodemap(ctx, open(p.Root), a, limit)
+			limit := args.Budget * TokenSize
+			reply, err := callCodemap(ctx, open(p.Root), args, limit)
 			return text.Clip(reply, limit), err
 		}),
 	}
 }
 
-func callCodemap(ctx context.Context, m *codemap.Map, a codemapArgs, limit int) (string, error) {
+func callCodemap(ctx context.Context, m *codemap.Map, args codemapArgs, limit int) (string, error) {
 	progress := callerOf(ctx).Progress
-	switch a.Action {
+	switch args.Action {
 	case "find":
-		found, err := m.Find(ctx, a.Query, a.Path, progress)
+		found, err := m.Find(ctx, args.Query, args.Path, progress)
 		return FoundText(found, limit), err
+	case "show":
+		shown, err := m.Show(ctx, args.Query, args.Path, progress)
+		return text.Page(ShownText(shown), args.Offset, limit), err
+	case "refs":
+		references, err := m.Refs(ctx, args.Query, args.Path, progress)
+		return ReferencesText(references, args.Offset, limit), err
 	case "outline":
-		o, err := m.Outline(ctx, a.Path, progress)
-		return text.Page(OutlineText(o), a.Offset, limit), err
+		overview, err := m.Outline(ctx, args.Path, progress)
+		return text.Page(OutlineText(overview), args.Offset, limit), err
 	case "changes":
 		report, err := m.Changes(ctx, progress)
-		return text.Page(ChangesText(report), a.Offset, limit), err
+		return text.Page(ChangesText(report), args.Offset, limit), err
 	}
 	report, err := m.Update(ctx, progress)
 	return UpdateText(report, limit), err

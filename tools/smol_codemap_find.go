@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 
 	"smol/codemap"
@@ -10,54 +11,88 @@ import (
 	"smol/internal/text"
 )
 
+// leadingFiles is how many files of a search stand in strict order, a line each.
+const leadingFiles = 8
+
 // FoundText words the result of a search in at most limit characters. The best files get
 // signatures and the next only their names, since a name is cheap and often all that is needed.
 func FoundText(found codemap.Found, limit int) string {
+	unsearched := text.Clip(unsearchedText(found.Unsearched), limit/4)
 	if found.Total == 0 {
-		return "No file matches. Try other words, or outline."
+		return strings.TrimSpace("No file matches. Try other words, or outline.\n" + unsearched)
 	}
 	const footer = "[%d more: narrow with path or raise budget]"
-	spare := min(len(footer)+8, limit/4)
-	s := &sheet{room: limit - spare}
-	var shown int
+	reserved := min(len(footer)+maxCountDigits, limit/4) + text.Len(unsearched)
+	reply := &lineBudget{room: limit - reserved}
+	var shown, wanted int
 	if found.Symbol == "" {
-		shown = s.files(found.Files, limit*55/100)
+		shown = reply.files(found.Files, limit*55/100)
+		wanted = found.Total - found.Weak
 	} else {
-		shown = s.files(found.Declarations, limit/2)
-		mentions := make([]string, len(found.Mentions))
-		for i, m := range found.Mentions {
-			mentions[i] = fmt.Sprintf("%s:%d", m.Path, m.Line)
-		}
-		shown += s.list("Name matches for "+found.Symbol+" (same word, may be another symbol)", mentions, limit/4)
-		if len(found.Files) > 0 && s.add("Related:", text.Len(found.Files[0].Path)+1) {
-			shown += s.files(found.Files, limit/3)
-		}
+		shown = reply.symbolAnswer(found, limit)
+		wanted = len(found.Declarations) + len(found.Mentions) + len(found.Files)
 	}
 	if shown == 0 {
 		return text.Clip("Raise budget: no path fits.", limit)
 	}
-	// A name's answer is whole without the files that only share words with it.
-	if s.room += spare; shown < found.Total && (found.Symbol == "" || shown < len(found.Declarations)+len(found.Mentions)+len(found.Files)) {
-		s.add(fmt.Sprintf(footer, found.Total-shown), 0)
+	reply.room += reserved
+	if unsearched != "" {
+		reply.add(unsearched, 0)
 	}
-	return s.text()
+	if shown < wanted {
+		reply.add(fmt.Sprintf(footer, wanted-shown), 0)
+	}
+	return reply.text()
 }
 
-// leading is how many files of a search stand in strict order, a line each.
-const leading = 8
+// symbolAnswer adds a symbol's declarations, uses, mentions and related files, and returns how many files it named.
+func (b *lineBudget) symbolAnswer(found codemap.Found, limit int) (shown int) {
+	shown = b.files(found.Declarations, limit/2)
+	if found.Uses == nil {
+		b.add("Too common to list its uses here: refs has them.", 0)
+	} else if !b.add(usesSummary(found.Uses)+usesText(byGroup(found.Uses), false), limit/8) {
+		b.add(usesSummary(found.Uses)+" refs lists them.", 0)
+	}
+	shown += b.list("Name matches for "+found.Symbol+" (same word, may be another symbol)", mentionTexts(found.Mentions), limit/4)
+	if len(found.Files) > 0 && b.add("Related:", text.Len(found.Files[0].Path)+1) {
+		shown += b.files(found.Files, limit/3)
+	}
+	return shown
+}
+
+func mentionTexts(mentions []codemap.Mention) []string {
+	texts := make([]string, len(mentions))
+	for i, mention := range mentions {
+		texts[i] = fmt.Sprintf("%s:%d", mention.Path, mention.Line)
+	}
+	return texts
+}
+
+// unsearchedText names the skipped files that may hold what was sought. It is empty if there are none.
+func unsearchedText(skipped []codemap.SkippedFile) string {
+	const room = 300
+	names := make([]string, len(skipped))
+	for i, file := range skipped {
+		names[i] = fmt.Sprintf("%s (%s)", file.Path, file.Reason)
+	}
+	line := &lineBudget{room: room}
+	line.list("Skipped, but may hold it", names, room)
+	return line.text()
+}
 
 // files adds files with their symbols until only keep characters are free, then
 // names by folder, and returns how many it added. The first always gets a symbol.
-func (s *sheet) files(files []codemap.File, keep int) int {
-	for n, f := range files {
-		if n >= leading && (f.Symbols == nil || s.room < keep) {
-			return n + s.byFolder(files[n:])
+func (b *lineBudget) files(files []codemap.File, keep int) int {
+	for n, file := range files {
+		if n >= leadingFiles && (file.Symbols == nil || b.room < keep) {
+			return n + b.byFolder(files[n:])
 		}
-		if !s.add(f.Path, 0) {
+		if !b.add(file.Path, 0) {
 			return n
 		}
-		for i, symbol := range f.Symbols {
-			if n+i > 0 && s.room < keep || !s.add(symbolLine(symbol, " "), 0) {
+		for i, symbol := range file.Symbols {
+			veryFirst := n == 0 && i == 0
+			if !veryFirst && b.room < keep || !b.add(" "+symbolLine(symbol), 0) {
 				break
 			}
 		}
@@ -66,12 +101,13 @@ func (s *sheet) files(files []codemap.File, keep int) int {
 }
 
 // byFolder adds as many of the files as fit, a line for each folder, and returns how many.
-func (s *sheet) byFolder(files []codemap.File) (added int) {
+func (b *lineBudget) byFolder(files []codemap.File) (added int) {
 	var folders []string
-	names, room := map[string][]string{}, s.room
-	for _, f := range files {
-		folder, name := path.Split(f.Path)
-		if room -= text.Len(name) + len(", "); names[folder] == nil {
+	names, room := map[string][]string{}, b.room
+	for _, file := range files {
+		folder, name := path.Split(file.Path)
+		room -= text.Len(name) + len(", ")
+		if names[folder] == nil {
 			room -= text.Len(folder) + 1
 		}
 		if room < 0 {
@@ -88,76 +124,23 @@ func (s *sheet) byFolder(files []codemap.File) (added int) {
 		if len(names[folder]) > 1 && folder != "" {
 			line = ": " + line
 		}
-		s.add(folder+line, 0)
+		b.add(folder+line, 0)
 	}
 	return added
 }
 
-// symbolLine names the parent only where the signature does not.
-func symbolLine(s codemap.Symbol, indent string) string {
-	line := fmt.Sprintf("%s%d %s", indent, s.Line, s.Signature)
-	if s.Parent != "" && s.Kind != outline.Heading && !strings.Contains(s.Signature, s.Parent) {
-		line += " (in " + s.Parent + ")"
+// symbolLine gives a symbol's lines and signature. It names the parent only where the signature does not.
+func symbolLine(symbol codemap.Symbol) string {
+	line := lineRange(symbol) + " " + symbol.Signature
+	if symbol.Parent != "" && symbol.Kind != outline.Heading && !strings.Contains(symbol.Signature, symbol.Parent) {
+		line += " (in " + symbol.Parent + ")"
 	}
 	return line
 }
 
-// described is how many of a folder's files come with their purpose and main symbols.
-const described = 15
-
-// OutlineText words a whole outline.
-func OutlineText(o codemap.Outline) string {
-	if o.File != nil {
-		return fileText(*o.File)
+func lineRange(symbol codemap.Symbol) string {
+	if symbol.End <= symbol.Line {
+		return strconv.Itoa(symbol.Line)
 	}
-	s := &sheet{room: 1 << 30}
-	s.add(fmt.Sprintf("%s/: %s, most important first.%s", o.Path, text.Count(len(o.Files), "file"), skippedText(o.Skipped)), 0)
-	prefix := o.Path + "/"
-	folders := make([]string, len(o.Folders))
-	for i, f := range o.Folders {
-		folders[i] = fmt.Sprintf("%s/ %d", strings.TrimPrefix(f.Path, prefix), f.Files)
-	}
-	s.list("Folders", folders, 700)
-	for i, f := range o.Files {
-		line := strings.TrimPrefix(f.Path, prefix)
-		if i < described || len(o.Files) <= 2*described {
-			if f.Purpose != "" {
-				line += ": " + text.Clip(f.Purpose, 100)
-			}
-			if f.Main != "" {
-				line += " (" + f.Main + ")"
-			}
-		}
-		s.add(line, 0)
-	}
-	return s.text()
-}
-
-// fileText indents a symbol under its parent. A run of fields shares one line.
-func fileText(f codemap.File) string {
-	var b strings.Builder
-	b.WriteString(strings.TrimSuffix(f.Path+": "+f.Purpose, ": "))
-	if len(f.Symbols) == 0 {
-		b.WriteString("\nNo symbols; read the file.")
-	}
-	var open []string // the names of the symbols that the next one may lie in
-	for i, s := range f.Symbols {
-		switch before := f.Symbols[max(i-1, 0)]; {
-		case i == 0 || before.Parent != s.Parent:
-		case before.Line == s.Line && before.Signature == s.Signature: // X, Y int
-			continue
-		case s.Kind == outline.Field && before.Kind == s.Kind:
-			b.WriteString("; " + s.Signature)
-			continue
-		}
-		depth := len(open)
-		for depth > 0 && open[depth-1] != s.Parent {
-			depth--
-		}
-		if open = append(open[:depth], s.Name); depth > 0 {
-			s.Parent = ""
-		}
-		b.WriteString("\n" + symbolLine(s, strings.Repeat(" ", min(depth, 8))))
-	}
-	return b.String()
+	return fmt.Sprintf("%d-%d", symbol.Line, symbol.End)
 }

@@ -26,7 +26,7 @@ func ChangesText(r codemap.Report) string {
 
 // UpdateText words an update in at most limit characters. It is not paged, since a repeat would find nothing to do.
 func UpdateText(r codemap.Report, limit int) string {
-	s := &sheet{room: limit}
+	reply := &lineBudget{room: limit}
 	lists := reportLists(r)
 	headline := diffText(r)
 	if r.First {
@@ -35,17 +35,17 @@ func UpdateText(r codemap.Report, limit int) string {
 			headline += " The old .smol/codemap.json did not parse and was replaced."
 		}
 	}
-	s.add(text.Clip(headline+skippedText(r.Skipped), limit-1), 0)
+	reply.add(text.Clip(headline+skippedText(r.Skipped), limit-1), 0)
 	if len(r.Written) == 0 {
-		s.add("Nothing was written.", 0)
+		reply.add("Nothing was written.", 0)
 	}
-	s.list("Wrote", topFirst(r.Written), 200)
+	reply.list("Wrote", topFirst(r.Written), 200)
 	lists = slices.DeleteFunc(lists, func(l namedList) bool { return len(l.items) == 0 })
 	for i, l := range lists {
-		s.list(l.label, l.items, s.room/(len(lists)-i))
+		reply.list(l.label, l.items, reply.room/(len(lists)-i))
 	}
-	s.list("No summary yet (one goes above ## Files)", topFirst(r.Unsummarised), 600)
-	return text.Printable(s.text())
+	reply.list("No summary yet (one goes above ## Files)", topFirst(r.Unsummarised), 600)
+	return text.Printable(reply.text())
 }
 
 func topFirst(paths []string) []string {

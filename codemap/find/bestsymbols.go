@@ -47,24 +47,22 @@ func (m *matcher) match(text string) (found termSet) {
 	return found
 }
 
-// matchBodies returns the terms in each symbol's body, which is taken to run to the next symbol.
+// matchBodies returns the terms in each symbol's own lines: its comment and its body, but for the symbols within it.
 func (m *matcher) matchBodies(symbols []outline.Symbol, src []byte) []termSet {
 	inBody := make([]termSet, len(symbols))
-	owner, number := 0, 0
-	var pending termSet // the terms of comments, which belong with the code that follows
+	var around []int // the symbols that hold the line at hand, the innermost last
+	next, number := 0, 0
 	for line := range strings.Lines(string(src[:min(len(src), maxSkimmed)])) {
 		number++
-		for owner+1 < len(symbols) && symbols[owner+1].Line <= number {
-			owner++
+		for ; next < len(symbols) && symbols[next].Start <= number; next++ {
+			around = append(around, next)
 		}
-		pending |= m.match(line)
-		if isComment := strings.IndexAny(strings.TrimSpace(line), "/*#@") == 0; isComment {
-			continue
+		for len(around) > 0 && symbols[around[len(around)-1]].End < number {
+			around = around[:len(around)-1]
 		}
-		if number >= symbols[0].Line {
-			inBody[owner] |= pending
+		if len(around) > 0 {
+			inBody[around[len(around)-1]] |= m.match(line)
 		}
-		pending = 0
 	}
 	return inBody
 }

@@ -1,15 +1,18 @@
 // Package find answers questions from a listing: which files are about some
-// words, where a name is declared, and what a file or a folder holds.
+// words, where a name is declared, and what a file or a folder holds. It also
+// shows a declaration, and has package refs find its uses.
 //
 // It ranks by the index alone, and reads only the few files that it then quotes.
 // Whatever it quotes is free of secrets.
 package find
 
 import (
+	"context"
 	"errors"
 
 	"smol/codemap/index"
 	"smol/codemap/outline"
+	"smol/codemap/refs"
 	"smol/internal/text"
 )
 
@@ -22,12 +25,18 @@ type Found struct {
 	Symbol string `json:"symbol,omitempty"`
 	// Declarations are the files that declare Symbol, with those declarations only.
 	Declarations []File `json:"declarations,omitempty"`
-	// Mentions are other files that hold the same word. They may mean something else by it.
+	// Uses are all the uses of Symbol. They are nil, and not empty, if it is too common for a search to look for them.
+	Uses []refs.Use `json:"uses,omitzero"`
+	// Mentions are other files that hold the same word, and were not searched for uses. They may mean something else by it.
 	Mentions []Mention `json:"nameMatches,omitempty"`
 	// Files are the rest, best first. The first few come with their best symbols.
 	Files []File `json:"files"`
 	// Total counts all the files that matched any word.
 	Total int `json:"total"`
+	// Weak counts those of them that score too far below the best to be listed.
+	Weak int `json:"weak,omitempty"`
+	// Unsearched are files that the map skips, and that may hold the answer.
+	Unsearched []SkippedFile `json:"unsearched,omitempty"`
 }
 
 // A File is a file with some or all of its symbols.
@@ -45,6 +54,7 @@ type Symbol struct {
 	Parent    string `json:"parent,omitempty"`
 	Signature string `json:"signature"`
 	Line      int    `json:"line"`
+	End       int    `json:"end"`
 }
 
 // A Mention is the first line of a file that holds a name.
@@ -72,13 +82,22 @@ type search struct {
 }
 
 // Search ranks the files of a listing, which must have their terms.
-func Search(listing *index.Listing, query Query) Found {
+func Search(ctx context.Context, listing *index.Listing, query Query) (Found, error) {
 	s := search{query, listing, listing.NewReader()}
 	ranked := rank(query, listing)
 	found := Found{Files: []File{}, Total: len(ranked)}
 	if query.symbol != "" {
-		ranked = s.addSymbol(&found, ranked)
+		var err error
+		ranked, err = s.answerSymbol(ctx, &found, ranked)
+		if err != nil {
+			return Found{}, err
+		}
 	}
+	found.Unsearched = s.unsearched(found.Symbol != "")
+	matching := len(ranked)
+	ranked = dropWeak(ranked, listing.History)
+	found.Weak = matching - len(ranked)
+
 	// The few files that are merely related to a symbol are only named.
 	detailed := found.Symbol == "" || len(ranked) > maxRelated
 	for i, candidate := range ranked[:min(len(ranked), maxFiles)] {
@@ -90,7 +109,7 @@ func Search(listing *index.Listing, query Query) Found {
 		}
 		found.Files = append(found.Files, file)
 	}
-	return found
+	return found, nil
 }
 
 // publish makes symbols fit for a reply.
@@ -103,6 +122,7 @@ func publish(listing *index.Listing, symbols []outline.Symbol) []Symbol {
 			Parent:    listing.Sanitise(symbol.Parent),
 			Signature: listing.Sanitise(symbol.Signature),
 			Line:      symbol.Line,
+			End:       symbol.End,
 		}
 	}
 	return published

@@ -16,6 +16,7 @@ type Query struct {
 	// symbol and parent are set if the question is one name, such as Serve or Server.Serve.
 	symbol, parent string
 	paths          []string // words that may be the end of a path, each after a slash
+	words          []string // as they were written
 	wantsTests     bool
 }
 
@@ -64,6 +65,7 @@ func ParseQuery(question string) (Query, error) {
 	}
 
 	names := strings.FieldsFunc(question, func(r rune) bool { return !isNamePart(r) })
+	q.words = names[:min(len(names), maxTerms)]
 	for i, name := range names {
 		weight := plainName
 		if strings.ContainsFunc(name[1:], func(r rune) bool { return r == '_' || unicode.IsUpper(r) }) {
@@ -77,13 +79,27 @@ func ParseQuery(question string) (Query, error) {
 	if len(q.terms) == 0 {
 		return q, ErrNoQuery
 	}
-	if n := len(names); len(fields) == 1 && n > 0 {
-		q.symbol = names[n-1]
-		if n > 1 {
-			q.parent = names[n-2]
-		}
+	if len(fields) == 1 {
+		q.parent, q.symbol = splitName(fields[0])
+		q.add(index.NameKey(q.symbol), plainName)
 	}
 	return q, nil
+}
+
+// splitName returns the last two parts of a name such as a.b, a::b() or a#b?. The parent may be empty.
+func splitName(name string) (parent, last string) {
+	name = strings.ReplaceAll(name, "->", ".")
+	parts := strings.FieldsFunc(name, func(r rune) bool { return !isNamePart(r) && !strings.ContainsRune("-?!#", r) })
+	if n := len(parts); n > 1 {
+		parent = parts[n-2]
+	}
+	if len(parts) > 0 {
+		last = strings.Trim(parts[len(parts)-1], "-")
+	}
+	if before, after, found := strings.Cut(last, "#"); found && before != "" { // Ruby's Type#method, not JavaScript's #private
+		return before, after
+	}
+	return parent, last
 }
 
 // add keeps the first weight that a key is given.
@@ -98,6 +114,4 @@ func (q *Query) termOf(key index.Key) int {
 	return slices.IndexFunc(q.terms, func(t term) bool { return t.key == key })
 }
 
-func isNamePart(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' || r == '$'
-}
+func isNamePart(r rune) bool { return index.IsNamePart(r) || r == '$' }

@@ -19,7 +19,7 @@ func (l *Listing) mainSymbols(symbols []outline.Symbol) string {
 	var best []int // indexes into symbols, most important first
 	for i, symbol := range symbols {
 		importance := Importance(symbol)
-		if importance == 0 || symbol.Kind == outline.Field {
+		if importance == 0 || symbol.Kind == outline.Field || symbol.Nested {
 			continue
 		}
 		place := len(best)

@@ -36,6 +36,15 @@ func (r *Reader) Text(file *File) []byte {
 	return src
 }
 
+// SkippedText returns the text of a file that is skipped for its size or its long lines. It is nil for binary data and keys.
+func (r *Reader) SkippedText(file *File) ([]byte, error) {
+	_, src, err := r.read(file)
+	if reason := skipByContent(file.Path, src); reason == Binary || reason == Secret {
+		src = nil
+	}
+	return src, err
+}
+
 // Symbols scans a mapped file afresh, which is cheaper than keeping every symbol of every file.
 func (r *Reader) Symbols(file *File) (symbols []outline.Symbol, src []byte) {
 	src = r.Text(file)

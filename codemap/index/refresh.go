@@ -2,7 +2,6 @@ package index
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -117,14 +116,13 @@ func (l *Listing) fill(all []*File) error {
 		case !Within(file.Path, l.Under):
 		case file.Skip == "":
 			l.Files = append(l.Files, file)
-		case file.Path == l.Under:
-			return fmt.Errorf("%s is left out of the map (%s)", file.Path, file.Skip)
-		default:
+		case file.Path != l.Under:
 			l.Skipped = append(l.Skipped, file)
 		}
 	}
 	if len(l.Files)+len(l.Skipped) == 0 && l.Under != "." {
-		return l.notListed()
+		_, err := l.Mapped(l.Under)
+		return err
 	}
 	return nil
 }

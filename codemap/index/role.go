@@ -37,8 +37,10 @@ var (
 const noteLength = 600
 
 // IsSource reports whether a file is code or Markdown, and so earns its folder a page.
+// HTML is not, though its scripts have symbols: most of it is generated.
 func IsSource(file string) bool {
-	return outline.Language(file) != "" || filekind.IsCode(file) || filekind.IsDeclarative(file)
+	language := outline.Language(file)
+	return language != "" && language != "HTML" || filekind.IsCode(file) || filekind.IsDeclarative(file)
 }
 
 // roleOf judges a file by its folders, its name and its first lines.

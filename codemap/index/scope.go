@@ -100,19 +100,31 @@ func (x *Index) IsFile(given string) bool {
 	return err == nil && !info.IsDir()
 }
 
+// Mapped returns the mapped file at path, or an error that says why there is none.
+func (l *Listing) Mapped(file string) (*File, error) {
+	i, found := slices.BinarySearchFunc(l.All, file, comparePath)
+	switch {
+	case !found:
+		return nil, l.notListed(file)
+	case l.All[i].Skip != "":
+		return nil, fmt.Errorf("%s is left out of the map (%s)", file, l.All[i].Skip)
+	}
+	return l.All[i], nil
+}
+
 // notListed names the files that a wrong path may have meant.
-func (l *Listing) notListed() error {
+func (l *Listing) notListed(missing string) error {
 	const maxSuggestions = 3
 	var similar []string
-	name, _, _ := strings.Cut(path.Base(l.Under), ":") // a line number may follow, as in smol's own replies
+	name, _, _ := strings.Cut(path.Base(missing), ":") // a line number may follow, as in smol's own replies
 	for _, file := range l.All {
 		if len(similar) < maxSuggestions && strings.EqualFold(path.Base(file.Path), name) {
 			similar = append(similar, file.Path)
 		}
 	}
 	if similar != nil {
-		return fmt.Errorf("the map has no %s; did you mean %s?", l.Under, strings.Join(similar, " or "))
+		return fmt.Errorf("the map has no %s; did you mean %s?", missing, strings.Join(similar, " or "))
 	}
 	return fmt.Errorf("the map has no %s: it does not exist, is empty or hidden, or is left out by .gitignore or %s. "+
-		"Give a file or folder from the project's root, not a pattern", l.Under, ScopeName)
+		"Give a file or folder from the project's root, not a pattern", missing, ScopeName)
 }

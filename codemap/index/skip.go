@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"smol/codemap/outline"
 	"smol/internal/filekind"
 	"smol/internal/project"
 	"smol/internal/secrets"
@@ -35,6 +36,8 @@ const (
 	// maxSource leaves room for the largest files that people work on, such as TypeScript's 3 MB checker.
 	maxSource = 8 << 20
 	maxText   = 1 << 20
+	// maxNotebook bounds the memory for reading one. Its outputs are dropped, and its cells count as source.
+	maxNotebook = 512 << 20
 	// sniffLength is how far git looks for the zero byte that marks a binary file.
 	sniffLength = 8000
 	// A file of more than minMinified bytes is minified if its lines average more than minifiedLine.
@@ -60,7 +63,10 @@ func skipByName(file project.File) Reason {
 }
 
 func sizeLimit(file string) int64 {
-	if IsSource(file) {
+	switch {
+	case outline.IsNotebook(file):
+		return maxNotebook
+	case IsSource(file):
 		return maxSource
 	}
 	return maxText
@@ -84,7 +90,9 @@ func skipByContent(file string, src []byte) Reason {
 		return Secret
 	case strings.Contains(path.Base(file), ".min."):
 		return Minified
-	case !filekind.IsProse(file) && len(src) > max(minMinified, minifiedLine*bytes.Count(src, []byte("\n"))):
+	case len(src) > maxSource:
+		return Huge
+	case !filekind.IsProse(file) && !outline.IsNotebook(file) && len(src) > max(minMinified, minifiedLine*bytes.Count(src, []byte("\n"))):
 		return Minified
 	}
 	return ""

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"strings"
+	"unicode"
 
 	"smol/internal/words"
 )
@@ -60,9 +61,14 @@ func spreadHash(hash uint64) Key {
 	return Key((hash^hash>>32)*goldenRatio) & keyMask
 }
 
-// NameKey is the key of a symbol's whole name. It is not stemmed, and ignores only case and underscores.
+// NameKey is the key of a symbol's whole name. It is not stemmed, and ignores only case and the marks in a_b, a-b, a? and a!.
 func NameKey(name string) Key {
-	return KeyOf("=" + strings.ToLower(strings.ReplaceAll(name, "_", "")))
+	return KeyOf("=" + strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == '?' || r == '!' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name))
 }
 
 // WordKey is the key under which a file's text counts a name. It is 0 for a name without letters or digits.

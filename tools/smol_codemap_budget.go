@@ -8,27 +8,30 @@ import (
 	"smol/internal/text"
 )
 
-// A sheet takes whole lines while it has room for them.
-type sheet struct {
+// maxCountDigits is room for any count in a reply.
+const maxCountDigits = 8
+
+// A lineBudget gathers the lines of a reply while it has room for them.
+type lineBudget struct {
 	strings.Builder
 	room int
 }
 
 // add adds a line if that leaves at least keep characters free.
-func (s *sheet) add(line string, keep int) bool {
+func (b *lineBudget) add(line string, keep int) bool {
 	n := text.Len(line) + 1
-	if n > s.room-keep {
+	if n > b.room-keep {
 		return false
 	}
-	s.room -= n
-	s.WriteString(line + "\n")
+	b.room -= n
+	b.WriteString(line + "\n")
 	return true
 }
 
 // list adds a label and as many items as fit in room, counts the others, and returns how many it named.
-func (s *sheet) list(label string, items []string, room int) (named int) {
+func (b *lineBudget) list(label string, items []string, room int) (named int) {
 	const more = " and %d more"
-	room = min(room, s.room) - text.Len(label) - len(more) - 8
+	room = min(room, b.room) - text.Len(label) - len(more) - maxCountDigits
 	for _, item := range items {
 		if room -= text.Len(item) + len(", "); room < 0 {
 			break
@@ -42,9 +45,9 @@ func (s *sheet) list(label string, items []string, room int) (named int) {
 		line += fmt.Sprintf(more, len(items)-named)
 	}
 	if len(items) > 0 {
-		s.add(line, 0)
+		b.add(line, 0)
 	}
 	return named
 }
 
-func (s *sheet) text() string { return strings.TrimSuffix(s.String(), "\n") }
+func (b *lineBudget) text() string { return strings.TrimSuffix(b.String(), "\n") }

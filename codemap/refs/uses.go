@@ -1,0 +1,186 @@
+package refs
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"smol/codemap/index"
+	"smol/codemap/outline"
+)
+
+// wanted is a target whose declarations have been found in their files.
+type wanted struct {
+	name         string
+	declarations []declaration
+	// members and others say whether any of the declarations is, or is not, a member of a type.
+	members, others bool
+	fields          bool // whether any is a field
+	promises        bool // whether any is a member of something other than a class, such as an interface
+	// anyName says that a file may import the target without spelling its name.
+	anyName bool
+}
+
+func (r *resolver) wantedOf(target Target) *wanted {
+	w := &wanted{name: target.Name}
+	for _, place := range target.Declarations {
+		src := r.source(r.listing.Lookup(place.Path))
+		for _, d := range src.named(target.Name) {
+			if d.symbol().Line == place.Line {
+				w.add(d)
+			}
+		}
+	}
+	return w
+}
+
+func (w *wanted) add(d declaration) {
+	outer, inside := d.outer()
+	w.declarations = append(w.declarations, d)
+	w.members = w.members || d.isMember()
+	w.others = w.others || !d.isMember()
+	w.fields = w.fields || d.symbol().Kind == outline.Field
+	w.promises = w.promises || d.isMember() && inside && outer.symbol().Kind != outline.Class
+	w.anyName = w.anyName || d.src.exportsAsDefault(d)
+}
+
+func (w *wanted) has(d declaration) bool { return slices.ContainsFunc(w.declarations, d.is) }
+
+// A verdict says whether a word is a use of the target.
+type verdict int
+
+const (
+	somethingElse verdict = iota
+	possible
+	sure
+)
+
+// fileUses is what one file holds of a name.
+type fileUses struct {
+	uses    []Use
+	others  int
+	aliases []string // the names that the file's imports and exports give to the target
+}
+
+func (r *resolver) usesIn(file *index.File, name string, w *wanted) (found fileUses) {
+	src := r.sourceIfHolds(file, name, w)
+	if src == nil {
+		return found
+	}
+	found.aliases = r.aliasesIn(src, w)
+	line, offset, lastOther := 1, 0, 0
+	for _, i := range src.occurrences(name) {
+		start := src.Tokens[i].Start
+		line += bytes.Count(src.Text[offset:start], []byte{'\n'})
+		offset = start
+		v := r.judge(src, i, name, w)
+		switch {
+		case v == sure, v == possible && name == w.name:
+			found.uses = append(found.uses, Use{
+				Path: file.Path, Line: line, In: src.holderName(i), Sure: v == sure,
+				Test: file.Role == index.Test || src.inTestModule(i), Code: src.lineText(start),
+			})
+		case name == w.name && line != lastOther && !src.declares(i):
+			found.others++
+			lastOther = line
+		}
+	}
+	return found
+}
+
+// aliasesIn returns the other names under which a file imports or exports the target.
+func (r *resolver) aliasesIn(src *source, w *wanted) (aliases []string) {
+	for _, imp := range src.imports().all {
+		if imp.local != imp.name && imp.name != "" && imp.local != "" && slices.ContainsFunc(r.imported(src, imp).declarations, w.has) {
+			aliases = append(aliases, imp.local)
+		}
+	}
+	return aliases
+}
+
+// judge says whether the token at i, which spells name, is a use of the target.
+func (r *resolver) judge(src *source, i int, name string, w *wanted) verdict {
+	if d, declares := src.declarationAt(i); declares {
+		// A function that is put into an object may be what gives the target its value.
+		if d.symbol().Nested && d.isMember() && w.promises && !w.has(d) {
+			return possible
+		}
+		return somethingElse
+	}
+	if src.is(i-1, "package") && src.rules.folderIsPackage {
+		return somethingElse
+	}
+	if len(w.declarations) == 0 {
+		return possible
+	}
+
+	r.steps = 0
+	m := r.meaningOf(src, i, name)
+	switch {
+	case slices.ContainsFunc(m.declarations, w.has):
+		if m.ambiguous && slices.ContainsFunc(m.declarations, func(d declaration) bool { return !w.has(d) }) {
+			return possible
+		}
+		return sure
+	case m.kind == unknown, m.ambiguous:
+		return possible
+	case m.kind == someMember:
+		return possibleIf(w.members)
+	case m.kind == someField:
+		return possibleIf(w.fields)
+	case m.kind == unbound:
+		return possibleIf(!src.rules.closed && (w.others || src.rules.implicitThis || src.isShorthand(i)))
+	}
+	return possibleIf(w.members && src.isShorthand(i) || r.mayDispatch(m.declarations, w))
+}
+
+func possibleIf(condition bool) verdict {
+	if condition {
+		return possible
+	}
+	return somethingElse
+}
+
+// mayDispatch reports whether a call of one of these members may run the target, or the other way round.
+func (r *resolver) mayDispatch(members []declaration, w *wanted) bool {
+	for _, member := range members {
+		for _, target := range w.declarations {
+			if member.isMember() && target.isMember() && r.related(r.ownerOf(member), r.ownerOf(target)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// holderName names the symbol that token i lies in. A field or variable counts only outside any function.
+func (s *source) holderName(i int) string {
+	d, ok := s.innermost(i)
+	if !ok {
+		return ""
+	}
+	symbol := d.symbol()
+	if symbol.Parent == "" || symbol.Kind != outline.Method && symbol.Kind != outline.Field && !symbol.Nested {
+		return symbol.Name
+	}
+	return symbol.Parent + "." + symbol.Name
+}
+
+// inTestModule reports whether token i lies in a module of tests within a file of code, as is usual in Rust.
+func (s *source) inTestModule(i int) bool {
+	for d, ok := s.innermost(i); ok; d, ok = d.outer() {
+		if symbol := d.symbol(); symbol.Kind == outline.Module && (symbol.Name == "tests" || symbol.Name == "test") {
+			return true
+		}
+	}
+	return false
+}
+
+// lineText returns the text near offset, within its line.
+func (s *source) lineText(offset int) string {
+	const reach = 2000 // bytes; a secret that the cut splits would no longer be recognised, so it is far
+	before, after := s.Text[max(0, offset-reach):offset], s.Text[offset:min(len(s.Text), offset+reach)]
+	before = before[bytes.LastIndexByte(before, '\n')+1:]
+	after, _, _ = bytes.Cut(after, []byte{'\n'})
+	return strings.TrimSpace(string(before) + string(after))
+}

@@ -1,0 +1,265 @@
+package refs
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"smol/codemap/outline"
+)
+
+// valueAt returns the type of the chain of names, calls and indexes that ends at token i, such as a.b(c)[d].
+func (r *resolver) valueAt(src *source, i int) meaning {
+	if r.exhausted() {
+		return meaning{}
+	}
+	open := src.token(i).Pair
+	switch src.kind(i) {
+	case outline.Word:
+		return r.valueOfName(src, i)
+	case outline.Literal:
+		return meaning{kind: outside}
+	case '!', '?':
+		return r.valueAt(src, i-1)
+	case '>': // Type<T>::name
+		return r.valueAt(src, src.beforeTypeArguments(i))
+	case ']':
+		if !src.endsValue(open - 1) {
+			return meaning{kind: outside}
+		}
+		return r.element(r.valueAt(src, open-1))
+	case '}':
+		if src.rules.embeds && src.endsValue(open-1) { // Go's T{...}
+			return r.typeAt(src, src.typeStart(open-1))
+		}
+	case ')':
+		return r.callAt(src, open, 0)
+	}
+	return meaning{}
+}
+
+func (r *resolver) valueOfName(src *source, i int) meaning {
+	qualified := src.qualifier(i) >= 0
+	switch {
+	case !qualified && src.in(i, src.rules.this):
+		if this := r.this(src, i); this.kind == declared {
+			return this
+		}
+	case !qualified && src.in(i, src.rules.super):
+		return r.super(src, i)
+	}
+	m := r.meaningOf(src, i, src.text(i))
+	switch m.kind {
+	case local:
+		return r.typeOfBinding(m.src, m.binding)
+	case declared:
+		value := r.typeOfDeclaration(m.declarations)
+		value.ambiguous = value.ambiguous || m.ambiguous
+		return value
+	case outside:
+		if qualified && !m.opaque { // it may hold something of the project's, as a generic container does
+			return meaning{}
+		}
+	case someMember, someField:
+		return meaning{}
+	}
+	return m
+}
+
+func (r *resolver) super(src *source, i int) meaning {
+	var bases []declaration
+	for _, d := range r.this(src, i).declarations {
+		for _, base := range r.bases(d) {
+			bases = append(bases, base.declarations...)
+		}
+	}
+	return declaredAs(bases...)
+}
+
+// callAt returns the type of one result of the call whose arguments open at the given token, or of what stands in parentheses.
+func (r *resolver) callAt(src *source, open, result int) meaning {
+	callee := open - 1
+	if src.kind(callee) == '>' {
+		callee = src.beforeTypeArguments(callee)
+	} else if src.kind(callee) == ']' && src.rules.squareGenerics {
+		callee = src.token(callee).Pair - 1
+	}
+	switch {
+	case src.kind(callee) == '.': // Go's x.(T)
+		return r.typeAt(src, open+1)
+	case !src.endsValue(callee):
+		return r.valueFrom(src, open+1, 0)
+	case !src.isWord(callee):
+		return meaning{}
+	case src.in(callee, src.rules.super):
+		return r.super(src, callee)
+	case src.in(callee, src.rules.loaders) && src.kind(open+1) == outline.Literal:
+		return r.moduleOf(src, src.unquoted(open+1))
+	case src.in(callee, src.rules.makers) && src.qualifier(callee) < 0:
+		return r.typeAt(src, open+1)
+	case src.in(callee, src.rules.this):
+		return r.this(src, callee)
+	}
+
+	if qualifier := src.qualifier(callee); qualifier >= 0 && src.in(callee, pickers) {
+		if collection := r.valueAt(src, qualifier); collection.elements > 0 {
+			return r.element(collection)
+		}
+	}
+	m := r.meaningOf(src, callee, src.text(callee))
+	first, _ := utf8.DecodeRune(src.bytes(callee))
+	switch {
+	case m.kind == declared:
+		value := r.resultOf(m.declarations, result)
+		if value.kind == unknown && value.elements == 0 && !src.rules.static {
+			return r.instanceOf(src, open+1)
+		}
+		value.ambiguous = value.ambiguous || m.ambiguous
+		return value
+	case m.kind == outside && (m.opaque || unicode.IsUpper(first) && !src.rules.static): // a constructor
+		return m
+	case src.is(callee, "new", "__new__") && src.qualifier(callee) >= 0: // as in Ruby's Type.new
+		return r.valueAt(src, src.qualifier(callee))
+	}
+	return meaning{}
+}
+
+// instanceOf guesses that a function which is given a class, as in make(Cart, options), returns one of its instances.
+func (r *resolver) instanceOf(src *source, argument int) meaning {
+	if !src.isWord(argument) || !src.among(argument+1, ",)") {
+		return meaning{}
+	}
+	class := declaredAs(only(r.meaningOf(src, argument, src.text(argument)).declarations, declaration.isType)...)
+	class.ambiguous = class.kind == declared
+	return class
+}
+
+// valueFrom returns the type of the expression that begins at token i, or of one of its results.
+func (r *resolver) valueFrom(src *source, i, result int) meaning {
+	for src.among(i, "&*") || src.is(i, "await", "try", "mut") || src.is(i, "new", "const") && src.isWord(i+1) {
+		i++
+	}
+	if src.rules.embeds && (src.kind(i) == '[' || src.is(i, "map")) { // Go's []T{...}
+		return r.typeAt(src, i)
+	}
+	end := src.chainEnd(i)
+	switch {
+	case src.is(end+1, "as") && !src.rules.indented:
+		return r.typeAt(src, end+2)
+	case !src.endsExpression(end+1) && !src.isFallback(end+1):
+		return meaning{}
+	case src.kind(end) == ')':
+		return r.callAt(src, src.token(end).Pair, result)
+	case result > 0:
+		return meaning{}
+	}
+	return r.valueAt(src, end)
+}
+
+// element returns the type of what a collection holds.
+func (r *resolver) element(collection meaning) meaning {
+	if collection.elements == 0 && collection.kind == declared {
+		d := collection.declarations[0]
+		if d.symbol().Kind == outline.Type { // a name for a collection
+			i := d.extent().Name + 1
+			if d.src.kind(i) == '=' {
+				i++
+			}
+			collection = r.typeAt(d.src, i)
+		}
+	}
+	if collection.elements == 0 {
+		return meaning{}
+	}
+	collection.elements--
+	return collection
+}
+
+func (r *resolver) typeOfBinding(src *source, b *binding) meaning {
+	if b.property != "" {
+		switch property := r.property(src, b); property.kind {
+		case declared:
+			return r.typeOfDeclaration(property.declarations)
+		case local:
+			return r.typeOfWhole(property.src, property.binding)
+		}
+		return meaning{}
+	}
+	return r.typeOfWhole(src, b)
+}
+
+// typeOfWhole returns the type of what a binding takes, before any property is picked from it.
+func (r *resolver) typeOfWhole(src *source, b *binding) (value meaning) {
+	switch {
+	case b.typeAt > 0:
+		value = r.typeAt(src, b.typeAt)
+	case b.valueAt > 0:
+		value = r.valueFrom(src, b.valueAt, b.result)
+	case b.callback > 0 && src.in(b.callback-1, iterators) && src.qualifier(b.callback-1) >= 0:
+		return r.element(r.valueAt(src, src.qualifier(b.callback-1)))
+	}
+	if b.each || b.entered && value.elements > 0 {
+		return r.element(value)
+	}
+	if value.kind == unbound {
+		return meaning{}
+	}
+	return value
+}
+
+// property says what the name in a pattern such as const {name} = value stands for.
+func (r *resolver) property(src *source, b *binding) meaning {
+	return r.member(src, r.typeOfWhole(src, b), b.property)
+}
+
+// typeOfDeclaration returns the type of a name that is not called. A type or a namespace stands for itself.
+func (r *resolver) typeOfDeclaration(declarations []declaration) meaning {
+	d := declarations[0]
+	switch {
+	case d.isType(), d.symbol().Kind == outline.Module:
+		return declaredAs(declarations...)
+	case d.isFunction():
+		if d.isMember() { // a getter or a property
+			return r.resultOf(declarations, 0)
+		}
+		return declaredAs(d)
+	}
+	b := d.src.typeAndValue(d.extent().Name)
+	if b.typeAt == 0 && d.src.kind(b.valueAt) == '{' { // an object with functions in it
+		return declaredAs(d)
+	}
+	if outer, ok := d.outer(); ok && b.typeAt == 0 && outer.symbol().Kind == outline.Enum {
+		return declaredAs(outer)
+	}
+	return r.typeOfWhole(d.src, &b)
+}
+
+// resultOf returns the type of one result of calling a function or a type.
+func (r *resolver) resultOf(declarations []declaration, result int) meaning {
+	d := declarations[0]
+	switch {
+	case d.isType():
+		return declaredAs(declarations...)
+	case !d.isFunction():
+		return meaning{}
+	case isConstructor(d):
+		return r.ownerOf(d)
+	}
+	if at := d.resultType(result); at > 0 {
+		return r.typeAt(d.src, at)
+	}
+	// Without a declared type, the last thing that the function returns tells.
+	s, extent := d.src, d.extent()
+	for i := extent.Last; i > extent.Name && result == 0 && !s.rules.static; i-- {
+		if !s.is(i, "return") {
+			continue
+		}
+		if holder, _ := s.innermost(i); !holder.is(d) || s.is(i+1, "None", "null", "undefined") {
+			continue
+		}
+		if s.kind(i+1) == '{' { // an object of the function's own functions
+			return declaredAs(d)
+		}
+		return r.valueFrom(s, i+1, 0)
+	}
+	return meaning{}
+}
