@@ -106,29 +106,39 @@ func (m Memory) Attach(ctx context.Context, name string) (Orphan, error) {
 	orphans = slices.DeleteFunc(orphans, func(o Orphan) bool {
 		return o.Name != name && project.Key(o.Path) != project.Key(m.env.Expand(name))
 	})
-	if len(orphans) != 1 {
-		return Orphan{}, fmt.Errorf("%q names %d memories without a project; nothing was changed. smol attach lists them", name, len(orphans))
-	}
-	orphan := orphans[0]
-	own, err := m.locate(ctx, Project)
-	if err != nil {
-		return orphan, err
-	}
-	ctx = safefile.WithAuthor(ctx, safefile.Author{Project: m.project.Root})
-	err = m.store.Change(ctx, func(tx *safefile.Tx) error {
-		tx.Summary = "memory attach"
-		return moveEntries(tx, safefile.File{Path: m.projectFile(orphan.Name)}, safefile.File{Path: own.Path})
-	})
-	if err != nil {
-		return orphan, err
+	orphan := Orphan{Path: m.env.Expand(name)} // a project without memory may still have sessions
+	switch {
+	case len(orphans) > 1:
+		return orphan, fmt.Errorf("several projects have been at %s; nothing was changed. Pass a name from smol attach", name)
+	case len(orphans) == 1:
+		orphan = orphans[0]
+		if err := m.takeEntries(ctx, orphan); err != nil {
+			return orphan, err
+		}
 	}
 	registry, err := project.LoadRegistry(m.env)
 	if err != nil {
 		return orphan, err
 	}
-	registry.Attach(m.project, orphan.Name)
-	registry.SetMemory(m.project, filepath.Base(filepath.Dir(own.Path)))
-	return orphan, registry.Save(ctx)
+	if !registry.Attach(m.project, orphan.Name, orphan.Path) && orphan.Name == "" {
+		return orphan, fmt.Errorf("%s is no project that is gone; nothing was changed. smol attach lists those with memory", name)
+	}
+	if err := registry.Save(ctx); err != nil {
+		return orphan, err
+	}
+	return orphan, m.Register(ctx)
+}
+
+func (m Memory) takeEntries(ctx context.Context, orphan Orphan) error {
+	own, err := m.locate(ctx, Project)
+	if err != nil {
+		return err
+	}
+	ctx = safefile.WithAuthor(ctx, safefile.Author{Project: m.project.Root})
+	return m.store.Change(ctx, func(tx *safefile.Tx) error {
+		tx.Summary = "memory attach"
+		return moveEntries(tx, safefile.File{Path: m.projectFile(orphan.Name)}, safefile.File{Path: own.Path})
+	})
 }
 
 func moveEntries(tx *safefile.Tx, from, to safefile.File) error {

@@ -35,7 +35,7 @@ list the memories whose projects are gone. NAME may also be the old path.`,
 			if err != nil {
 				return err
 			}
-			return say(cmd, fmt.Sprintf("Attached %s to %s.", orphan.Describe(env), env.Tilde(p.Root)))
+			return say(cmd, fmt.Sprintf("Attached to %s: %s, with its sessions.", env.Tilde(p.Root), orphan.Describe(env)))
 		},
 	}
 	projectFlag(cmd, &folder)

@@ -19,10 +19,8 @@ func (r *Registry) SetMemory(p Project, name string) {
 }
 
 // HasMemory reports whether some project has the memory folder of that name.
-func (r *Registry) HasMemory(name string) bool { return r.memoryOwner(name) != nil }
-
-func (r *Registry) memoryOwner(name string) *record {
-	return r.find(func(known *record) bool { return known.Memory == name })
+func (r *Registry) HasMemory(name string) bool {
+	return r.find(func(known *record) bool { return known.Memory == name }) != nil
 }
 
 // A Missing project has a memory folder, and is not where it was last seen. It may have
@@ -49,11 +47,15 @@ func (r *Registry) missing(p Project, onlyRelated bool) []Missing {
 		}
 		last := known.lastRoot()
 		related := Key(last) == Key(own.Root) || known.resembles(own.fingerprint)
-		if (related || !onlyRelated) && !exists(known.Root) && known.findBeside(last) == "" {
+		if (related || !onlyRelated) && known.isMissing() {
 			missing = append(missing, Missing{known.Memory, last, related})
 		}
 	}
 	return missing
+}
+
+func (known *record) isMissing() bool {
+	return !exists(known.Root) && known.findBeside(known.lastRoot()) == ""
 }
 
 // lastRoot returns the project's root or, if it has lost that, the place that it left last.
@@ -64,17 +66,23 @@ func (known *record) lastRoot() string {
 	return slices.MaxFunc(known.Places, func(a, b place) int { return a.Until.Compare(b.Until) }).Path
 }
 
-// Attach makes the past of the project that has the memory folder of that name a part of p's past.
-func (r *Registry) Attach(p Project, name string) {
+// Attach makes a missing project's past a part of p's, and reports whether there is such a
+// project. It is the one with that memory folder or, if that is "", the one last seen at path.
+func (r *Registry) Attach(p Project, memory, path string) (found bool) {
 	r.update(func(r *Registry) {
 		own := r.identify(p)
-		other := r.memoryOwner(name)
-		if other == nil || other == own {
+		other := r.find(func(known *record) bool {
+			named := known.Memory == memory && memory != "" || memory == "" && Key(known.lastRoot()) == Key(path)
+			return named && known != own && known.isMissing()
+		})
+		if other == nil {
 			return
 		}
 		r.leave(other, other.Root)
 		own.Places = slices.Concat(other.Places, own.Places)
 		r.records = slices.DeleteFunc(r.records, func(known *record) bool { return known == other })
 		r.changed = true
+		found = true
 	})
+	return found
 }

@@ -148,7 +148,7 @@ func TestAMissingProjectCanBeAttached(t *testing.T) {
 	if got := r.Related(w.project("b")); !slices.Equal(got, []Missing{{"mine", w.path("a"), true}}) {
 		t.Errorf("related: %v", got)
 	}
-	r.Attach(w.project("b"), "mine")
+	r.Attach(w.project("b"), "mine", "")
 	if !r.Scope(w.project("b"))(w.path("a"), before) {
 		t.Error("the past did not come along")
 	}
