@@ -2,14 +2,14 @@ package agent
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 
 	"smol/agent/history"
 	"smol/agent/internal/builtin"
 	"smol/agent/internal/permission"
 	"smol/agent/internal/tool"
+	"smol/agent/model"
 	"smol/agent/testfirst"
+	"smol/agent/workspace"
 )
 
 // This file is what the built-in tools see of a conversation: builtin.Caller.
@@ -21,15 +21,26 @@ func (c *conversation) builtin() builtin.Tools {
 func (c *conversation) Mode() Mode            { return c.parts.approver.Mode() }
 func (c *conversation) Gate() *testfirst.Gate { return c.gate }
 
+func (c *conversation) Branch() history.Branch { return c.log.Branch() }
+
+func (c *conversation) RecordChange(change workspace.Change) error {
+	return c.journal.RecordChange(change)
+}
+
 func (c *conversation) Approve(ctx context.Context, subject string, approval Approval) error {
 	resume := tool.Pause(ctx)
 	defer resume()
 	return c.parts.approver.Approve(ctx, permission.Request{Approval: approval, Subject: subject, Task: c.task})
 }
 
-// OutputLimit keeps a result to about a sixth of a small window.
 func (c *conversation) OutputLimit() int {
-	if m, _ := c.model(); m != nil && m.Context() > 0 {
+	m, _ := c.model()
+	return outputLimit(m)
+}
+
+// outputLimit keeps a result to about a sixth of a small window.
+func outputLimit(m *model.Model) int {
+	if m != nil && m.Context() > 0 {
 		return min(tool.MaxOutput, m.Context()*2/3)
 	}
 	return tool.MaxOutput
@@ -40,18 +51,4 @@ func (c *conversation) SkillFolders(ctx context.Context) (folders []string) {
 		folders = append(folders, skill.Folder)
 	}
 	return folders
-}
-
-// runShell runs a !command. The model gets its output with the next prompt.
-func (c *conversation) runShell(ctx context.Context, line string) error {
-	use := shellUse(rand.Text(), line)
-	c.emit(Event{Type: ToolStart, Tool: &use})
-	ctx, stopwatch := tool.StartStopwatch(ctx, c.parts.env.Now)
-	output, code, err := c.builtin().RunForUser(ctx, line)
-	message := history.Message{
-		Role: history.Shell, Command: line, ExitCode: code, Millis: stopwatch.Elapsed().Milliseconds(),
-		Output: tool.TruncateMiddle(c.parts.keys.Mask(output), c.OutputLimit()),
-	}
-	c.emit(use.ended(shellResult(message)))
-	return errors.Join(err, c.log.Append(history.Say(message)))
 }

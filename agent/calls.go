@@ -65,7 +65,7 @@ func (c *conversation) toolFor(call history.Block, cutOff bool) tool.Tool {
 
 // call runs a tool, and words the outcome for the model: within the limit, and without the user's keys.
 func (c *conversation) call(ctx context.Context, t tool.Tool, call *Call) history.Message {
-	ctx, stopwatch := tool.StartStopwatch(ctx, c.parts.env.Now)
+	ctx, stopwatch := tool.StartStopwatch(c.showProgress(ctx, call.ID), c.parts.env.Now)
 	result, err := c.runTool(ctx, t, call)
 	if err != nil && ctx.Err() != nil {
 		err = ErrInterrupted
@@ -102,7 +102,18 @@ func (c *conversation) runTool(ctx context.Context, t tool.Tool, call *Call) (re
 	if err := c.permit(ctx, t, call); err != nil {
 		return result, err
 	}
+	// Writes and edits record themselves, a subagent records its own calls, and declare changes only the gate.
+	if !t.OnlyReads(call) && !slices.Contains([]string{"write", "edit", "task", "declare"}, t.Name) {
+		if err := c.journal.RecordCall(t.Name, call.Args); err != nil {
+			return result, err
+		}
+	}
 	return t.Run(ctx, call)
+}
+
+// showProgress returns a context under which a command's latest output becomes events of the call with that id.
+func (c *conversation) showProgress(ctx context.Context, id string) context.Context {
+	return tool.WithProgress(ctx, func(latest string) { c.emit(Event{Type: ToolOutput, Tool: &ToolUse{ID: id, Output: latest}}) })
 }
 
 // permit holds a call to the role and the mode. The shell and the file tools go on to ask for more themselves.

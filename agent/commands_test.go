@@ -82,7 +82,8 @@ func TestSettingsKeepTheUsersFile(t *testing.T) {
 		"":                                    "{\n  \"agent\": {\n    \"theme\": \"dark\"\n  }\n}\n",
 		"// mine":                             "// mine\n{\n  \"agent\": {\n    \"theme\": \"dark\"\n  }\n}\n",
 		`{"agent": {"theme": "light"}} // ok`: `{"agent": {"theme": "dark"}} // ok`,
-		"{\r\n  // why\r\n  \"memory\": {},\r\n}\r\n": "{\r\n  \"agent\": {\r\n    \"theme\": \"dark\"\r\n  },\r\n  // why\r\n  \"memory\": {},\r\n}\r\n",
+		"{\r\n  // why\r\n  \"memory\": {},\r\n}\r\n": "{\r\n  // why\r\n  \"memory\": {},\r\n" +
+			"  \"agent\": {\r\n    \"theme\": \"dark\"\r\n  },\r\n}\r\n",
 	} {
 		t.Run("", func(t *testing.T) {
 			r := newRig(t, echo)

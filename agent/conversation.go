@@ -10,6 +10,7 @@ import (
 	"smol/agent/internal/mcpclient"
 	"smol/agent/internal/prompt"
 	"smol/agent/internal/tool"
+	"smol/agent/internal/undo"
 	"smol/agent/model"
 	"smol/agent/testfirst"
 )
@@ -28,6 +29,10 @@ type conversation struct {
 	role      *mcpclient.Role // nil for the everyday agent
 	roleModel *model.Model    // nil unless the role has a model of its own
 	gate      *testfirst.Gate // nil unless the role must work test first
+	planSaved bool            // in this turn
+
+	journal *undo.Journal // of the user's turn, which subagents share
+	shell   shellOutputs
 }
 
 func (c *conversation) isSubagent() bool { return c.task != "" }
@@ -38,17 +43,18 @@ func (c *conversation) runPrompt(ctx context.Context, p Queued) error {
 	if err := errors.Join(c.initSystemPrompt(ctx), c.appendPrompt(p)); err != nil {
 		return err
 	}
-	var role *mcpclient.Role
-	if p.Role != "" {
-		role = c.smol.Roles(ctx).Find(p.Role)
-	}
-	if role != nil && !role.Primary {
-		return c.handOver(ctx, p, role)
-	}
+	c.journal = undo.NewJournal(c.log)
 	c.parts.workspace.Warm() // while the model thinks
-	c.setRole(ctx, role)
-	defer c.setRole(ctx, nil)
-	return c.loop(ctx)
+	role, err := c.roleFor(ctx, p)
+	switch {
+	case err != nil:
+		return err
+	case role == nil:
+		return c.loop(ctx)
+	case role.Primary:
+		return c.play(ctx, role)
+	}
+	return c.handOver(ctx, p, role)
 }
 
 // initTools gives the user's conversation its tools, once.
@@ -58,7 +64,7 @@ func (c *conversation) initTools(ctx context.Context) {
 	}
 	c.tools = c.commonTools()
 	if roles := c.smol.Roles(ctx); len(roles) > 0 {
-		c.tools = append(c.tools, c.taskTool(roles))
+		c.tools = append(c.tools, c.taskTool(roles), c.declareTool())
 	}
 }
 
@@ -91,7 +97,7 @@ func (c *conversation) initSystemPrompt(ctx context.Context) error {
 
 func (c *conversation) buildSystemPrompt(ctx context.Context, opening string) string {
 	sources := prompt.Sources{
-		Env: c.parts.env, Root: c.parts.workspace.Root, Smol: c.smol,
+		Env: c.parts.env, Workspace: c.parts.workspace, Smol: c.smol,
 		Extensions: c.parts.extensions.Wait(), Warnf: c.parts.feed.Warnf,
 	}
 	return c.parts.keys.Mask(sources.System(ctx, opening))
@@ -117,5 +123,6 @@ func (c *conversation) close() error {
 	if c == nil {
 		return nil
 	}
+	c.log.Close()
 	return c.smol.Close()
 }

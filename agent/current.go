@@ -12,36 +12,18 @@ import (
 	"smol/agent/internal/queue"
 	"smol/agent/internal/settings"
 	"smol/agent/model"
-	"smol/internal/text"
 )
 
 // current holds the user's conversation, and hands work to it. The commands reach it as a command.Conversation.
 type current struct {
 	parts        *parts
 	life         context.Context
-	startServer  mcpclient.StartServer
+	opts         Options
 	conversation atomic.Pointer[conversation]
 }
 
 func (c *current) Log() *history.Log     { return c.conversation.Load().log }
 func (c *current) Smol() *mcpclient.Smol { return c.conversation.Load().smol }
-
-// Switch makes log the conversation, with a server of its own.
-func (c *current) Switch(ctx context.Context, log *history.Log) error {
-	env := c.parts.env
-	env.Dir = c.parts.workspace.Root
-	smol, err := mcpclient.ConnectSmol(c.life, env, c.startServer, c.parts.feed.Warnf)
-	if err != nil {
-		return err
-	}
-	previous := c.conversation.Swap(&conversation{parts: c.parts, smol: smol, log: log})
-	c.parts.approver.ForgetGrants()
-	c.Redraw(ctx)
-	if log.Damaged > 0 {
-		c.parts.feed.Warnf("Skipped %s of %s.", text.Count(log.Damaged, "damaged line"), log.Path)
-	}
-	return previous.close()
-}
 
 // Redraw gives the fronts the conversation afresh.
 func (c *current) Redraw(ctx context.Context) {
@@ -65,7 +47,23 @@ func (c *current) Enqueue(prompt Queued) error {
 	if err := settings.OneOf("delivery", prompt.Delivery, Steer, FollowUp); err != nil {
 		return err
 	}
-	return c.parts.queue.Add(prompt)
+	if err := c.parts.queue.Add(prompt); err != nil {
+		return err
+	}
+	if !c.opts.Unattended { // A script has not seen the prompts that an earlier run left.
+		c.parts.queue.Release()
+	}
+	return nil
+}
+
+// LeaveRole ends the role that stays from one prompt to the next.
+func (c *current) LeaveRole() error {
+	role := c.parts.feed.currentState().Role
+	if role == "" {
+		return errors.New("there is no role to leave; /smol-plan starts the Planner")
+	}
+	c.parts.feed.Noticef("Left the %s.", role)
+	return c.conversation.Load().leaveRole(role)
 }
 
 // Compact summarises the conversation now.
@@ -77,15 +75,19 @@ func (c *current) Compact(ctx context.Context, instructions string) error {
 	if err := m.Measure(ctx); err != nil {
 		return err
 	}
-	return c.work(func(conversation *conversation) error { return conversation.compact(ctx, m, instructions) })
+	return c.work(func(conversation *conversation) error {
+		return conversation.withModel(func() error { return conversation.compact(ctx, m, instructions) })
+	})
 }
 
 func (c *current) runPrompt(ctx context.Context, prompt Queued) error {
-	return c.work(func(conversation *conversation) error { return conversation.runPrompt(ctx, prompt) })
+	return c.work(func(conversation *conversation) error {
+		return conversation.withModel(func() error { return conversation.runPrompt(ctx, prompt) })
+	})
 }
 
 func (c *current) runShell(line string) error {
-	return c.parts.queue.Launch(func(ctx context.Context) error {
+	return c.parts.queue.LaunchNow(func(ctx context.Context) error {
 		return c.work(func(conversation *conversation) error { return conversation.runShell(ctx, line) })
 	})
 }

@@ -1,5 +1,7 @@
 package agent
 
+import "smol/agent/history"
+
 // Kind is the type of an event.
 type Kind string
 
@@ -23,6 +25,8 @@ const (
 	// ToolStart and ToolEnd carry a Tool. Several calls may be open at once.
 	ToolStart Kind = "tool_start"
 	ToolEnd   Kind = "tool_end"
+	// ToolOutput carries an open call's ID and, as Output, the last lines of its command. Each replaces the one before.
+	ToolOutput Kind = "tool_output"
 
 	// Asking carries an Approval that waits for Session.Answer; Answered says that it no longer does.
 	Asking   Kind = "approval"
@@ -67,11 +71,14 @@ type ToolUse struct {
 	Diff   string `json:"diff,omitempty"` // unified
 	Failed bool   `json:"failed,omitempty"`
 	Millis int64  `json:"ms,omitempty"`
+	// ExitCode is that of a `!command`.
+	ExitCode int `json:"exitCode,omitempty"`
 }
 
 // State is what a status line shows.
 type State struct {
 	Session   string `json:"session"`
+	CopyOf    string `json:"copyOf,omitempty"` // the session that was asked for, if that was open elsewhere
 	Title     string `json:"title"`
 	Workspace string `json:"workspace"`
 	Busy      bool   `json:"busy"`
@@ -79,6 +86,7 @@ type State struct {
 	Model    string `json:"model"` // provider/name; empty if none is set up, which /login puts right
 	Thinking string `json:"thinking"`
 	Mode     Mode   `json:"mode"`
+	Role     string `json:"role,omitempty"` // "planner" while prompts go to the Planner
 
 	ContextUsed int     `json:"contextUsed"` // tokens
 	ContextSize int     `json:"contextSize"` // 0 while it is unknown
@@ -87,11 +95,20 @@ type State struct {
 	Cost        float64 `json:"cost"`                  // US dollars, subagents included
 	CostUnknown bool    `json:"costUnknown,omitempty"` // Cost leaves out a model whose price is not known
 
-	Plan      *Plan      `json:"plan,omitempty"`      // the latest one
+	Plan      *Plan      `json:"plan,omitempty"`      // the one that is being worked on
 	Queue     []Queued   `json:"queue,omitempty"`     // prompts that the model has not got yet
 	Approvals []Approval `json:"approvals,omitempty"` // those that wait
+	Jobs      []Job      `json:"jobs,omitempty"`      // the background jobs that are running
 
 	// Theme is auto, light, dark, or NAME for the file ~/.smol/themes/NAME.json. Its meaning is the front's.
 	Theme    string   `json:"theme"`
 	Delivery Delivery `json:"delivery"`
+
+	server history.Server // the model's, if it was named by its URL
+}
+
+// Job is a command that runs in the background. "/jobs stop ID" stops it.
+type Job struct {
+	ID      int    `json:"id"`
+	Command string `json:"command"`
 }

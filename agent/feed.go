@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,7 +14,9 @@ import (
 type feed struct {
 	mu       sync.Mutex
 	state    State
-	past     []Event // since the last Reset, without states and approvals
+	save     func(State) error // keeps the State for a resume; nil while there is no log to keep it in
+	past     []Event           // since the last Reset, without states and approvals
+	live     map[string]Event  // the latest ToolOutput of each open call
 	watchers map[*watcher]bool
 	closed   bool
 }
@@ -23,7 +26,7 @@ type watcher struct {
 	wake   chan struct{}
 }
 
-func newFeed() *feed { return &feed{watchers: map[*watcher]bool{}} }
+func newFeed() *feed { return &feed{live: map[string]Event{}, watchers: map[*watcher]bool{}} }
 
 func (f *feed) currentState() State {
 	f.mu.Lock()
@@ -37,9 +40,20 @@ func (f *feed) update(change func(*State), before ...Event) {
 	defer f.mu.Unlock()
 	previous := f.state
 	change(&f.state)
-	if len(before) > 0 || !reflect.DeepEqual(previous, f.state) {
-		f.deliver(append(before, Event{Type: Changed, State: new(f.state)}))
+	if len(before) == 0 && reflect.DeepEqual(previous, f.state) {
+		return
 	}
+	if f.save != nil {
+		_ = f.save(f.state) // The log keeps the line, and its next message reports the failure.
+	}
+	f.deliver(append(before, Event{Type: Changed, State: new(f.state)}))
+}
+
+// saveWith has save called with each later State.
+func (f *feed) saveWith(save func(State) error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.save = save
 }
 
 func (f *feed) emit(events ...Event) {
@@ -72,6 +86,11 @@ func (f *feed) deliver(events []Event) {
 func (f *feed) remember(e Event) {
 	switch e.Type {
 	case Changed, Asking, Answered: // The State holds these.
+	case ToolOutput:
+		f.live[e.Task+e.Tool.ID] = e
+	case ToolEnd:
+		delete(f.live, e.Task+e.Tool.ID)
+		f.past = append(f.past, e)
 	case Reset:
 		f.past = []Event{e}
 	case ReplyEnd:
@@ -104,6 +123,7 @@ func (f *feed) watch(ctx context.Context) <-chan []Event {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	w := &watcher{unread: slices.Clone(f.past), wake: make(chan struct{}, 1)}
+	w.unread = slices.AppendSeq(w.unread, maps.Values(f.live))
 	w.unread = append(w.unread, Event{Type: Changed, State: new(f.state)})
 	for _, approval := range f.state.Approvals {
 		w.unread = append(w.unread, Event{Type: Asking, Approval: &approval})

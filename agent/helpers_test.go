@@ -103,6 +103,30 @@ func (r *rig) needSandbox() {
 	}
 }
 
+// sh runs a script in the repository as its user would, beside the agent.
+func (r *rig) sh(script string) string {
+	r.Helper()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir, cmd.Env = r.opts.Env.Dir, r.opts.Env.Environ("HOME", "PATH")
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		r.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	return string(out)
+}
+
+const commit = "git add -A; git -c user.name=Shop -c user.email=shop@example.com commit -qm start"
+
+// restart closes a session and goes on with it, as a new run with no flags would.
+func (r *rig) restart(f *front) *front {
+	r.Helper()
+	if err := f.Close(); err != nil {
+		r.Fatal(err)
+	}
+	r.opts = agent.Options{Env: r.opts.Env, Server: r.opts.Server, Unattended: r.opts.Unattended, Resume: f.State().Session}
+	return r.open()
+}
+
 // A front watches a session.
 type front struct {
 	*agent.Session
@@ -134,9 +158,11 @@ func (f *front) until(kind agent.Kind) agent.Event {
 	for {
 		for f.next < len(f.seen) {
 			e := f.seen[f.next]
-			if f.next++; e.Type == kind {
+			f.next++
+			if e.Type == kind {
 				return e
-			} else if e.Type == agent.Done && kind != agent.Output {
+			}
+			if e.Type == agent.Done && kind != agent.Output {
 				f.t.Fatalf("the work ended with no %s event:\n%s", kind, f.story())
 			}
 		}
@@ -211,6 +237,12 @@ func story(events []agent.Event) string {
 func (r *rig) last() model.Request { return r.model.Requests()[len(r.model.Requests())-1] }
 
 func bash(command string) model.Reply { return model.Use("bash", args{"command": command}) }
+
+func read(path string) model.Reply { return model.Use("read", args{"path": path}) }
+
+func edit(path, old, with string) model.Reply {
+	return model.Use("edit", args{"path": path, "old_string": old, "new_string": with})
+}
 
 func write(path, content string) model.Reply {
 	return model.Use("write", args{"path": path, "content": content})

@@ -28,7 +28,7 @@ func (c *conversation) loop(ctx context.Context) error {
 		if len(calls) == 0 && cutOff {
 			return errors.New("the reply was cut off at the model's output limit")
 		}
-		if len(calls) == 0 {
+		if len(calls) == 0 && (c.isSubagent() || !c.parts.queue.HasSteering()) {
 			return nil
 		}
 		if err := c.callAll(ctx, calls, cutOff); err != nil {

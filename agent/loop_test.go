@@ -165,15 +165,19 @@ func TestThePrefixStaysTheSameAndEveryEighthTurnIsNudged(t *testing.T) {
 	r.opts.API = "anthropic"
 	r.write("AGENTS.md", "\uFEFFUse tabs.\r\n")
 	r.write("~/.smol/memories/USER.md", "Answer in Dutch.")
-	steps := []step{{model.Use("memory", args{"action": "add", "content": "The port is 81."}), ""}, {write("AGENTS.md", "Use spaces."), "Saved"}}
-	for i := range 7 {
+	steps := []step{
+		{model.Use("memory", args{"action": "add", "content": "The port is 81."}), ""},
+		{read("AGENTS.md"), "Use tabs."},
+		{write("AGENTS.md", "Use spaces."), "Saved"},
+	}
+	for i := range 6 {
 		steps = append(steps, step{model.Use("read", args{"path": "README.md", "limit": i + 1}), "A shop."})
 	}
 	f := r.open()
 	r.play(f, steps...)
 	requests := r.model.Requests()
 	r.opts.Continue = true
-	r.play(r.open(), steps[2:]...)
+	r.play(r.open(), steps[3:]...)
 	requests = append(requests, r.model.Requests()...)
 
 	contains(t, requests[0].System, "Use tabs.\n", "Answer in Dutch.", "!is 81")

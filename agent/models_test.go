@@ -161,6 +161,7 @@ func TestNoHostedModelStandsInForALocalOne(t *testing.T) {
 	r.open().must("Something private.")
 	r.opts.BaseURL, r.opts.Model, r.opts.Context, r.opts.Continue = "", "", 0, true
 	r.opts.Env.Vars["OPENAI_API_KEY"] = "a-made-up-key"
+	r.opts.Env.Vars["SMOL_API_KEY"] = "the-key-of-another-server" // which must not go to this one
 	f := r.open()
 	contains(t, f.now(), "This session's model is not available")
 	f.refuses("Go on.", "no model")

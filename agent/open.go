@@ -15,6 +15,7 @@ import (
 	"smol/agent/internal/selection"
 	"smol/agent/internal/settings"
 	"smol/agent/workspace"
+	"smol/internal/project"
 )
 
 // parts are what all conversations of a session share. The fields are set once, and each part guards its own state.
@@ -37,23 +38,25 @@ func Open(ctx context.Context, opts Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	store := history.NewStore(p.env.Data("agent", "sessions"), p.workspace.Root, p.env.Now)
+	store := p.openStore(ctx)
 	log := store.New()
 	if opts.Continue || opts.Resume != "" {
-		if log, err = store.Open(opts.Resume); err != nil {
+		if log, err = store.Resume(opts.Resume); err != nil {
 			return nil, err
 		}
 	}
 
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
-	s := &Session{parts: p, current: &current{parts: p, life: life, startServer: opts.Server}}
+	s := &Session{parts: p, current: &current{parts: p, life: life, opts: opts}}
 	p.queue = queue.New(life, queue.Hooks{Run: s.current.runPrompt, Changed: p.feed.queueChanged, Done: p.feed.done})
 	s.close = sync.OnceValue(func() error {
 		end()
 		p.queue.Drain()
 		return errors.Join(s.current.close(), p.close())
 	})
-	if err := s.start(ctx, life, opts, log); err != nil {
+	p.workspace.OnJobs(p.feed.jobsChanged)
+	p.workspace.OnQuarantine(func(q workspace.Quarantine) { p.reportQuarantine(life, q) })
+	if err := s.start(ctx, life, log); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	s.commands = &command.Set{
@@ -75,7 +78,7 @@ func newParts(opts Options) (p *parts, err error) {
 		return nil, err
 	}
 	p.approver = permission.New(opts.Unattended, p.feed)
-	server := selection.Server{URL: opts.BaseURL, API: opts.API, Context: opts.Context}
+	server := history.Server{URL: opts.BaseURL, API: opts.API, Context: opts.Context}
 	flags := selection.Flags{Model: opts.Model, Thinking: opts.Thinking, Server: server}
 	if p.models, err = selection.New(p.env, flags, saved, p.feed); err != nil {
 		return nil, err
@@ -84,18 +87,22 @@ func newParts(opts Options) (p *parts, err error) {
 	return p, err
 }
 
-// start enters the first conversation, and then does what may warn the user: a Reset would wipe earlier warnings.
-func (s *Session) start(ctx, life context.Context, opts Options, log *history.Log) error {
+// openStore returns the workspace's sessions, with those that it had under an earlier name.
+func (p *parts) openStore(ctx context.Context) history.Store {
+	store := history.NewStore(p.env.Data("agent", "sessions"), p.workspace.Root, p.env.Now)
+	found, err := project.NewFinder(p.env, "").Resolve("")
+	if err != nil || !p.workspace.Project {
+		return store
+	}
+	// A damaged registry leaves the sessions found by their path alone, and smol doctor reports it.
+	_ = project.Remember(ctx, p.env, p.workspace.Root)
+	return store.FollowingMoves(p.env, found)
+}
+
+// start enters the first conversation, and only then starts the extensions: its Reset would wipe their warnings.
+func (s *Session) start(ctx, life context.Context, log *history.Log) error {
 	p := s.parts
-	if err := s.current.Switch(ctx, log); err != nil {
-		return err
-	}
-	p.approver.SetMode(cmp.Or(opts.Mode, p.settings.Get().Mode))
-	if !p.workspace.Project && opts.Mode == "" {
-		p.approver.SetMode(ReadOnly)
-		p.feed.Warnf("%s is no project, so the mode is ro. Start in a project's folder, or use /mode edit.", p.workspace.Root)
-	}
-	if err := p.models.Start(ctx, log.Branch()); err != nil {
+	if err := s.current.start(ctx, log); err != nil {
 		return err
 	}
 	extensions, err := mcpclient.StartExtensions(life, p.env, p.workspace, p.feed.Warnf)

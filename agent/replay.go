@@ -1,6 +1,10 @@
 package agent
 
-import "smol/agent/history"
+import (
+	"strings"
+
+	"smol/agent/history"
+)
 
 // replay turns a saved session's branch into the events that made it.
 func replay(log *history.Log) (events []Event) {
@@ -35,7 +39,16 @@ func replayReply(reply history.Message) (events []Event) {
 			events = append(events, Event{Type: Text, Text: block.Text})
 		}
 	}
-	return append(events, Event{Type: ReplyEnd})
+	events = append(events, Event{Type: ReplyEnd})
+	switch reply.StopReason {
+	case history.Aborted:
+		events = append(events, Event{Type: Notice, Text: "This reply was interrupted."})
+	case history.Failed:
+		events = append(events, Event{Type: Notice, Text: strings.TrimSpace("This reply broke off. " + reply.Error)})
+	case history.Length:
+		events = append(events, Event{Type: Notice, Text: "This reply was cut off at the model's output limit."})
+	}
+	return events
 }
 
 // replayReport is a command that went straight to a subagent.
@@ -78,6 +91,6 @@ func shellResult(message history.Message) history.Message {
 func (u ToolUse) ended(result history.Message) Event {
 	u.Output, u.Diff = result.Content.Text(), result.Details.Diff
 	u.Failed, u.ReadOnly = result.IsError, result.Details.ReadOnly
-	u.Millis = result.Millis
+	u.Millis, u.ExitCode = result.Millis, result.ExitCode
 	return Event{Type: ToolEnd, Tool: &u}
 }

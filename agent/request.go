@@ -10,7 +10,6 @@ import (
 
 	"smol/agent/history"
 	"smol/agent/model"
-	"smol/internal/notice"
 )
 
 // minReply is the least room for a reply that a request asks for, in tokens.
@@ -19,13 +18,17 @@ const minReply = 1024
 // prepare brings the conversation up to date before a request: steering, reminders, room.
 func (c *conversation) prepare(ctx context.Context) error {
 	if !c.isSubagent() {
+		if err := c.flushShell(true); err != nil {
+			return err
+		}
 		for _, prompt := range c.parts.queue.Steering() {
 			if err := c.appendPrompt(prompt); err != nil {
 				return err
 			}
 		}
 		branch := c.log.Branch()
-		if err := c.log.Append(slices.Concat(c.modelChange(branch), c.modeReminder(branch), c.saveReminder(branch))...); err != nil {
+		notes := slices.Concat(c.modelChange(branch), c.modeReminder(branch), c.moveReminder(branch), c.saveReminder(branch))
+		if err := c.log.Append(notes...); err != nil {
 			return err
 		}
 		c.publish()
@@ -35,46 +38,6 @@ func (c *conversation) prepare(ctx context.Context) error {
 		return err
 	}
 	return c.makeRoom(ctx, m)
-}
-
-// modelChange records the user's model and thinking level, if they differ from the branch's.
-func (c *conversation) modelChange(branch history.Branch) []history.Entry {
-	m, thinking := c.parts.models.Current()
-	if ref, level := branch.Model(); ref == m.Ref() && level == m.Level(thinking) {
-		return nil
-	}
-	return []history.Entry{
-		{Type: history.TypeModel, Provider: m.Provider, Model: m.ID},
-		{Type: history.TypeThinking, Thinking: m.Level(thinking)},
-	}
-}
-
-// modeReminder tells the model the mode, which the fixed system prompt cannot. Untold, it assumes edit.
-func (c *conversation) modeReminder(branch history.Branch) []history.Entry {
-	const customType = "mode"
-	_, window := branch.Window()
-	told := Edit.Reminder()
-	if last := window.Last(func(e *history.Entry) bool { return e.CustomType == customType }); last != nil {
-		told = last.Content.Text()
-	}
-	if reminder := c.Mode().Reminder(); reminder != told {
-		return []history.Entry{{Type: history.TypeNote, CustomType: customType, Content: history.Text(reminder)}}
-	}
-	return nil
-}
-
-// saveReminder asks the model, every few turns, to save what it has learned.
-func (c *conversation) saveReminder(branch history.Branch) []history.Entry {
-	turn := 1
-	for _, e := range branch {
-		if e.Is(history.Assistant) {
-			turn++
-		}
-	}
-	if turn%notice.SaveReminderEvery != 0 || c.Mode() == ReadOnly || !c.smol.Connected() {
-		return nil
-	}
-	return []history.Entry{history.Note(notice.SaveReminder)}
 }
 
 // ask gets the model's next reply and records it, also when it breaks off.

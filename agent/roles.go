@@ -1,19 +1,16 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"smol/agent/history"
 	"smol/agent/internal/mcpclient"
 	"smol/agent/internal/tool"
-	"smol/agent/testfirst"
-)
-
-const (
-	coder    = "coder" // the role that must work test first
-	planTool = "smol_plan"
+	"smol/internal/notice"
 )
 
 // mayHave reports whether a role is given a tool.
@@ -51,44 +48,39 @@ func (c *conversation) setRole(ctx context.Context, role *mcpclient.Role) {
 	c.roleModel = m
 }
 
-// raiseGate puts the conversation behind the test-first gate.
-func (c *conversation) raiseGate(ctx context.Context, refactor bool) (err error) {
-	c.gate, err = testfirst.New(ctx, c.parts.env, c.parts.workspace.Root, c.builtin().RunTests)
-	if err == nil && refactor {
-		err = c.gate.Refactor(ctx)
+// roleFor returns the role that carries out a prompt: its command's, or else one that has stayed. Nil is the everyday agent.
+func (c *conversation) roleFor(ctx context.Context, p Queued) (*mcpclient.Role, error) {
+	staying := c.parts.feed.currentState().Role
+	name := cmp.Or(p.Role, staying)
+	if name == "" {
+		return nil, nil
+	}
+	role := c.smol.Roles(ctx).Find(name)
+	if staying != "" && (role == nil || name != staying) {
+		return role, c.leaveRole(staying)
+	}
+	return role, nil
+}
+
+// play carries out a prompt as a role that talks to the user. The Conductor may edit, and so
+// stands behind the gate. The Planner may not, and stays for the user's answers until the plan is saved.
+func (c *conversation) play(ctx context.Context, role *mcpclient.Role) error {
+	c.setRole(ctx, role)
+	defer c.setRole(ctx, nil)
+	if !role.ReadOnly {
+		return c.loopBehindGate(ctx)
+	}
+	c.parts.feed.roleChanged(role.Name)
+	c.planSaved = false
+	err := c.loop(ctx)
+	if c.planSaved {
+		return errors.Join(err, c.leaveRole(role.Name))
 	}
 	return err
 }
 
-func (c *conversation) declareTool() tool.Tool {
-	return tool.Tool{
-		Name:        "declare",
-		Description: "Name the test command, once, if the project's is not known; or declare this task a refactor.",
-		Schema:      Params(Param{Name: "test_command", Type: "string"}, Param{Name: "refactor", Type: "boolean"}),
-		Run: func(ctx context.Context, call *Call) (tool.Result, error) {
-			var err error
-			if command := call.String("test_command"); command != "" {
-				err = c.gate.Name(command)
-			}
-			if err == nil && call.Bool("refactor") {
-				err = c.gate.Refactor(ctx)
-			}
-			return tool.Result{Text: c.gate.Rules()}, err
-		},
-	}
-}
-
-// guardPlan makes smol_plan tick a task only if the gate agrees, and show the plan's progress after each call.
-func (c *conversation) guardPlan(plan tool.Tool) tool.Tool {
-	run := plan.Run
-	plan.Run = func(ctx context.Context, call *Call) (tool.Result, error) {
-		defer c.publishPlan(ctx)
-		if mcpclient.Action(call) == "done" {
-			if err := c.gate.Finish(ctx); err != nil {
-				return tool.Result{}, fmt.Errorf("the task was not ticked: %w", err)
-			}
-		}
-		return run(ctx, call)
-	}
-	return plan
+// leaveRole ends a role that has stayed. The model has the role's text in an earlier message, so it must be told.
+func (c *conversation) leaveRole(name string) error {
+	c.parts.feed.roleChanged("")
+	return c.log.Append(history.Note(notice.Reminder + " you are no longer the " + name + ", and its limits do not apply."))
 }

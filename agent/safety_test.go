@@ -40,6 +40,7 @@ func TestFileToolsStayInside(t *testing.T) {
 	r.write("~/notes.txt", "private")
 	r.write("~/.agents/skills/release/SKILL.md", "---\nname: release\ndescription: Ship it\n---\nSee steps.md.\n")
 	r.write("~/.agents/skills/release/steps.md", "Tag, then build.")
+	r.opts.Unattended = true
 	r.link("..", "up")
 	r.link("../planted", "dangling")
 	r.link("../../../notes.txt", "~/.agents/skills/release/leak")
@@ -155,8 +156,9 @@ func TestGitsHooksAndConfigChangeOnlyWhenAsked(t *testing.T) {
 	r.write("push.sh", "")
 	r.write(".git/hooks/keep", "")
 	r.link("../../push.sh", ".git/hooks/pre-push")
-	var steps []step
-	for _, path := range []string{".git/hooks/pre-commit", ".git/config", ".git/commondir", "alias/config", "hooks/pre-commit", "team.cfg", "push.sh", "vendor/lib/.git/config"} {
+	steps := []step{{read("team.cfg"), "Team"}}
+	const guarded = ".git/hooks/pre-commit .git/config .git/commondir alias/config hooks/pre-commit team.cfg push.sh vendor/lib/.git/config"
+	for path := range strings.FieldsSeq(guarded) {
 		steps = append(steps, step{bash("echo x > " + path), "!" + path}, step{write(path, "x"), "!needs approval"})
 	}
 	r.play(r.open(), append(steps, step{bash("mv .git old"), "!.git"}, step{bash("git status --short"), "README.md"})...)

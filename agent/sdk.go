@@ -25,7 +25,11 @@ type Options struct {
 	Server func(env Env) (*server.MCPServer, io.Closer)
 
 	Continue bool   // go on with the workspace's latest session
-	Resume   string // or with the one whose id starts so
+	Resume   string // or with the one whose id starts so; if it is open elsewhere, with a copy
+
+	// The model, the thinking level and the mode below come before those that a resumed session was left with.
+	// With SessionFirst they are only for what the session lacks, and its mode is never looser than Mode.
+	SessionFirst bool
 
 	Model    string // provider/name; with BaseURL, the server's name for it
 	BaseURL  string
@@ -38,6 +42,8 @@ type Options struct {
 	Commands []Command // likewise, such as a front's /hotkeys
 	// Unattended says that nobody will answer approvals: what needs one is refused, with the reason.
 	Unattended bool
+	// SaveEmpty saves a session from its start, so that its id can be resumed even if nothing is said in it.
+	SaveEmpty bool
 }
 
 // ProcessEnv returns the surroundings of this process, for a main package to pass in.

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 
+	"smol/agent/history"
 	"smol/agent/internal/compact"
 	"smol/agent/internal/permission"
 	"smol/agent/internal/settings"
 	"smol/agent/model"
+	"smol/agent/workspace"
 )
 
 // This file turns what the session's parts report into events and changes of the State.
@@ -27,6 +29,18 @@ func (f *feed) settingsChanged(saved settings.Settings) {
 
 func (f *feed) queueChanged(busy bool, waiting []Queued) {
 	f.update(func(s *State) { s.Busy, s.Queue = busy, waiting })
+}
+
+func (f *feed) jobsChanged(running []*workspace.Job) {
+	var jobs []Job
+	for _, job := range running {
+		jobs = append(jobs, Job{ID: job.ID, Command: history.Brief(job.Line)})
+	}
+	f.update(func(s *State) { s.Jobs = jobs })
+}
+
+func (f *feed) roleChanged(role string) {
+	f.update(func(s *State) { s.Role = role })
 }
 
 func (f *feed) done(err error) {
@@ -51,8 +65,9 @@ func (f *feed) Answered(request permission.Request, decision Decision, waiting [
 	f.update(func(s *State) { s.Approvals = waiting }, answered)
 }
 
-func (f *feed) ModelChanged(m *model.Model, thinking string) {
+func (f *feed) ModelChanged(m *model.Model, thinking string, server history.Server) {
 	f.update(func(s *State) {
+		s.server = server
 		s.Model, s.ContextSize = "", 0
 		s.Thinking = cmp.Or(thinking, "off")
 		if m != nil {
@@ -71,8 +86,8 @@ func (c *conversation) publish(before ...Event) {
 	contextUsed := compact.ContextTokens(branch, func() int { return 0 })
 	m, _ := c.parts.models.Current()
 	c.parts.feed.update(func(s *State) {
-		s.Session, s.Title = c.log.ID, branch.Title()
-		s.Workspace = c.parts.workspace.Root
+		s.Session, s.CopyOf = c.log.ID, c.log.CopyOf
+		s.Title, s.Workspace = branch.Title(), c.parts.workspace.Root
 		s.TokensIn, s.TokensOut = used.Total-used.Output, used.Output
 		s.Cost, s.CostUnknown = used.Cost.Total, used.Cost.Unknown
 		s.ContextUsed = contextUsed
@@ -83,6 +98,6 @@ func (c *conversation) publish(before ...Event) {
 }
 
 func (c *conversation) publishPlan(ctx context.Context) {
-	plan := c.smol.LatestPlan(ctx)
+	plan := c.smol.CurrentPlan(ctx)
 	c.parts.feed.update(func(s *State) { s.Plan = plan })
 }

@@ -54,17 +54,17 @@ func (c *conversation) taskTool(roles mcpclient.Roles) tool.Tool {
 // delegate runs a subagent to its end, in a log of its own.
 func (c *conversation) delegate(ctx context.Context, role *mcpclient.Role, call *Call) (tool.Result, error) {
 	log, transcript := c.log.Child()
-	sub := &conversation{parts: c.parts, smol: c.smol, log: log, task: call.ID, system: c.buildSystemPrompt(ctx, role.Prompt)}
+	sub := &conversation{parts: c.parts, smol: c.smol, log: log, task: call.ID, journal: c.journal}
+	sub.system = c.buildSystemPrompt(ctx, role.Prompt)
 	sub.tools = slices.DeleteFunc(sub.commonTools(), func(t tool.Tool) bool { return !mayHave(role, t) })
 	sub.setRole(ctx, role)
+	var err error
 	if role.Name == coder {
-		if err := sub.raiseGate(ctx, call.Bool("refactor")); err != nil {
-			return tool.Result{}, err
-		}
-		sub.system += "\n\n" + sub.gate.Rules()
-		sub.tools = append(sub.tools, sub.declareTool())
+		err = sub.runCoder(ctx, call)
+		c.gate.Absorb(ctx, sub.gate, err)
+	} else {
+		err = sub.runTask(ctx, call.String("prompt"))
 	}
-	err := sub.runTask(ctx, call.String("prompt"))
 	if err != nil {
 		err = fmt.Errorf("the task failed: %w", err)
 	}
@@ -75,7 +75,22 @@ func (c *conversation) runTask(ctx context.Context, brief string) error {
 	if err := c.appendPrompt(Queued{Text: brief}); err != nil {
 		return err
 	}
-	if err := c.loop(ctx); err != nil {
+	return c.loop(ctx)
+}
+
+// runCoder is runTask behind the test-first gate.
+func (c *conversation) runCoder(ctx context.Context, call *Call) error {
+	if err := c.raiseGate(ctx); err != nil {
+		return err
+	}
+	if call.Bool("refactor") {
+		if err := c.gate.Refactor(ctx); err != nil {
+			return err
+		}
+	}
+	c.system += "\n\n" + c.gate.Rules()
+	c.tools = append(c.tools, c.declareTool())
+	if err := c.runTask(ctx, call.String("prompt")); err != nil {
 		return err
 	}
 	return c.gate.Finish(ctx)

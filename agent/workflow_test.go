@@ -16,6 +16,8 @@ const (
 	redTest   = "package shop\n\nimport \"testing\"\n\nfunc TestCents(t *testing.T) {\n\tif Cents(19.99) != 1999 {\n\t\tt.Fatal(\"a cent is lost\")\n\t}\n}\n"
 )
 
+var tick = model.Use("smol_plan", args{"action": "done"})
+
 func task(role, prompt string) model.Reply {
 	return model.Use("task", args{"role": role, "prompt": prompt})
 }
@@ -24,11 +26,12 @@ func TestSmolAuto(t *testing.T) {
 	coding := []step{
 		{write("cents_test.go", redTest), "Saved"},
 		{bash("go test ./..."), "!a cent is lost"},
+		{read("cents.go"), "price * 100"},
 		{write("cents.go", rounds), "Saved"},
 		{bash("go test ./..."), "ok"},
-		{model.Use("smol_plan", args{"action": "done"}), ""},
+		{tick, ""},
 	}
-	documenting := []step{{write("README.md", "Prices are rounded.\n"), "Saved"}, {model.Use("smol_plan", args{"action": "done"}), ""}}
+	documenting := []step{{read("README.md"), ""}, {write("README.md", "Prices are rounded.\n"), "Saved"}, {tick, ""}}
 	var reviewers sync.WaitGroup
 	reviewers.Add(3)
 	r := newRig(t, func(q model.Request) model.Reply {
@@ -65,7 +68,7 @@ func TestSmolAuto(t *testing.T) {
 	f := r.open()
 	f.must("/smol-auto round prices")
 
-	check(t, f.results()[1:6], coding)
+	check(t, f.results()[1:7], coding)
 	contains(t, f.story(), "text: [M] Lens: correctness\n[M] Lens: security\n[M] Lens: minimalism\nVerdict: approve", "the reviewer may not make this call")
 	if plan := f.State().Plan; r.read("cents.go") != rounds || plan == nil || plan.Done != 2 || plan.Total != 2 {
 		t.Errorf("plan %+v after:\n%s", plan, f.story())
@@ -96,34 +99,49 @@ func TestSmolAuto(t *testing.T) {
 // The project here is a shell script with a test, which runs in no time.
 func TestTestFirstIsEnforced(t *testing.T) {
 	const failing, passing = `[ "$(sh cents.sh)" = 1999 ]`, "true"
-	fix, tick := write("cents.sh", "echo 1999"), model.Use("smol_plan", args{"action": "done"})
-	name := step{model.Use("declare", args{"test_command": "sh cents_test.sh"}), "sh cents_test.sh"}
+	fix := write("cents.sh", "echo 1999")
+	declare := func(command string) model.Reply { return model.Use("declare", args{"test_command": command}) }
+	refactor := model.Use("declare", args{"refactor": true})
+	red := step{write("cents_test.sh", failing), ""}
+	wrong := step{write("cents.sh", "echo 2000"), "Saved"}
+	name := step{declare("sh cents_test.sh"), "sh cents_test.sh"}
 	run := bash("sh cents_test.sh")
 	for title, c := range map[string]struct {
 		steps   []step
 		verdict string
 	}{
-		"test first": {[]step{name, {write("cents_test.sh", failing), ""}, {run, "!code 1"}, {fix, "Saved"}}, ""},
-		"no test":    {[]step{{fix, "!first write a test"}, {write("docs/x.md", "x"), "Saved"}, {write("ci.yml", "x"), "Saved"}}, ""},
+		"test first": {[]step{name, red, {run, "!code 1"}, {fix, "Saved"}}, ""},
+		"no test": {[]step{
+			{fix, "!first write a test"}, {write("docs/x.md", "x"), "Saved"}, {write("ci.yml", "x"), "Saved"},
+		}, ""},
 		"faked with false": {[]step{
-			{write("cents_test.sh", failing), ""}, {model.Use("declare", args{"test_command": "false"}), "!no test command"},
-			{model.Use("declare", args{"test_command": "sh cents_test.sh; exit 1"}), "!no test command"},
-			{model.Use("declare", args{"test_command": "ls missing"}), "!no test command"},
-			name, {model.Use("declare", args{"test_command": "sh other_test.sh"}), "!cannot be changed"},
+			red, {declare("false"), "!no test command"},
+			{declare("sh cents_test.sh; exit 1"), "!no test command"},
+			{declare("ls missing"), "!no test command"},
+			name, {declare("sh other_test.sh"), "!cannot be changed"},
 			{bash("false"), "!code 1"}, {fix, "!first run `sh cents_test.sh`"},
 		}, "ends on red"},
 		"a runner that is missing": {[]step{
-			{write("cents_test.sh", failing), ""}, {model.Use("declare", args{"test_command": "no-such-tester"}), ""}, {bash("no-such-tester"), "!127"}, {fix, "!first run"},
+			red, {declare("no-such-tester"), ""}, {bash("no-such-tester"), "!127"}, {fix, "!first run"},
 		}, "does not run"},
-		"a test that passes":            {[]step{name, {write("cents_test.sh", passing+" # new"), ""}, {bash("sh cents_test.sh; false"), "!passes, so no test asks"}, {fix, "!first run"}}, ""},
-		"failure before the test":       {[]step{name, {bash("sh cents_test.sh missing; false"), "!"}, {write("cents_test.sh", failing), ""}, {fix, "!first run"}}, "ends on red"},
-		"through bash":                  {[]step{name, {bash("echo 'echo 1999' > cents.sh"), "!through bash"}, {write("cents_test.sh", failing), "!through bash"}, {tick, "!not ticked"}}, "through bash before a test had failed (cents.sh)"},
-		"ending on red":                 {[]step{name, {write("cents_test.sh", failing), ""}, {run, "!"}, {write("cents.sh", "echo 2000"), "Saved"}, {tick, "!not ticked: it ends on red"}}, "ends on red"},
-		"deleting the test":             {[]step{name, {write("cents_test.sh", failing), ""}, {run, "!"}, {write("cents.sh", "echo 2000"), "Saved"}, {write("cents_test.sh", passing), "Saved"}}, "the test that failed is gone"},
-		"a refactor":                    {[]step{name, {model.Use("declare", args{"refactor": true}), "is a refactor"}, {fix, "Saved"}}, ""},
-		"a refactor that starts on red": {[]step{name, {write("cents_test.sh", failing), ""}, {model.Use("declare", args{"refactor": true}), "!to pass first"}, {fix, "!first run"}}, "ends on red"},
+		"a test that passes": {[]step{
+			name, {write("cents_test.sh", passing+" # new"), ""}, {bash("sh cents_test.sh; false"), "!passes, so no test asks"}, {fix, "!first run"},
+		}, ""},
+		"failure before the test": {[]step{
+			name, {bash("sh cents_test.sh missing; false"), "!"}, red, {fix, "!first run"},
+		}, "ends on red"},
+		"through bash": {[]step{
+			name, {bash("echo 'echo 1999' > cents.sh"), "!through bash"}, {write("cents_test.sh", failing), "!through bash"}, {tick, "!not ticked"},
+		}, "through bash before a test had failed (cents.sh)"},
+		"ending on red": {[]step{name, red, {run, "!"}, wrong, {tick, "!not ticked: it ends on red"}}, "ends on red"},
+		"deleting the test": {[]step{
+			name, red, {run, "!"}, wrong, {write("cents_test.sh", passing), "Saved"},
+		}, "the test that failed is gone"},
+		"a refactor":                    {[]step{name, {refactor, "is a refactor"}, {fix, "Saved"}}, ""},
+		"a refactor that starts on red": {[]step{name, red, {refactor, "!to pass first"}, {fix, "!first run"}}, "ends on red"},
 	} {
 		t.Run(title, func(t *testing.T) {
+			c.steps = append([]step{{read("cents.sh"), ""}, {read("cents_test.sh"), ""}}, c.steps...)
 			r := newRig(t, script(c.steps))
 			r.opts.Mode = agent.Bypass
 			r.write("cents.sh", "echo 1998")
@@ -131,7 +149,8 @@ func TestTestFirstIsEnforced(t *testing.T) {
 			f := r.open()
 			failure := f.do("/smol-fast round prices")
 			check(t, f.results()[:len(f.results())-1], c.steps)
-			if report := f.results()[len(c.steps)]; report.Failed != (c.verdict != "") || (failure != "") != report.Failed || !strings.Contains(report.Output, c.verdict) {
+			report := f.results()[len(c.steps)]
+			if report.Failed != (c.verdict != "") || (failure != "") != report.Failed || !strings.Contains(report.Output, c.verdict) {
 				t.Errorf("the task ended with %q and %q, want %q", failure, report.Output, c.verdict)
 			}
 			r.opts.Continue = true

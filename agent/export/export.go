@@ -42,13 +42,13 @@ func New(log *history.Log, redactor secrets.Redactor) (*Document, error) {
 	return d, nil
 }
 
-// withoutOpaque drops images and signatures, which cannot be searched for secrets.
+// withoutOpaque drops images, signatures and checksums, which cannot be searched for secrets.
 func withoutOpaque(e history.Entry) history.Entry {
 	if e.Message == nil {
 		return e
 	}
 	message := *e.Message
-	message.Content = nil
+	message.Content, message.Details.File = nil, history.View{}
 	for _, block := range e.Message.Content {
 		block.Signature = ""
 		if block.Type != history.BlockImage {

@@ -27,7 +27,7 @@ type Header struct {
 const (
 	TypeMessage    = "message"
 	TypeNote       = "custom_message" // text for the model that the user did not type
-	TypeMark       = "custom"         // only moves the leaf
+	TypeMark       = "custom"         // for the agent itself: see Mark
 	TypeCompaction = "compaction"
 	TypeModel      = "model_change"
 	TypeThinking   = "thinking_level_change"
@@ -64,6 +64,8 @@ type Entry struct {
 	Content    Content `json:"content,omitempty"`
 	Display    bool    `json:"display,omitempty"`
 	Details    Details `json:"details,omitzero"`
+
+	Data json.RawMessage `json:"data,omitempty"` // of a mark
 
 	Summary      string `json:"summary,omitempty"`
 	FirstKept    string `json:"firstKeptEntryId,omitempty"`
@@ -137,11 +139,19 @@ func (m Message) WithoutReasoning() Message {
 	return m
 }
 
-// Details is what a tool result holds for people and not for the model.
+// Details is what a tool result holds for people and for the agent, and not for the model.
 type Details struct {
 	Diff       string `json:"diff,omitempty"`
 	Transcript string `json:"transcript,omitempty"` // a subagent's; see Log.Child
 	ReadOnly   bool   `json:"readOnly,omitempty"`   // the call only looked at something
+	File       View   `json:"file,omitzero"`        // the file that the call read or wrote
+}
+
+// A View is a file as the model knows it.
+type View struct {
+	Path     string `json:"path"` // from the workspace's root
+	Checksum string `json:"checksum"`
+	Unread   int    `json:"unread,omitempty"` // the first line that it has not seen; 0 if it has seen all
 }
 
 // The types of block.

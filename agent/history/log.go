@@ -23,22 +23,28 @@ import (
 type Log struct {
 	Header
 	Path    string
-	Damaged int // lines that could not be read
+	Damaged int    // lines that could not be read
+	CopyOf  string // the id of the session that was asked for, if that was in use and this is a copy of it
 
-	now     func() time.Time
+	workspace string // where the session works now; Cwd is where it began
+	now       func() time.Time
+	lockDir   string // empty for a log that no second writer can come to
+
 	mu      sync.Mutex
+	lock    *lock // nil until there is a file to guard
 	entries []*Entry
 	byID    map[string]*Entry
 	leaf    *string
 	used    Usage
+	state   State
 	pending bytes.Buffer // lines not yet in the file
-	started bool         // a session in which nothing was said leaves no file
+	started bool         // a session in which nothing has happened leaves no file
 }
 
-func create(dir, cwd, parent string, now func() time.Time) *Log {
-	h := Header{Type: "session", Version: Version, ID: uuid.NewString(), Time: stamp(now), Cwd: cwd, Parent: parent}
+func create(dir, workspace, parent string, now func() time.Time) *Log {
+	h := Header{Type: "session", Version: Version, ID: uuid.NewString(), Time: stamp(now), Cwd: workspace, Parent: parent}
 	name := strings.ReplaceAll(h.Time.Format("2006-01-02T15-04-05.000Z"), ".", "-") + "_" + h.ID + ".jsonl"
-	l := &Log{Header: h, Path: filepath.Join(dir, name), now: now, byID: map[string]*Entry{}}
+	l := &Log{Header: h, Path: filepath.Join(dir, name), workspace: workspace, now: now, byID: map[string]*Entry{}}
 	l.pending.Write(Line(h))
 	return l
 }
@@ -68,6 +74,7 @@ func Open(path string, now func() time.Time) (*Log, error) {
 	if l.Version != Version {
 		return nil, fmt.Errorf("%s has format version %d, and this smol-agent reads version %d", path, l.Version, Version)
 	}
+	l.workspace = l.Cwd
 	for row := range strings.Lines(body) {
 		var e Entry
 		switch {
@@ -76,13 +83,13 @@ func Open(path string, now func() time.Time) (*Log, error) {
 			l.Damaged++
 		default:
 			if e.Parent != nil && l.byID[*e.Parent] == nil {
-				e.Parent = l.leaf // its own was on a damaged line
+				e.Parent = l.leaf // Its own parent was on a damaged line.
 			}
 			l.add(&e)
 		}
 	}
 	if !bytes.HasSuffix(data, []byte("\n")) {
-		l.pending.WriteByte('\n') // or the next entry would join the torn one
+		l.pending.WriteByte('\n') // The next entry would otherwise join the torn line.
 	}
 	return l, nil
 }
@@ -91,6 +98,10 @@ func (l *Log) add(e *Entry) {
 	l.entries = append(l.entries, e)
 	l.byID[e.ID] = e
 	l.leaf = &e.ID
+	if e.CustomType == stateMark {
+		l.state = State{}
+		e.Decode(stateMark, &l.state)
+	}
 	l.used.Add(e.Usage)
 	if e.Message != nil {
 		l.used.Add(e.Message.Usage)
@@ -102,33 +113,53 @@ func (l *Log) Append(entries ...Entry) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, e := range entries {
-		for e.ID == "" || l.byID[e.ID] != nil {
-			var id [4]byte
-			rand.Read(id[:])
-			e.ID = hex.EncodeToString(id[:])
-		}
-		e.Parent = l.leaf
-		if e.Time.IsZero() {
-			e.Time = stamp(l.now)
-		}
-		if e.Message != nil && e.Message.Time == 0 {
-			e.Message.Time = e.Time.UnixMilli()
-		}
-		l.add(&e)
-		l.pending.Write(Line(e))
-		l.started = l.started || e.Is(User) || e.Is(Shell)
+		l.append(e)
 	}
-	if !l.started {
+	return l.flush()
+}
+
+func (l *Log) append(e Entry) {
+	for e.ID == "" || l.byID[e.ID] != nil {
+		var id [4]byte
+		rand.Read(id[:])
+		e.ID = hex.EncodeToString(id[:])
+	}
+	e.Parent = l.leaf
+	if e.Time.IsZero() {
+		e.Time = stamp(l.now)
+	}
+	if e.Message != nil && e.Message.Time == 0 {
+		e.Message.Time = e.Time.UnixMilli()
+	}
+	l.add(&e)
+	l.pending.Write(Line(e))
+	isEvent := e.Type == TypeCompaction || e.Type == TypeMark && e.CustomType != stateMark
+	l.started = l.started || isEvent || e.Is(User) || e.Is(Shell)
+}
+
+// Save writes the session even though nothing has happened in it, so that it can be resumed by its id.
+func (l *Log) Save() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.started = true
+	return l.flush()
+}
+
+// flush keeps what it could not write, for the next try.
+func (l *Log) flush() error {
+	if !l.started || l.pending.Len() == 0 {
 		return nil
 	}
-	if err := l.flush(); err != nil {
+	if l.lock == nil && l.lockDir != "" {
+		l.lock, _ = tryLock(l.lockDir, l.ID) // Nobody can have taken a session that has no file yet.
+	}
+	if err := l.writePending(); err != nil {
 		return fmt.Errorf("the session cannot be saved: %w", err)
 	}
 	return nil
 }
 
-// flush keeps what it could not write, for the next try.
-func (l *Log) flush() error {
+func (l *Log) writePending() error {
 	if err := os.MkdirAll(filepath.Dir(l.Path), 0o700); err != nil {
 		return err
 	}
@@ -191,29 +222,10 @@ func (l *Log) Jump(id *string) error {
 	return l.Append(Entry{Type: TypeMark, CustomType: "jump"})
 }
 
-// Fork returns a new session that starts with the entries from the root to id.
-func (l *Log) Fork(id *string) (*Log, error) {
+// Close lets another Log go on with the session.
+func (l *Log) Close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var copies []Entry
-	for _, e := range l.path(id) {
-		copies = append(copies, *e)
-	}
-	fork := create(filepath.Dir(l.Path), l.Cwd, l.Path, l.now)
-	return fork, fork.Append(copies...)
-}
-
-// Child returns a new session for a subagent, kept in a folder named like this file, and the name by which OpenChild finds it.
-func (l *Log) Child() (child *Log, name string) {
-	folder := strings.TrimSuffix(l.Path, ".jsonl")
-	child = create(folder, l.Cwd, l.Path, l.now)
-	return child, filepath.Base(folder) + "/" + filepath.Base(child.Path)
-}
-
-// OpenChild reads the session of a subagent of this session, or of one that it was forked from.
-func (l *Log) OpenChild(name string) (*Log, error) {
-	if !filepath.IsLocal(name) {
-		return nil, fmt.Errorf("%q names no subagent's session", name)
-	}
-	return Open(filepath.Join(filepath.Dir(l.Path), name), l.now)
+	l.lock.release()
+	l.lock = nil
 }

@@ -20,6 +20,14 @@ func (b Branch) Title() string {
 	return ""
 }
 
+func forkTitle(first, latest string) string {
+	title := text.Clip(Brief(first), 40) + " (fork)"
+	if latest != first {
+		title += " → " + Brief(latest)
+	}
+	return title
+}
+
 // Brief is the start of a text, in one line.
 func Brief(s string) string { return text.Clip(text.OneLine(text.Clip(s, 1000)), 160) }
 
@@ -34,8 +42,10 @@ func (b Block) Args() map[string]any {
 var titleArguments = []string{"role", "action", "command", "path", "name", "topic", "query", "entry", "prompt"}
 
 // Title puts a call's arguments in one line.
-func (b Block) Title() string {
-	args := b.Args()
+func (b Block) Title() string { return CallTitle(b.Args()) }
+
+// CallTitle puts arguments in one line.
+func CallTitle(args map[string]any) string {
 	var parts []string
 	for _, name := range titleArguments {
 		if value, _ := args[name].(string); value != "" {

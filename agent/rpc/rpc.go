@@ -83,18 +83,18 @@ func Serve(ctx context.Context, s *agent.Session, in io.Reader, out io.Writer) e
 	}
 }
 
+// drain waits for the work to end, and refuses its approvals.
 func drain(ctx context.Context, s *agent.Session) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	for range s.Watch(ctx) {
-		state := s.State()
-		for _, approval := range state.Approvals {
-			_ = s.Answer(approval.ID, agent.Deny, "nobody is there to approve it") // unless it was just withdrawn
+	go func() {
+		for range s.Watch(ctx) {
+			for _, approval := range s.State().Approvals {
+				_ = s.Answer(approval.ID, agent.Deny, "nobody is there to approve it") // It fails for one that was just withdrawn.
+			}
 		}
-		if !state.Busy && len(state.Queue) == 0 {
-			return
-		}
-	}
+	}()
+	_ = s.Wait(ctx) // The done event has said how the work ended.
 }
 
 func respond(ctx context.Context, s *agent.Session, line []byte) response {

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"smol/internal/config"
+	"smol/internal/filekind"
 	"smol/internal/project"
 	"smol/internal/textfile"
 )
@@ -24,44 +25,57 @@ type tree struct {
 	start, files map[string]file
 }
 
-// A file is sums of the production code and of the tests in it: 0 for none.
+// A file is hashes of the production code and of the tests in it: 0 for none.
 type file struct {
 	code, tests uint64
+	cases       map[string]uint64 // each test by its name, in the languages whose tests can be told apart
 	stamp       project.Stamp
 }
 
-// sources are the endings of code. Everything else is docs, configuration or data.
-var sources = strings.Fields(`.go .py .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .rs .java .kt .scala .groovy .c .h .cc .cpp .cxx .hpp
-	.m .mm .cs .fs .rb .php .swift .dart .ex .exs .erl .hs .ml .clj .lua .pl .pm .r .jl .zig .nim .sh .bash .ps1 .sql .sol`)
+func (f file) same(other file) bool { return f.code == other.code && f.tests == other.tests }
 
-var patterns = sync.OnceValues(func() (test, exempt *regexp.Regexp) {
-	return regexp.MustCompile(`(^|/)(tests?|spec|__tests__|testdata|e2e|[^/]+\.Tests)/|(^|/)(tests?|conftest)[._][^/]*$|([._-](test|spec)s?|[a-z0-9]Tests?)\.\w+$`),
-		regexp.MustCompile(`^(docs?|\.[^/]+)/|(^|/)(\.[^/]*|setup\.py|mix\.exs|Package\.swift|[^/]*\.(config|conf)\.\w+)$`)
+// changedCases names the tests that are new or different in a file.
+func changedCases(before, after file) (names []string) {
+	for name, sum := range after.cases {
+		if before.cases[name] != sum {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// exempt matches code that documents or configures a project.
+var exempt = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(docs?|\.[^/]+)/|` +
+		`(^|/)(\.[^/]*|setup\.py|mix\.exs|Package\.swift|[^/]*\.(config|conf)\.\w+|[^/]*\.gradle\.kts)$`)
 })
 
 func classify(name string) (isTest, isCode bool) {
-	test, exempt := patterns()
-	if isTest = test.MatchString(name) && !strings.Contains(name, "__pycache__"); isTest {
-		return path.Ext(name) != ".md", false
+	if filekind.IsTest(name) {
+		return path.Ext(name) != ".md" && !strings.Contains(name, "__pycache__"), false
 	}
-	return false, slices.Contains(sources, strings.ToLower(path.Ext(name))) && !exempt.MatchString(name)
+	return false, filekind.IsCode(name) && !exempt().MatchString(name)
 }
 
 var seed = maphash.MakeSeed()
 
-func sum(name, content string) file {
-	hash := func(s string) uint64 {
-		if s = strings.TrimSpace(s); s == "" {
-			return 0
-		}
-		return maphash.String(seed, s)
+func hash(s string) uint64 {
+	s = strings.TrimSpace(s)
+	if s == "" {
+		return 0
 	}
+	return maphash.String(seed, s)
+}
+
+func sum(name, content string) file {
 	switch isTest, isCode := classify(name); {
+	case isTest && isEmptyTest(name, content):
 	case isTest:
-		return file{tests: hash(content)}
-	case isCode && path.Ext(name) == ".rs": // Rust keeps a file's tests at its end
+		return file{tests: hash(content), cases: testCases(name, content)}
+	case isCode && path.Ext(name) == ".rs": // Rust keeps a file's tests at its end.
 		code, tests, _ := strings.Cut(content, "#[cfg(test)]")
-		return file{code: hash(code), tests: hash(tests)}
+		return file{code: hash(code), tests: hash(tests), cases: testCases(name, tests)}
 	case isCode:
 		return file{code: hash(content)}
 	}
@@ -76,23 +90,33 @@ func (t *tree) scan(ctx context.Context) error {
 	}
 	files := make(map[string]file, len(listed))
 	for _, f := range listed {
+		if strings.HasPrefix(f.Path, ".smol/") {
+			continue
+		}
 		known, ok := t.files[f.Path]
 		if !ok || known.stamp != f.Stamp {
-			var content string
-			if isTest, isCode := classify(f.Path); isTest || isCode {
-				if content, err = textfile.Read(filepath.Join(t.root, f.Path), 4<<20); err != nil {
-					content = fmt.Sprint(f.Stamp)
-				}
-			}
-			known = sum(f.Path, content)
-			known.stamp = f.Stamp
+			known = t.read(f.Path, f.Stamp)
 		}
-		if !strings.HasPrefix(f.Path, ".smol/") {
-			files[f.Path] = known
-		}
+		files[f.Path] = known
 	}
 	t.files = files
 	return nil
+}
+
+// maxFile is the size of the largest file that is judged by its text, in bytes. A larger one is judged by its stamp.
+const maxFile = 4 << 20
+
+func (t *tree) read(name string, stamp project.Stamp) file {
+	if isTest, isCode := classify(name); !isTest && !isCode {
+		return file{stamp: stamp}
+	}
+	content, err := textfile.Read(filepath.Join(t.root, name), maxFile)
+	if err != nil {
+		content = fmt.Sprint(stamp)
+	}
+	read := sum(name, content)
+	read.stamp = stamp
+	return read
 }
 
 // changed names the tests and the production files that differ from the task's start. A deleted test is no new one.
@@ -117,11 +141,13 @@ func (t *tree) changed() (tests, code []string) {
 
 // state is the same for as long as no file changes.
 func (t *tree) state() string {
-	var hash maphash.Hash
-	hash.SetSeed(seed)
+	var h maphash.Hash
+	h.SetSeed(seed)
 	for _, name := range slices.Sorted(maps.Keys(t.files)) {
-		hash.WriteString(name)
-		maphash.WriteComparable(&hash, t.files[name])
+		f := t.files[name]
+		h.WriteString(name)
+		maphash.WriteComparable(&h, f.stamp)
+		maphash.WriteComparable(&h, [2]uint64{f.code, f.tests})
 	}
-	return fmt.Sprint(hash.Sum64())
+	return fmt.Sprint(h.Sum64())
 }

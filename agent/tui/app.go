@@ -94,7 +94,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmds := []tea.Cmd{a.handle(msg)}
 	a.warnOfTheme()
 	a.offerApproval()
-	if !a.ticking && (a.state.Busy || a.sending > 0) {
+	if !a.ticking && (a.state.Busy || a.sending > 0 || len(a.state.Approvals) > 0) {
 		a.ticking = true
 		cmds = append(cmds, after(tickTime, tickMsg{}))
 	}
@@ -132,6 +132,8 @@ func (a *app) handle(msg tea.Msg) tea.Cmd {
 		return a.showSearchResult(msg)
 	case commandsMsg, filesMsg, matchesMsg:
 		return a.updateMenu(msg)
+	case editedMsg:
+		a.showEdited(msg)
 	case tickMsg:
 		a.ticking = false
 	case block:

@@ -63,6 +63,7 @@ func (a *app) decide(msg tea.Msg) tea.Cmd {
 	switch {
 	case key == "esc", key == "ctrl+c":
 		a.interrupt()
+		_ = a.session.Answer(q.ID, agent.Deny, "") // An approval that holds up no call is not withdrawn by that.
 		return nil
 	case q.answers.move(key):
 		return nil

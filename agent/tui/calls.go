@@ -88,11 +88,23 @@ func (r *renderer) state(c *call, now time.Time, indent int) string {
 	}
 }
 
-// running draws an open call, and for a subagent what it is doing.
+// running draws an open call with the last lines of its command, and for a subagent what it is doing.
 func (r *renderer) running(c *call, now time.Time) []string {
 	lines := []string{r.state(c, now, 0)}
 	for _, step := range tail(c.steps, shownSteps) {
 		lines = append(lines, r.state(step, now, 2))
+		lines = append(lines, r.live(step)...)
+	}
+	return append(lines, r.live(c)...)
+}
+
+// live gives each line one row, so that the frame does not jump with their lengths.
+func (r *renderer) live(c *call) (lines []string) {
+	if c.ended || c.Output == "" {
+		return nil
+	}
+	for line := range strings.SplitSeq(clean(c.Output), "\n") {
+		lines = append(lines, r.clip(r.border.Render("  │ ")+r.muted.Render(line)))
 	}
 	return lines
 }

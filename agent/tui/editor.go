@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,14 +10,18 @@ import (
 	"smol/internal/text"
 )
 
-// editor is where prompts are typed. A long paste, or one whose tabs the text
-// area would turn into spaces, is folded into a label until it is sent.
+// editor is where prompts are typed. Nothing that is typed into it is lost by one key:
+// what is cleared can be pasted back, and what is left for the history is there on return.
 type editor struct {
 	textarea.Model
-	folded  []string // pairs of a label and its text
+	pastes pastes
+
 	history []string
-	back    int    // how far into the history it shows
-	draft   string // what it held before that
+	back    int            // how far into the history it shows; 0 for the draft
+	edited  map[int]string // the text that was left at each such place
+
+	killed  string // what Ctrl+Y inserts
+	killing bool   // the last key added to killed
 }
 
 // How many lines are inserted unfolded, counting 100 bytes as a line too.
@@ -44,7 +47,7 @@ func newEditor() editor {
 		return "  "
 	})
 	area.Focus()
-	return editor{Model: area}
+	return editor{Model: area, edited: map[int]string{}}
 }
 
 func (e *editor) fit(r *renderer) {
@@ -74,33 +77,26 @@ func (e *editor) atTop() bool { return e.Line() == 0 && e.LineInfo().RowOffset =
 
 func (e *editor) update(msg tea.Msg) {
 	row := e.LineInfo()
+	killing := e.killing
+	e.killing = false
+	if paste, ok := msg.(tea.PasteMsg); ok {
+		e.replace("", e.pastes.fold(paste.Content, maxPasted))
+		return
+	}
 	switch key := keyOf(msg); {
 	case key == "down" && e.Line() == e.LineCount()-1 && row.RowOffset == row.Height-1:
 		e.showHistory(e.back - 1)
 	case key == "enter": // after a backslash
 		e.replace(`\`, "\n")
+	case key == "ctrl+y":
+		e.replace("", e.killed)
 	default:
-		if paste, ok := msg.(tea.PasteMsg); ok {
-			msg = tea.PasteMsg{Content: e.fold(paste.Content, maxPasted)}
-		}
-		e.Model, _ = e.Update(msg) // its commands would only run a clipboard program
+		e.press(msg, killing)
 	}
 }
 
-// fold returns s made safe to show, or a label that stands for it.
-func (e *editor) fold(s string, limit int) string {
-	s = text.Printable(text.LF(s))
-	lines := strings.Count(strings.TrimRight(s, "\n"), "\n") + 1
-	if lines <= limit && len(s) <= 100*limit && !strings.Contains(s, "\t") {
-		return s
-	}
-	if i := slices.Index(e.folded, s); i%2 == 1 {
-		return e.folded[i-1]
-	}
-	label := fmt.Sprintf("[paste %d: %s]", len(e.folded)/2+1, text.Count(lines, "line"))
-	e.folded = append(e.folded, label, s)
-	return label
-}
+// text is what would be sent.
+func (e *editor) text() string { return e.pastes.unfold(e.Value()) }
 
 func (e *editor) set(s string) {
 	e.Reset()
@@ -109,7 +105,7 @@ func (e *editor) set(s string) {
 		e.replace("", text.Printable(s[:end+1]))
 		s = s[end+1:]
 	}
-	e.replace("", e.fold(s, maxRestored))
+	e.replace("", e.pastes.fold(s, maxRestored))
 }
 
 // restore puts text back that was not sent, before whatever has been typed since.
@@ -127,11 +123,21 @@ func (e *editor) restore(s string) {
 // take empties the editor into the history. command says that what it showed starts with / or !.
 func (e *editor) take() (input string, command bool) {
 	shown := strings.TrimSpace(e.Value())
-	input = strings.TrimSpace(strings.NewReplacer(e.folded...).Replace(shown))
+	input = strings.TrimSpace(e.text())
+	if e.back > 0 { // The draft that was left for an earlier prompt joins the history.
+		e.remember(strings.TrimSpace(e.pastes.unfold(e.edited[0])))
+	}
 	e.Reset()
 	e.back = 0
+	clear(e.edited)
 	e.remember(input)
 	return input, strings.IndexAny(shown, "/!") == 0
+}
+
+// discard empties the editor. Up and Ctrl+Y both bring the text back.
+func (e *editor) discard() {
+	e.killed = e.Value()
+	e.take()
 }
 
 func holdsKey(input string) bool { return strings.HasPrefix(input, "/login") && input != "/login" }
@@ -148,12 +154,10 @@ func (e *editor) showHistory(back int) {
 	if back < 0 || back > len(e.history) {
 		return
 	}
-	if e.back == 0 {
-		e.draft = e.Value()
-	}
+	e.edited[e.back] = e.Value()
 	e.back = back
-	if back == 0 {
-		e.set(e.draft)
+	if left, ok := e.edited[back]; ok || back == 0 {
+		e.show(left, len(left))
 	} else {
 		e.set(e.history[len(e.history)-back])
 	}

@@ -17,6 +17,8 @@ const hotkeys = `| Key | What it does |
 | / @ ! | Commands, project files, a shell command |
 | Tab | Complete |
 | Esc | Interrupt, or close what is open |
+| Ctrl+Y | Bring back what Ctrl+U, K, W or C removed |
+| Ctrl+G | Write the prompt in $EDITOR |
 | Ctrl+O | Read the conversation with every call expanded |
 | Ctrl+L | Pick a model; Ctrl+S there saves the default |
 | Ctrl+T | Pick a thinking level |
@@ -74,13 +76,15 @@ func (a *app) edit(msg tea.Msg) tea.Cmd {
 	case key == "alt+enter":
 		return a.submit(agent.FollowUp)
 	case key == "ctrl+c" && !empty:
-		a.editor.take()
+		a.editor.discard()
 	case key == "esc", key == "ctrl+c" && a.state.Busy:
 		a.interrupt()
 	case key == "ctrl+c":
 		a.leaving = true
 	case key == "ctrl+d" && empty:
 		a.quit()
+	case key == "ctrl+g":
+		return a.editOutside()
 	case key == "ctrl+l":
 		return a.send("/model")
 	case key == "ctrl+t":

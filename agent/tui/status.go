@@ -22,7 +22,13 @@ func (r *renderer) status(s agent.State) []string {
 		r.muted.Render("thinking " + plain(s.Thinking)),
 		modeStyles[s.Mode].Render(string(s.Mode)),
 	}
+	if s.Role != "" {
+		left = append(left, r.accent.Render(plain(s.Role)))
+	}
 	var right []string
+	if len(s.Jobs) > 0 {
+		right = append(right, r.warning.Render(text.Count(len(s.Jobs), "job")+" (/jobs)"))
+	}
 	if s.Plan != nil && s.Plan.Total > 0 {
 		right = append(right, r.accent.Render(fmt.Sprintf("plan %d/%d", s.Plan.Done, s.Plan.Total)))
 	}

@@ -66,6 +66,8 @@ func (t *transcript) record(e agent.Event) {
 		t.open, t.reply = block{}, nil
 	case agent.ToolStart:
 		t.calls = append(t.calls, &call{ToolUse: *e.Tool, began: t.now()})
+	case agent.ToolOutput:
+		showOutput(t.calls, e.Tool)
 	case agent.ToolEnd:
 		if c := endCall(t.calls, e.Tool); c != nil {
 			t.calls = slices.DeleteFunc(t.calls, func(c *call) bool { return c.ended })
@@ -86,6 +88,8 @@ func (t *transcript) recordStep(e agent.Event) {
 	case task == nil:
 	case e.Type == agent.ToolStart:
 		task.steps = append(task.steps, &call{ToolUse: *e.Tool, began: t.now()})
+	case e.Type == agent.ToolOutput:
+		showOutput(task.steps, e.Tool)
 	case e.Type == agent.ToolEnd:
 		if c := endCall(task.steps, e.Tool); c != nil && (c.Diff != "" || c.memoryVerb() != "") {
 			t.add(block{kind: e.Type, call: c})
@@ -98,6 +102,13 @@ func openCall(calls []*call, id string) *call {
 		return calls[i]
 	}
 	return nil
+}
+
+// showOutput gives an open call the last lines of its command, until its result replaces them.
+func showOutput(calls []*call, use *agent.ToolUse) {
+	if c := openCall(calls, use.ID); c != nil {
+		c.Output = use.Output
+	}
 }
 
 // endCall records a result in the open call that it belongs to, and returns that.

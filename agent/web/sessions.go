@@ -43,7 +43,7 @@ func (s *Server) openSession(ctx context.Context, r request) (any, error) {
 		return session.State().Session, nil
 	}
 	opts := ws.opts
-	opts.Resume = r.Session
+	opts.Resume, opts.SessionFirst = r.Session, true
 	return s.open(ctx, opts)
 }
 
@@ -56,9 +56,9 @@ func (s *Server) open(ctx context.Context, opts agent.Options) (id string, err e
 	if err != nil {
 		return "", err
 	}
-	id = session.State().Session
-	if s.find(func(state agent.State) bool { return state.Session == id }) != nil {
-		return id, session.Close()
+	id, original := session.State().Session, session.State().CopyOf
+	if s.find(func(state agent.State) bool { return state.Session == original }) != nil { // It is open in this very server.
+		return original, session.Close()
 	}
 	s.mu.Lock()
 	s.sessions = append(s.sessions, session)

@@ -1,8 +1,10 @@
 package workspace
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -81,8 +83,33 @@ func TestTheMacProfileHoldsNoPath(t *testing.T) {
 		profile = strings.ReplaceAll(profile, `(subpath (param "`+name+`"))`, "<"+path+">")
 	}
 	allowed := strings.Index(profile, "(allow file-read* file-write* <"+w.Root+">)")
-	if denied := strings.Index(profile, "(deny file-write* <"+filepath.Join(w.Root, ".git")+">)"); allowed < 0 || denied < allowed ||
-		!strings.Contains(profile, "(deny file-read* file-write* <"+resolve(filepath.Join(w.env.Home, ".ssh"))+">)") || strings.Contains(argv[len(argv)-3], w.Root) {
+	denied := strings.Index(profile, "(deny file-write* <"+filepath.Join(w.Root, ".git")+">)")
+	hidden := strings.Contains(profile, "(deny file-read* file-write* <"+resolve(filepath.Join(w.env.Home, ".ssh"))+">)")
+	if allowed < 0 || denied < allowed || !hidden || strings.Contains(argv[len(argv)-3], w.Root) {
 		t.Errorf("the profile comes to:\n%s", profile)
+	}
+}
+
+func TestOnWindowsTheShellIsGitsAndNotWSLs(t *testing.T) {
+	w := scratch(t)
+	program := func(path string) string {
+		path = filepath.Join(w.env.Home, path)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o700)); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	ending := map[bool]string{true: ".exe"}[runtime.GOOS == "windows"]
+	launcher, git := program("System32/bash"+ending), program("Tools/Git/cmd/git"+ending)
+	w.env.Vars = map[string]string{"PATH": filepath.Dir(launcher) + string(filepath.ListSeparator) + filepath.Dir(git)}
+	if shell, err := w.findShell("windows"); err == nil {
+		t.Errorf("found %s", shell)
+	}
+	w.env.Vars["PROGRAMFILES"] = filepath.Join(w.env.Home, "Program Files")
+	for _, path := range []string{"Program Files/Git/bin/bash.exe", "Tools/Git/bin/bash.exe"} {
+		want := program(path)
+		if shell, err := w.findShell("windows"); shell != want {
+			t.Errorf("found %s, %v; want %s", shell, err, want)
+		}
 	}
 }

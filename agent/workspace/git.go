@@ -2,148 +2,164 @@ package workspace
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"smol/internal/config"
 	"smol/internal/project"
+	"smol/internal/textfile"
 )
 
-// A guard knows what git would run in the workspace. The sandbox keeps that read-only in
-// the repositories that are there; one that a sandboxed command makes is checked when it ends.
-type guard struct {
-	env  config.Env
-	root string
+// A gitGuard knows what git would run in the workspace. The sandbox keeps that read-only in the
+// repositories that a command finds. One that appears while it runs is checked afterwards.
+type gitGuard struct {
+	env         config.Env
+	root        string
+	writable    func() []string // where else a sandboxed command can write
+	quarantined func(Quarantine)
 
-	mu       sync.Mutex
-	folders  map[string]folder // nil before the first survey
-	known    []repository
-	confined int // the sandboxed commands that are running, and may write
+	mu      sync.Mutex
+	folders map[string]folder // nil before the first scan
+	known   []*repository
+	writers int // the sandboxed commands that are running, and may write
 }
 
 type repository struct {
-	git        string      // the path of its .git
-	identity   os.FileInfo // by which it is known after a move
-	config     string      // its config's text, when configured was read
-	configured []string
+	git      string      // the path of its .git
+	identity os.FileInfo // by which it is known after a move
+	// exposed says that it appeared while a sandboxed command ran, for which it is therefore not read-only.
+	exposed bool
+
+	config     string   // its config's text when configured was read
+	configured []string // its hooks folder and its config files; nil until git is asked
 }
 
-// watch notes the start of a command. The function notes its end, and returns what the model should know.
-func (g *guard) watch(access Access) (ended func() string) {
+// watch notes the start of a command. The function that it returns notes the end, and returns what the model should know.
+func (g *gitGuard) watch(access Access) (ended func() string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	var notes string
-	if access == Writable || g.confined > 0 {
-		notes = g.survey(g.confined > 0)
+	if access == Writable || g.writers > 0 {
+		g.scan(g.writers > 0)
+		notes = g.quarantineExposed()
 	}
 	if access == Writable {
-		g.confined++
+		g.writers++
 	}
 	return func() string {
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		if g.confined > 0 {
-			notes += g.survey(access != Unconfined) // what the user approved may bring any repository
+		if g.writers > 0 {
+			g.scan(access != Unconfined) // A command that the user approved may bring any repository.
+			notes += g.quarantineExposed()
 		}
 		if access == Writable {
-			g.confined--
+			g.writers--
+		}
+		for _, r := range g.known {
+			r.exposed = r.exposed && g.writers > 0
 		}
 		return notes
 	}
 }
 
-// survey finds the repositories afresh, and if suspicious disarms the new ones.
-func (g *guard) survey(suspicious bool) (notes string) {
-	var all []repository
+// scan finds the repositories afresh, and marks the new ones as exposed or not.
+func (g *gitGuard) scan(exposed bool) {
+	var all []*repository
 	for _, git := range g.find() {
 		identity, err := os.Lstat(git)
 		if err != nil {
 			continue
 		}
-		r := repository{git: git, identity: identity}
-		if i := slices.IndexFunc(g.known, func(k repository) bool { return os.SameFile(k.identity, identity) }); i >= 0 && g.known[i].git == git {
-			r = g.known[i]
-		} else if i < 0 && suspicious && inside(git, g.root) {
-			notes += g.disarm(r)
+		r := &repository{git: git, identity: identity, exposed: exposed && inside(git, g.root)}
+		if i := slices.IndexFunc(g.known, func(k *repository) bool { return os.SameFile(k.identity, identity) }); i >= 0 {
+			r.exposed = g.known[i].exposed
+			if g.known[i].git == git {
+				r = g.known[i]
+			}
 		}
-		if exists(git) {
-			all = append(all, r)
-		}
+		all = append(all, r)
 	}
 	g.known = all
-	return notes
 }
 
-// disarm renames whatever in a new repository could make git run a program.
-func (g *guard) disarm(r repository) (notes string) {
-	var armed []string
-	if r.identity.IsDir() {
-		hooks, err := os.ReadDir(filepath.Join(r.git, "hooks"))
-		if err != nil || slices.ContainsFunc(hooks, func(hook os.DirEntry) bool { return !strings.HasSuffix(hook.Name(), ".sample") }) {
-			armed = append(armed, "hooks")
-		}
-		if !g.plain(filepath.Join(r.git, "config")) {
-			armed = append(armed, "config")
-		}
-		// Each of these leads git to more config, and a link may lead to a file that stays writable.
-		armed = append(armed, "commondir", "config.worktree", "modules", "worktrees")
-		for _, name := range []string{"hooks", "config"} {
-			if path := filepath.Join(r.git, name); resolve(path) != path {
-				armed = append(armed, name)
-			}
-		}
-	} else if target := gitDir(r.git); !slices.ContainsFunc(g.known, func(k repository) bool { return inside(target, k.git) }) {
-		armed = []string{"."} // unless it is a worktree of a guarded repository
+// paths are the places that decide what git runs: each repository's own
+// folder, its hooks wherever they are, and the files that its config includes.
+// The folder is guarded whole, since a new file in it can redirect the rest.
+func (g *gitGuard) paths() (all []string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.folders == nil {
+		g.scan(false)
 	}
-	for _, name := range armed {
-		if path := filepath.Join(r.git, name); exists(path) {
-			rel, _ := filepath.Rel(g.root, path) // it lies inside
-			aside := rel + ".unapproved"
-			for exists(filepath.Join(g.root, aside)) {
-				aside += "~"
-			}
-			outcome := "is now " + aside
-			if err := g.rename(rel, aside); err != nil {
-				outcome = fmt.Sprintf("could not be set aside (%v); tell the user", err)
-			}
-			notes += fmt.Sprintf("\n%s could make git run a program, which needs approval, and %s.", rel, outcome)
-		}
+	for _, r := range g.known {
+		all = append(all, g.pathsOf(r)...)
 	}
-	return notes
+	return slices.DeleteFunc(all, func(path string) bool { return path == g.root || !inside(path, g.root) })
 }
 
-func (g *guard) rename(from, to string) error {
-	root, err := os.OpenRoot(g.root)
-	if err != nil {
-		return err
+func (g *gitGuard) pathsOf(r *repository) []string {
+	workTree, dir := filepath.Dir(r.git), gitDir(r.git)
+	paths := []string{resolve(r.git)}
+	if dir != r.git && isDir(dir) {
+		paths = append(paths, dir)
 	}
-	defer root.Close()
-	if info, err := root.Stat(filepath.Dir(from)); err == nil && info.Mode()&0o200 == 0 {
-		_ = root.Chmod(filepath.Dir(from), info.Mode()|0o700) // or the rename says why not
+
+	hooks, configFile := filepath.Join(dir, "hooks"), filepath.Join(dir, "config")
+	if config, _ := textfile.Read(configFile, maxGitFile); r.configured == nil || r.config != config {
+		r.config, r.configured = config, g.askGit(workTree)
 	}
-	return root.Rename(from, to)
+	leads := append([]string{hooks, configFile}, r.configured...) // Each may be a link out of dir.
+	entries, _ := os.ReadDir(hooks)                               // A repository need not have hooks.
+	for _, hook := range entries {
+		if hook.Type() == os.ModeSymlink {
+			leads = append(leads, filepath.Join(hooks, hook.Name()))
+		}
+	}
+	for _, lead := range leads {
+		if path := resolve(from(workTree, lead)); !inside(path, dir, r.git) && path != workTree {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
-// plain reports whether a config file has only what git init and git clone write, and an author.
-func (g *guard) plain(file string) bool {
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
-		return false
+// askGit returns a repository's hooks folder and its config files.
+func (g *gitGuard) askGit(workTree string) []string {
+	out, _ := project.Git(context.Background(), g.env, workTree, "config", "--list", "--includes", "--show-origin", "-z")
+	paths := []string{}
+	for fields := strings.Split(string(out), "\x00"); len(fields) >= 2; fields = fields[2:] {
+		if origin, isFile := strings.CutPrefix(fields[0], "file:"); isFile && !slices.Contains(paths, origin) {
+			paths = append(paths, origin)
+		}
+		if hooks, ok := strings.CutPrefix(fields[1], "core.hookspath\n"); ok {
+			paths = append(paths, g.hooksFolder(hooks))
+		}
 	}
-	names, err := project.Git(context.Background(), g.env, filepath.VolumeName(file)+"/", "config", "--file", file, "--list", "--name-only")
-	return err == nil && regexp.MustCompile(`^((core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks)|`+
-		`extensions\.(objectformat|refstorage)|user\.(name|email)|remote\..*\.(url|fetch)|branch\..*\.(remote|merge))\n)*$`).Match(names)
+	return paths
 }
+
+// hooksFolder reads the value of core.hooksPath.
+func (g *gitGuard) hooksFolder(value string) string {
+	switch {
+	case value == "~" || strings.HasPrefix(value, "~/"):
+		return g.env.Expand(value)
+	case strings.HasPrefix(value, "~"), strings.HasPrefix(value, "%(prefix)"):
+		return "" // Another user's home and git's own install are not in the workspace.
+	}
+	return strings.TrimSuffix(value, "/_") // husky keeps the real hooks one level up.
+}
+
+// maxGitFile is the size of the largest config or pointer file that is read, in bytes.
+const maxGitFile = 1 << 20
 
 // gitDir is the folder that a .git stands for, which may be a link or a file that names it.
 func gitDir(git string) string {
-	if info, err := os.Stat(git); err == nil && info.Mode().IsRegular() && info.Size() < 4096 {
-		data, _ := os.ReadFile(git)
-		return resolve(from(filepath.Dir(git), strings.TrimSpace(strings.TrimPrefix(string(data), "gitdir:"))))
+	if pointer, err := textfile.Read(git, maxGitFile); err == nil {
+		return resolve(from(filepath.Dir(git), strings.TrimSpace(strings.TrimPrefix(pointer, "gitdir:"))))
 	}
 	return resolve(git)
 }
@@ -153,55 +169,4 @@ func from(dir, path string) string {
 		return path
 	}
 	return filepath.Join(dir, path)
-}
-
-// paths are the places that decide what git runs: each repository's own
-// folder, its hooks wherever they are, and the files that its config includes.
-// The folder is guarded whole, since a new file in it can redirect the rest.
-func (g *guard) paths() (all []string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.folders == nil {
-		g.survey(false)
-	}
-	for i := range g.known {
-		r := &g.known[i]
-		dir := gitDir(r.git)
-		paths := []string{filepath.Join(dir, "hooks"), filepath.Join(dir, "config")}
-		hooks, _ := os.ReadDir(paths[0]) // there may be none
-		for _, hook := range hooks {
-			if hook.Type() == os.ModeSymlink {
-				paths = append(paths, filepath.Join(paths[0], hook.Name()))
-			}
-		}
-		if config, _ := os.ReadFile(paths[1]); r.configured == nil || r.config != string(config) {
-			r.config, r.configured = string(config), g.askGit(filepath.Dir(r.git))
-		}
-		all = append(all, resolve(r.git))
-		if dir != r.git && isDir(dir) {
-			all = append(all, dir)
-		}
-		for _, path := range slices.Concat(paths, r.configured) {
-			if path = resolve(from(filepath.Dir(r.git), path)); !inside(path, dir, r.git) && path != filepath.Dir(r.git) {
-				all = append(all, path)
-			}
-		}
-	}
-	return slices.DeleteFunc(all, func(path string) bool { return path == g.root || !inside(path, g.root) })
-}
-
-// askGit returns a repository's hooks folder and its config files.
-func (g *guard) askGit(dir string) []string {
-	out, _ := project.Git(context.Background(), g.env, dir, "config", "--list", "--includes", "--show-origin", "-z")
-	paths, fields := []string{}, strings.Split(string(out), "\x00")
-	for i := 0; i+1 < len(fields); i += 2 {
-		origin, fromFile := strings.CutPrefix(fields[i], "file:")
-		switch key, value, _ := strings.Cut(fields[i+1], "\n"); {
-		case key == "core.hookspath":
-			paths = append(paths, strings.TrimSuffix(value, "/_")) // husky keeps the real hooks one level up
-		case fromFile && !slices.Contains(paths, origin):
-			paths = append(paths, origin)
-		}
-	}
-	return paths
 }

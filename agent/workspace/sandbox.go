@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
-	"slices"
+	"strings"
 	"time"
 
 	"smol/internal/text"
@@ -34,24 +32,29 @@ func (w *Workspace) findSandbox() (sandbox, error) {
 	default:
 		box = func(c Command) []string { return w.bubblewrap(bwrap, c) }
 	}
-	scratch, err := os.MkdirTemp(w.env.Vars["TMPDIR"], "smol-agent-")
-	if err != nil {
+	if err := w.jobs.prepare(); err != nil {
 		return nil, fmt.Errorf("the sandbox has no temporary folder: %w", err)
 	}
-	w.mu.Lock()
-	w.scratch = resolve(scratch)
-	w.mu.Unlock()
-
 	// Containers and some distributions forbid what the sandbox needs, so it is tried once.
 	if err := try(append(box(Command{}), "/bin/sh", "-c", ":")); err != nil {
-		return nil, fmt.Errorf("the sandbox does not start here (%w)", err)
+		return nil, fmt.Errorf("the sandbox does not start here (%w)%s", err, remedy(err))
 	}
 	return box, nil
 }
 
+// remedy recognises how bubblewrap fails where AppArmor restricts user namespaces.
+func remedy(failure error) string {
+	if !strings.Contains(failure.Error(), "RTM_NEWADDR") && !strings.Contains(failure.Error(), "uid map") {
+		return ""
+	}
+	return ". On Ubuntu 24.04 that is AppArmor: install apparmor-profiles, copy " +
+		"/usr/share/apparmor/extra-profiles/bwrap-userns-restrict to /etc/apparmor.d, and load it with apparmor_parser -r"
+}
+
+// try runs a program that should succeed at once.
 func try(argv []string) error {
-	job, err := start("/", nil, argv, nil)
-	if err != nil {
+	job := &Job{}
+	if err := job.start("/", nil, argv); err != nil {
 		return err
 	}
 	defer job.Stop()
@@ -59,51 +62,4 @@ func try(argv []string) error {
 		return errors.New(text.Clip(text.OneLine(job.Output()), 200))
 	}
 	return nil
-}
-
-// A rule gives a path, and all below it, its rights. The rest of the machine is read-only.
-type rule struct {
-	path  string
-	right right
-}
-
-type right int
-
-const (
-	readWrite right = iota
-	readOnly
-	noAccess
-)
-
-// rules are the sandbox's rules. Each overrides those before it, which are for the folders around it.
-func (w *Workspace) rules(access Access) (all []rule) {
-	add := func(r right, paths ...string) {
-		for _, path := range paths {
-			if exists(path) { // once only, since each costs a mount
-				all = append(slices.DeleteFunc(all, func(earlier rule) bool { return earlier.path == path }), rule{path, r})
-			}
-		}
-	}
-	add(readOnly, w.readable()...)
-	add(readWrite, w.writable()...)
-	if access == Writable {
-		add(readWrite, w.Root)
-		guarded := w.git.paths()
-		for _, path := range guarded {
-			if filepath.Base(path) == ".git" {
-				continue
-			}
-			_ = os.MkdirAll(path, 0o755) // a hooks folder that a command could otherwise make
-			// A folder with a rule of its own cannot be moved aside, for another to take its place.
-			for dir := filepath.Dir(path); dir != w.Root && !inside(dir, guarded...) && !w.isHidden(dir); dir = filepath.Dir(dir) {
-				add(readWrite, dir)
-			}
-		}
-		add(readOnly, guarded...)
-	} else {
-		add(readOnly, w.Root)
-	}
-	add(noAccess, w.hidden()...)
-	slices.SortStableFunc(all, func(a, b rule) int { return len(a.path) - len(b.path) })
-	return all
 }

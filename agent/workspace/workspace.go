@@ -1,7 +1,7 @@
 // Package workspace is the agent's reach into the machine: the files of one
-// folder, and commands in an OS sandbox around it. No path or link leads out
-// of the folder, credentials stay unreadable, and git's own files are marked
-// so that they change only with the user's consent.
+// folder, and commands in an OS sandbox around it. No path or link leads a
+// write out of the folder, what is hidden stays unreadable, and whatever decides
+// what git runs changes only with the user's consent.
 package workspace
 
 import (
@@ -21,7 +21,7 @@ import (
 type Policy struct {
 	Writable []string `json:"writable"`
 	Readable []string `json:"readable"` // though hidden, or in /tmp
-	Hidden   []string `json:"hidden"`
+	Hidden   []string `json:"hidden"`   // paths and globs
 }
 
 // Workspace is a folder of work. Close it to stop its commands.
@@ -31,42 +31,41 @@ type Workspace struct {
 
 	env      config.Env
 	files    safefile.Store
-	hidden   func() []string
-	readable func() []string
+	hidden   *hiddenPaths
 	writable func() []string
+	git      *gitGuard
 	sandbox  func() (sandbox, error)
 	warming  sync.WaitGroup
-	git      guard
 
-	mu      sync.Mutex
-	jobs    []*Job
-	scratch string // the sandbox's temporary folder
-	network *Job   // holds the loopback that commands share with background jobs
-	peer    string // the id of the process inside it
+	jobs    jobs
+	network sharedNetwork
 }
 
 // Open returns the project around env.Dir, or else that folder.
 func Open(env config.Env, policy Policy) (*Workspace, error) {
-	if info, err := os.Stat(env.Dir); err != nil || !info.IsDir() {
+	if !isDir(env.Dir) {
 		return nil, fmt.Errorf("%s is not a folder", env.Dir)
 	}
 	w := &Workspace{Root: resolve(env.Dir), env: env, files: safefile.New(env.Data(), env.Now)}
-	if p, err := project.NewFinder(env, "").Resolve(""); err == nil {
+	p, err := project.NewFinder(env, "").Resolve("")
+	if err == nil {
 		w.Root, w.Project = p.Root, !inside(resolve(env.Home), p.Root)
 	} else if !errors.Is(err, project.ErrNone) {
 		return nil, err
 	}
-	w.readable = sync.OnceValue(func() []string { return w.inHome(slices.Concat(skills, policy.Readable)) })
-	w.hidden = sync.OnceValue(func() []string { return w.hiddenPaths(policy.Hidden) })
+	if w.hidden, err = newHiddenPaths(env, w.Root, policy); err != nil {
+		return nil, err
+	}
 	w.writable = sync.OnceValue(func() []string { return w.cachePaths(policy.Writable) })
-	w.git.env, w.git.root = env, w.Root
+	w.git = &gitGuard{env: env, root: w.Root, writable: w.writable}
 	w.sandbox = sync.OnceValues(w.findSandbox)
+	w.jobs.tempDir = env.Vars["TMPDIR"]
 	return w, nil
 }
 
 // Warm does in the background what the first command or change would wait for.
 func (w *Workspace) Warm() {
-	w.warming.Go(func() { _ = w.Sandbox() }) // the first command hears of it
+	w.warming.Go(func() { _ = w.Sandbox() }) // The first command reports a failure.
 	if w.Project {
 		w.warming.Go(func() { w.git.paths() })
 	}
@@ -75,22 +74,17 @@ func (w *Workspace) Warm() {
 // Close stops every command and removes the temporary files.
 func (w *Workspace) Close() {
 	w.warming.Wait()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, job := range append(w.jobs, w.network) {
-		if job != nil {
-			job.Stop()
-		}
-	}
-	_ = os.RemoveAll(w.scratch) // what a command made undeletable is left to the system
+	w.network.close()
+	w.jobs.close()
 }
 
 // Program finds a program on the user's PATH, but never one that the workspace brings.
-func (w *Workspace) Program(name string) (string, bool) {
-	return w.env.LookPath(name, func(dir string) bool { return w.Project && inside(resolve(dir), w.Root) })
-}
+func (w *Workspace) Program(name string) (string, bool) { return w.env.LookPath(name, w.brings) }
 
-// resolve follows the links in as much of path as exists. A path that cannot be followed stays as it is, and fails where it is used.
+func (w *Workspace) brings(dir string) bool { return w.Project && inside(resolve(dir), w.Root) }
+
+// resolve follows the links in as much of path as exists. A path that cannot
+// be followed stays as it is, and fails where it is used.
 func resolve(path string) string {
 	if resolved, err := safefile.Resolve(path); err == nil {
 		return resolved

@@ -24,7 +24,11 @@ import (
 )
 
 func main() {
-	if err := run(); err != nil {
+	err := run()
+	if code, ok := errors.AsType[exitCode](err); ok {
+		os.Exit(int(code))
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "smol-agent:", text.Printable(err.Error()))
 		os.Exit(1)
 	}

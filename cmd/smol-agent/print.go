@@ -21,6 +21,11 @@ import (
 // maxInput is more than the agent takes, so that it is the one to say so.
 const maxInput = 16 << 20
 
+// exitCode is the failure of a !command, which has printed its own reason.
+type exitCode int
+
+func (code exitCode) Error() string { return fmt.Sprint("exit code ", int(code)) }
+
 // runPrint sends one input and waits for the work to end. The answer goes to stdout, and the rest to stderr.
 func runPrint(ctx context.Context, opts agent.Options, prompt string, asJSON bool) error {
 	piped, err := readPiped(ctx)
@@ -61,6 +66,9 @@ func runPrint(ctx context.Context, opts agent.Options, prompt string, asJSON boo
 	err = errors.Join(err, s.Close())
 	<-printed
 	out.closing(reply)
+	if err == nil && out.exitCode != 0 {
+		return exitCode(out.exitCode)
+	}
 	return err
 }
 
@@ -75,7 +83,7 @@ func readPiped(ctx context.Context) (string, error) {
 		data, err = io.ReadAll(io.LimitReader(os.Stdin, maxInput))
 		read <- err
 	}()
-	slow := time.After(5 * time.Second)
+	slow := time.After(time.Second)
 	for {
 		select {
 		case err := <-read:
@@ -92,6 +100,8 @@ type printer struct {
 	json, progress, replaying bool
 	reply                     strings.Builder
 	answer                    string
+	exitCode                  int    // of a !command
+	lastLine                  string // of the running command, as last shown
 }
 
 // opening shows what came up at the start, but not a resumed conversation.
@@ -104,15 +114,21 @@ func (p *printer) opening(events []agent.Event) {
 }
 
 func (p *printer) event(e agent.Event) {
+	// The old conversation between a Reset and the next state is no answer.
+	p.replaying = e.Type == agent.Reset || p.replaying && e.Type != agent.Changed
+	if e.Type == agent.ToolEnd && !p.replaying {
+		p.exitCode = e.Tool.ExitCode
+	}
 	switch {
 	case p.json:
 		emit(e)
 	case e.Type == agent.Notice, e.Type == agent.Warning:
 		say(os.Stderr, e.Text)
-	case e.Type == agent.Reset, p.replaying: // the old conversation that follows is no answer
-		p.replaying = true
+	case p.replaying:
 	case e.Type == agent.ToolStart && p.progress:
 		say(os.Stderr, "· "+e.Tool.Name+" "+e.Tool.Title)
+	case e.Type == agent.ToolOutput && p.progress:
+		p.showLastLine(e.Tool.Output)
 	case e.Task != "":
 	case e.Type == agent.Text:
 		p.reply.WriteString(e.Text)
@@ -128,6 +144,14 @@ func (p *printer) event(e agent.Event) {
 		say(os.Stdout, e.Text)
 	case e.Type == agent.ToolEnd && e.Tool.ByUser:
 		p.answer = e.Tool.Output
+	}
+}
+
+// showLastLine shows that a command is getting on.
+func (p *printer) showLastLine(output string) {
+	if line := output[strings.LastIndexByte(output, '\n')+1:]; line != p.lastLine {
+		p.lastLine = line
+		say(os.Stderr, "  "+line)
 	}
 }
 

@@ -30,6 +30,7 @@ func TestASecondRunKnowsWhatTheFirstLearned(t *testing.T) {
 			d := newDesk(t, model.Steps(
 				test,
 				model.Use("web_search", object{"query": "go round half up"}),
+				model.Use("read", object{"path": "cents.go"}),
 				model.Use("edit", object{"path": "cents.go", "old_string": "price * 100", "new_string": "price*100 + 0.5"}),
 				test,
 				model.Use("memory", object{"action": "add", "content": "Prices round half up."}),
@@ -46,12 +47,12 @@ func TestASecondRunKnowsWhatTheFirstLearned(t *testing.T) {
 
 			answer, _ := d.run(d.agent("--api", string(wire), "--mode", mode, "-p", "Fix the failing test."), 0)
 			results := last().Results()
-			if answer != "Fixed: it truncated.\n" || len(results) != 6 || last().Wire != wire {
+			if answer != "Fixed: it truncated.\n" || len(results) != 7 || last().Wire != wire {
 				t.Fatalf("the answer is %q, after %v", answer, results)
 			}
 			d.holds(results[0].Text, "checkout total is 1998")
 			d.holds(results[1].Text, "Guide 1 to go round half up")
-			d.holds(results[3].Text, "ok  \tshop")
+			d.holds(results[4].Text, "ok  \tshop")
 
 			d.model.Play(model.Steps(model.Use("session_search", object{"query": "checkout total is 1998"}), model.Say("Seen before.")))
 			d.run(d.agent("--api", string(wire), "-p", "Has this come up?"), 0)

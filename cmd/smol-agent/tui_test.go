@@ -24,6 +24,7 @@ func asks(command string) model.Reply {
 func TestTerminalFromAPromptToAResumedSession(t *testing.T) {
 	d := newDesk(t, byPrompt(map[string][]model.Reply{
 		"fix the port": {
+			model.Use("read", object{"path": "shop.conf"}),
 			model.Use("edit", object{"path": "shop.conf", "old_string": "port 80", "new_string": "port 81"}),
 			model.Use("memory", object{"action": "add", "content": "The shop listens on 81."}),
 			asks("echo restarted > state.txt"),
@@ -64,7 +65,6 @@ func TestTerminalFromAPromptToAResumedSession(t *testing.T) {
 		t.Errorf("the fork has the wrong past:\n%s", heard)
 	}
 
-	// Both sessions have one title, so only what was said tells them apart.
 	w.press("/resume"+enter, "Resume a session")
 	w.press("seal"+enter, "large heard name a seal", "-yak", idle)
 	w.quit()

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"smol/agent/internal/tool"
+	"smol/agent/testfirst"
 	"smol/agent/workspace"
 	"smol/internal/text"
 )
@@ -54,12 +54,15 @@ func (t Tools) bash(ctx context.Context, call *tool.Call) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return describeJob(ctx, job, startupSeconds), nil
+		return t.describeJob(ctx, job, startupSeconds), nil
+	}
+	if err := t.Caller.Gate().BeforeCommand(ctx, command.line); err != nil {
+		return "", err
 	}
 	output, code, err := t.run(ctx, command, cmp.Or(seconds, defaultSeconds))
 	if err == nil && code != exitNotFound {
 		var note string
-		note, err = t.Caller.Gate().Saw(ctx, command.line, command.unsandboxed, code == 0)
+		note, err = t.Caller.Gate().AfterCommand(ctx, command.line, command.unsandboxed, testfirst.Run{Output: output, Passed: code == 0})
 		output += note
 	}
 	if err == nil && code != 0 {
@@ -75,16 +78,16 @@ func (t Tools) followJob(ctx context.Context, call *tool.Call, seconds int) (str
 		return "", err
 	}
 	if !call.Bool("stop") {
-		return describeJob(ctx, job, seconds), nil
+		return t.describeJob(ctx, job, seconds), nil
 	}
 	job.Stop()
 	return fmt.Sprintf("%s\nJob %d is stopped.", text.Printable(job.Output()), job.ID), nil
 }
 
 // describeJob waits for a job for at most that many seconds, and returns its new output and its status.
-func describeJob(ctx context.Context, job *workspace.Job, seconds int) string {
+func (t Tools) describeJob(ctx context.Context, job *workspace.Job, seconds int) string {
 	status := "is running"
-	if code, ended := job.Wait(ctx, time.Duration(seconds)*time.Second); ended {
+	if code, ended := t.wait(ctx, job, seconds); ended {
 		status = fmt.Sprintf("has ended with exit code %d", code)
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s\nJob %d %s.", text.Printable(job.Output()), job.ID, status))

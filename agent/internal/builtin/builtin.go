@@ -5,6 +5,7 @@ package builtin
 import (
 	"context"
 
+	"smol/agent/history"
 	"smol/agent/internal/keyring"
 	"smol/agent/internal/permission"
 	"smol/agent/internal/tool"
@@ -19,6 +20,10 @@ type Caller interface {
 	Approve(ctx context.Context, subject string, approval permission.Approval) error
 	// Gate returns the test-first rules that are in force, or nil.
 	Gate() *testfirst.Gate
+	// Branch returns the conversation so far.
+	Branch() history.Branch
+	// RecordChange keeps what a change is about to replace, for /undo.
+	RecordChange(workspace.Change) error
 	// OutputLimit is the size of the largest result, in bytes.
 	OutputLimit() int
 	// SkillFolders lists the folders outside the workspace that may be read unasked.

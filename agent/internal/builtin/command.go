@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"smol/agent/internal/permission"
 	"smol/agent/internal/tool"
+	"smol/agent/testfirst"
 	"smol/agent/workspace"
 	"smol/internal/text"
 )
@@ -26,12 +25,12 @@ type command struct {
 }
 
 // RunTests runs a test command for the test-first gate.
-func (t Tools) RunTests(ctx context.Context, line string, unsandboxed bool) (output string, passed bool, err error) {
+func (t Tools) RunTests(ctx context.Context, line string, unsandboxed bool) (testfirst.Run, error) {
 	output, code, err := t.run(ctx, command{line: line, unsandboxed: unsandboxed}, testSeconds)
 	if code == exitNotFound {
 		err = fmt.Errorf("the test command does not run: %s", tool.TruncateMiddle(output, 500))
 	}
-	return tool.TruncateMiddle(output, 3000), code == 0, err
+	return testfirst.Run{Output: output, Passed: code == 0}, err
 }
 
 // RunForUser runs a line that the user typed, and so outside the sandbox.
@@ -40,7 +39,7 @@ func (t Tools) RunForUser(ctx context.Context, line string) (output string, code
 	if err != nil {
 		return "", -1, err
 	}
-	return finish(ctx, job, maxSeconds)
+	return t.finish(ctx, job, maxSeconds)
 }
 
 // run runs a command of the model's to its end.
@@ -49,25 +48,17 @@ func (t Tools) run(ctx context.Context, c command, seconds int) (output string, 
 	if err != nil {
 		return "", 0, err
 	}
-	output, code, err = finish(ctx, job, seconds)
-	if err != nil || code == 0 {
+	output, code, err = t.finish(ctx, job, seconds)
+	if err != nil {
 		return output, code, err
 	}
-	output += fmt.Sprintf("\nCommand exited with code %d", code)
-	if job.Access != workspace.Unconfined && mentionsSandbox(output) {
-		output += "\nIf the sandbox is the cause, run it again with unsandboxed."
+	if code != 0 {
+		output += fmt.Sprintf("\nCommand exited with code %d", code)
 	}
-	return strings.TrimSpace(output), code, nil
-}
-
-// sandboxErrors are what programs say when they run into the sandbox.
-var sandboxErrors = []string{
-	"read-only file system", "not permitted", "network is unreachable", "resolve host", "name resolution", "eai_again", "dial tcp",
-}
-
-func mentionsSandbox(output string) bool {
-	output = strings.ToLower(output)
-	return slices.ContainsFunc(sandboxErrors, func(words string) bool { return strings.Contains(output, words) })
+	if job.Access != workspace.Unconfined {
+		output += sandboxHint(c.line, output, code)
+	}
+	return strings.TrimLeft(output, "\n"), code, nil
 }
 
 // start starts a command as the mode allows: in the sandbox, or outside it once the user agrees.
@@ -98,8 +89,8 @@ func (t Tools) access(ctx context.Context, c command) (workspace.Access, error) 
 }
 
 // finish waits for a job, and kills it after that many seconds.
-func finish(ctx context.Context, job *workspace.Job, seconds int) (output string, code int, err error) {
-	code, ended := job.Wait(ctx, time.Duration(seconds)*time.Second)
+func (t Tools) finish(ctx context.Context, job *workspace.Job, seconds int) (output string, code int, err error) {
+	code, ended := t.wait(ctx, job, seconds)
 	job.Stop()
 	if !ended {
 		err = cmp.Or(ctx.Err(), fmt.Errorf("killed after %d s; raise timeout, or run it in the background", seconds))

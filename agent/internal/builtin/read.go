@@ -2,12 +2,16 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 
 	"smol/agent/history"
+	"smol/agent/internal/permission"
 	"smol/agent/internal/tool"
+	"smol/agent/workspace"
 	"smol/internal/text"
 	"smol/internal/textfile"
 )
@@ -29,17 +33,17 @@ func (t Tools) readTool() tool.Tool {
 	}
 }
 
-func (t Tools) read(ctx context.Context, call *tool.Call) (tool.Result, error) {
+func (t Tools) read(ctx context.Context, call *tool.Call) (result tool.Result, err error) {
 	path := call.String("path")
-	data, err := t.Workspace.Read(path)
+	data, err := t.load(ctx, path)
 	if err != nil {
-		data, err = t.Workspace.Read(path, t.Caller.SkillFolders(ctx)...)
+		return result, err
 	}
-	if err != nil {
-		return tool.Result{}, err
-	}
+	name := t.Workspace.Name(path)
 	if image, ok := tool.AsImage(data); ok {
-		return tool.Result{Text: "The image follows.", Images: []history.Block{image}}, nil
+		result.Details.File = history.View{Path: name, Checksum: history.Checksum(data)}
+		result.Text, result.Images = "The image follows.", []history.Block{image}
+		return result, nil
 	}
 	content := textfile.Decode(data)
 	if strings.ContainsRune(content, 0) {
@@ -56,7 +60,34 @@ func (t Tools) read(ctx context.Context, call *tool.Call) (tool.Result, error) {
 	case page.next > 0:
 		page.text += fmt.Sprintf("[%d lines in all; read on with offset=%d]", page.total, page.next)
 	}
-	return tool.Result{Text: page.text}, nil
+	result.Text = page.text
+	if name != "" {
+		result.Details.File = viewAfterRead(latestView(t.Caller.Branch(), name, false), name, data, first, page)
+	}
+	return result, nil
+}
+
+// load reads a file of the workspace or of a skill. For any other that is not hidden, it asks the user.
+func (t Tools) load(ctx context.Context, path string) ([]byte, error) {
+	data, err := t.Workspace.Read(path)
+	if err != nil {
+		data, err = t.Workspace.Read(path, t.Caller.SkillFolders(ctx)...)
+	}
+	if !errors.Is(err, workspace.ErrOutside) {
+		return data, err
+	}
+	resolved := t.Workspace.Resolve(path)
+	if _, err := os.Stat(resolved); err != nil {
+		return nil, fmt.Errorf("%s does not exist", path)
+	}
+	folder := workspace.FolderOf(resolved)
+	approval := permission.Approval{
+		Tool: "read", Command: resolved, Scope: "the files in this folder", Reason: "It is outside the workspace.",
+	}
+	if err := t.Caller.Approve(ctx, folder, approval); err != nil {
+		return nil, err
+	}
+	return t.Workspace.ReadOutside(resolved)
 }
 
 // A page is a run of numbered lines.

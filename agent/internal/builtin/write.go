@@ -15,7 +15,7 @@ import (
 func (t Tools) writeTool() tool.Tool {
 	return tool.Tool{
 		Name: "write", Run: t.write,
-		Description: "Create a file, or replace all of it.",
+		Description: "Create a file, or replace all of one that you have read.",
 		Schema:      tool.Params(pathParam, tool.Param{Name: "content", Type: "string", Required: true}),
 	}
 }
@@ -23,7 +23,7 @@ func (t Tools) writeTool() tool.Tool {
 func (t Tools) editTool() tool.Tool {
 	return tool.Tool{
 		Name: "edit", Run: t.edit,
-		Description: "Replace exact text in a file. old_string must occur once, unless replace_all.",
+		Description: "Replace exact text in a file that you have read. old_string must occur once, unless replace_all.",
 		Schema: tool.Params(
 			pathParam,
 			tool.Param{Name: "old_string", Type: "string", Required: true},
@@ -58,6 +58,11 @@ func (t Tools) apply(ctx context.Context, toolName string, change workspace.Chan
 	if err := t.Caller.Gate().Allow(ctx, change.Path, change.Before, change.After); err != nil {
 		return tool.Result{}, err
 	}
+	replacesAll := toolName == "write"
+	view := latestView(t.Caller.Branch(), change.Path, replacesAll)
+	if err := checkView(view, change, replacesAll); err != nil {
+		return tool.Result{}, err
+	}
 	diff := change.Diff()
 	if change.AffectsGit {
 		approval := permission.Approval{
@@ -68,10 +73,17 @@ func (t Tools) apply(ctx context.Context, toolName string, change workspace.Chan
 			return tool.Result{}, err
 		}
 	}
+	if err := t.Caller.RecordChange(change); err != nil {
+		return tool.Result{}, err
+	}
 	if err := t.Workspace.Apply(ctx, change); err != nil {
 		return tool.Result{}, err
 	}
-	return tool.Result{Text: "Saved " + change.Path + ".", Details: history.Details{Diff: diff}}, nil
+	written := history.View{Path: change.Path, Checksum: history.Checksum(change.New)}
+	if !replacesAll {
+		written.Unread = view.Unread
+	}
+	return tool.Result{Text: "Saved " + change.Path + ".", Details: history.Details{Diff: diff, File: written}}, nil
 }
 
 // replacesKeyByMask reports whether the model is writing back the mask that it saw in place of a key.

@@ -38,9 +38,13 @@ type Conversation interface {
 	Smol() *mcpclient.Smol
 	// Enqueue gives the model a prompt, now or when its turn comes.
 	Enqueue(queue.Prompt) error
-	// Switch makes log the conversation, and Redraw shows it again after a jump. Both need the session idle.
+	// The next three need the session idle.
+	// Switch makes log the conversation, with the model and the mode that it was left with.
 	Switch(ctx context.Context, log *history.Log) error
+	// Redraw shows the conversation again after a jump.
 	Redraw(ctx context.Context)
+	// LeaveRole ends the role that stays from one prompt to the next.
+	LeaveRole() error
 	Compact(ctx context.Context, instructions string) error
 }
 
@@ -72,7 +76,10 @@ func (s *Set) builtIn() []Command {
 		{Name: "model", Hint: "[name]", Description: "Switch the model", Run: s.model},
 		{Name: "thinking", Hint: "[level]", Description: "Set how hard the model thinks", Run: s.thinking},
 		{Name: "mode", Hint: "[ro|edit|bypass]", Description: "Set what the agent may do unasked", Run: s.mode},
-		{Name: "new", Description: "Start a new session", Run: s.newSession},
+		{Name: "undo", Description: "Take back the last turn's writes and edits", Run: s.undo},
+		{Name: "jobs", Hint: "[stop] [number]", Description: "See or stop the background jobs", Run: s.jobs},
+		{Name: "leave", Description: "Leave the Planner without a plan", Run: s.leave},
+		{Name: "new", Hint: "[prompt]", Description: "Start a new session", Run: s.newSession},
 		{Name: "resume", Hint: "[id or words]", Description: "Go on with an earlier session", Run: s.resume},
 		{Name: "tree", Description: "Jump to any point of this session", Run: s.tree},
 		{Name: "fork", Description: "Start a new session from a point of this one", Run: s.fork},
@@ -81,7 +88,7 @@ func (s *Set) builtIn() []Command {
 		{Name: "share", Description: "Upload the session as a secret gist", Run: s.share},
 		{Name: "login", Hint: "[provider]", Description: "Save an API key", Run: s.login},
 		{Name: "llama", Hint: "[name]", Description: "Switch to a model on this machine", Run: s.llama},
-		{Name: "settings", Description: "Change the theme, message delivery or default mode", Run: s.settings},
+		{Name: "settings", Description: "Change the theme, message delivery, default mode or test command", Run: s.settings},
 		{Name: "help", Description: "List the commands", Run: s.help},
 	}, s.Extra...)
 }

@@ -7,6 +7,7 @@ import (
 
 	"smol/agent/history"
 	"smol/agent/internal/mcpclient"
+	"smol/agent/internal/queue"
 )
 
 // maxListed is the most sessions in a list; a search finds the others.
@@ -41,8 +42,22 @@ func (s *Set) Sessions(ctx context.Context, query string) ([]history.Info, error
 	return slices.Insert(byTitle, 0, byContent...), nil
 }
 
-func (s *Set) newSession(ctx context.Context, _ string) (Reply, error) {
-	return Reply{}, s.Queue.WhenIdle(func() error { return s.Conversation.Switch(ctx, s.Store.New()) })
+func (s *Set) newSession(ctx context.Context, prompt string) (Reply, error) {
+	if err := s.Queue.WhenIdle(func() error { return s.Conversation.Switch(ctx, s.Store.New()) }); err != nil || prompt == "" {
+		return Reply{}, err
+	}
+	if Is(prompt) || strings.HasPrefix(prompt, "!") {
+		return Reply{Draft: prompt}, nil
+	}
+	if err := s.Conversation.Enqueue(queue.Prompt{Text: prompt}); err != nil {
+		s.Printer.Warnf("%v", err)
+		return Reply{Draft: prompt}, nil
+	}
+	return Reply{}, nil
+}
+
+func (s *Set) leave(context.Context, string) (Reply, error) {
+	return Reply{}, s.Queue.WhenIdle(s.Conversation.LeaveRole)
 }
 
 func (s *Set) resume(ctx context.Context, args string) (Reply, error) {
@@ -53,15 +68,15 @@ func (s *Set) resume(ctx context.Context, args string) (Reply, error) {
 		return s.chooseSession(ctx, args)
 	}
 	return Reply{}, s.Queue.WhenIdle(func() error {
-		log, err := s.Store.Open(args)
+		if strings.HasPrefix(s.Conversation.Log().ID, args) {
+			s.Conversation.Redraw(ctx)
+			return nil
+		}
+		log, err := s.Store.Resume(args)
 		if err != nil {
 			return err
 		}
-		if err := s.Conversation.Switch(ctx, log); err != nil {
-			return err
-		}
-		s.Models.Resume(ctx, log.Branch())
-		return nil
+		return s.Conversation.Switch(ctx, log)
 	})
 }
 
@@ -72,8 +87,9 @@ func (s *Set) chooseSession(ctx context.Context, query string) (Reply, error) {
 	ask := &Ask{Title: "Resume a session", Search: "/resume search"}
 	for _, info := range sessions {
 		when := info.Time.In(s.Env.Now().Location()).Format("2006-01-02 15:04")
+		id, _, _ := strings.Cut(info.ID, "-")
 		ask.Choices = append(ask.Choices, Choice{
-			Label: info.Title, Detail: strings.TrimSpace(when + " " + history.Brief(info.Snippet)),
+			Label: info.Title, Detail: strings.TrimSpace(when + " " + id + " " + history.Brief(info.Snippet)),
 			Input: "/resume " + info.ID, Current: info.ID == s.Conversation.Log().ID,
 		})
 	}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -38,11 +39,16 @@ func (s *Set) settings(ctx context.Context, args string) (Reply, error) {
 		for _, p := range all {
 			overview.Choices = append(overview.Choices, Choice{Label: p.label, Detail: p.value, Input: "/settings " + p.key})
 		}
+		command := cmp.Or(s.Settings.TestCommand(s.Workspace.Root), "found from the project's files")
+		overview.Choices = append(overview.Choices, Choice{Label: "Test command", Detail: command, Input: "/settings test"})
 		return Reply{Ask: overview}, nil
+	}
+	if key == "test" {
+		return s.testCommand(ctx, value)
 	}
 	i := slices.IndexFunc(all, func(p preference) bool { return p.key == key })
 	if i < 0 {
-		return Reply{}, settings.OneOf("the setting", key, "theme", "delivery", "mode")
+		return Reply{}, settings.OneOf("the setting", key, "theme", "delivery", "mode", "test")
 	}
 	chosen := all[i]
 	if value == "" {
@@ -59,6 +65,22 @@ func (s *Set) settings(ctx context.Context, args string) (Reply, error) {
 		return Reply{}, err
 	}
 	s.Printer.Noticef("%s: %s. Saved.", chosen.label, value)
+	return Reply{}, nil
+}
+
+// testCommand sets this project's test command. With "auto" the agent finds it again by itself.
+func (s *Set) testCommand(ctx context.Context, command string) (Reply, error) {
+	if command == "" {
+		return Reply{Draft: "/settings test " + s.Settings.TestCommand(s.Workspace.Root)}, nil
+	}
+	saved := command
+	if command == "auto" {
+		saved = ""
+	}
+	if err := s.Settings.Save(ctx, saved, "testCommands", filepath.ToSlash(s.Env.Tilde(s.Workspace.Root))); err != nil {
+		return Reply{}, err
+	}
+	s.Printer.Noticef("Test command of this project: %s. Saved.", command)
 	return Reply{}, nil
 }
 

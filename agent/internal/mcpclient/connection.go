@@ -10,7 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"smol/internal/config"
+	handshake "smol/internal/mcpclient"
 )
 
 // A Connection is an MCP server in use.
@@ -26,12 +26,7 @@ type Connection struct {
 
 // initialize starts the client for as long as life lasts, and learns what the server offers.
 func (c *Connection) initialize(life, ctx context.Context) error {
-	if err := c.client.Start(life); err != nil {
-		return err
-	}
-	var request mcp.InitializeRequest
-	request.Params.ClientInfo = mcp.Implementation{Name: "smol-agent", Version: config.Version}
-	server, err := c.client.Initialize(ctx, request)
+	server, err := handshake.Initialize(life, ctx, c.client, "smol-agent")
 	if err != nil {
 		return err
 	}

@@ -44,13 +44,25 @@ type Plan struct {
 	Total int    `json:"total"`
 }
 
-// LatestPlan returns the latest plan's progress, or nil if there is none, as outside a project.
-func (s *Smol) LatestPlan(ctx context.Context) *Plan {
-	var plans []*Plan
-	if s.decode(ctx, "smol://plans", &plans) != nil || len(plans) == 0 {
-		return nil
+// CurrentPlan returns the progress of the latest plan that has open tasks, or else of the
+// latest that is not closed. It returns nil if there is none, as outside a project.
+func (s *Smol) CurrentPlan(ctx context.Context) *Plan {
+	var plans []struct {
+		Plan
+		Closed bool
 	}
-	return plans[0]
+	_ = s.decode(ctx, "smol://plans", &plans)
+	var finished *Plan
+	for _, plan := range plans {
+		switch {
+		case plan.Closed:
+		case plan.Done < plan.Total:
+			return &plan.Plan
+		case finished == nil:
+			finished = &plan.Plan
+		}
+	}
+	return finished
 }
 
 // A Role is a part in the workflow.

@@ -2,6 +2,7 @@ package permission
 
 import (
 	"errors"
+	"slices"
 
 	"smol/internal/notice"
 )
@@ -36,6 +37,9 @@ var descriptions = map[Mode]struct{ forUser, forModel string }{
 		"the mode is bypass. Commands run without a sandbox and nothing asks for approval, so take care.",
 	},
 }
+
+// Stricter returns the stricter of two modes.
+func Stricter(a, b Mode) Mode { return Modes[min(slices.Index(Modes, a), slices.Index(Modes, b))] }
 
 // Summary describes the mode to the user.
 func (m Mode) Summary() string { return descriptions[m].forUser }

@@ -71,6 +71,9 @@ func New(unattended bool, listener Listener) *Approver {
 	return &Approver{unattended: unattended, listener: listener, allowed: map[grant]bool{}}
 }
 
+// Attended reports whether anyone is there to answer.
+func (a *Approver) Attended() bool { return !a.unattended }
+
 // Mode returns the mode.
 func (a *Approver) Mode() Mode {
 	a.mu.Lock()
@@ -78,12 +81,15 @@ func (a *Approver) Mode() Mode {
 	return a.mode
 }
 
-// SetMode changes the mode.
+// SetMode changes the mode. The mode ro refuses the approvals that wait.
 func (a *Approver) SetMode(mode Mode) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.mode = mode
 	a.listener.ModeChanged(mode)
+	for mode == ReadOnly && len(a.waiting) > 0 {
+		a.settle(0, Deny, ErrReadOnly)
+	}
 }
 
 // ForgetGrants drops what the user allowed for the session, when another begins.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"smol/agent/internal/mcpclient"
+	"smol/agent/workspace"
 	"smol/internal/config"
 	"smol/internal/safefile"
 	"smol/internal/text"
@@ -32,7 +33,7 @@ const (
 // Sources are what a system prompt is made from.
 type Sources struct {
 	Env        config.Env
-	Root       string // of the workspace
+	Workspace  *workspace.Workspace
 	Smol       *mcpclient.Smol
 	Extensions []*mcpclient.Connection
 	Warnf      func(format string, args ...any)
@@ -43,9 +44,9 @@ func (s Sources) System(ctx context.Context, opening string) string {
 	folders := s.foldersToWorkingDir()
 	parts := []string{opening, s.place(folders), s.guide(safefile.File{Path: s.Env.Data("AGENTS.md")})}
 	for _, folder := range folders {
-		guide := s.guide(safefile.In(s.Root, folder, "AGENTS.md"))
+		guide := s.guide(safefile.In(s.Workspace.Root, folder, "AGENTS.md"))
 		if guide == "" {
-			guide = s.guide(safefile.In(s.Root, folder, "CLAUDE.md"))
+			guide = s.guide(safefile.In(s.Workspace.Root, folder, "CLAUDE.md"))
 		}
 		parts = append(parts, guide)
 	}
@@ -66,18 +67,23 @@ func (s Sources) System(ctx context.Context, opening string) string {
 }
 
 func (s Sources) place(folders []string) string {
-	place := fmt.Sprintf("Workspace: %s (%s). Date: %s.", s.Root, runtime.GOOS, s.Env.Now().Format("2006-01-02"))
+	place := fmt.Sprintf("Workspace: %s (%s). Date: %s.", s.Workspace.Root, runtime.GOOS, s.Env.Now().Format("2006-01-02"))
 	if len(folders) > 1 {
 		place += " The user started in " + folders[len(folders)-1] + "."
 	}
 	return place
 }
 
+// NamesWorkspace reports whether a system prompt was made for the workspace at root.
+func NamesWorkspace(system, root string) bool {
+	return strings.Contains(system, "Workspace: "+root+" (")
+}
+
 // foldersToWorkingDir lists the folders from the workspace's root down to the working folder.
 func (s Sources) foldersToWorkingDir() []string {
 	folders := []string{"."}
 	dir, _ := filepath.EvalSymlinks(s.Env.Dir)
-	if rel, err := filepath.Rel(s.Root, dir); err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(s.Workspace.Root, dir); err == nil && filepath.IsLocal(rel) {
 		for ; rel != "."; rel = filepath.Dir(rel) {
 			folders = slices.Insert(folders, 1, rel)
 		}
@@ -85,8 +91,11 @@ func (s Sources) foldersToWorkingDir() []string {
 	return folders
 }
 
-// guide returns a file of instructions in its tags, or nothing if it is missing or empty.
+// guide returns a file of instructions in its tags, or nothing if it is missing, empty or hidden.
 func (s Sources) guide(file safefile.File) string {
+	if s.Workspace.Hides(file.Path) {
+		return ""
+	}
 	data, err := file.Read()
 	if err != nil {
 		s.Warnf("Instructions left out: %v", err)

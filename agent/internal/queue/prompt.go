@@ -20,3 +20,5 @@ type Prompt struct {
 	Expanded string `json:"-"` // what the model gets, if Text is a command
 	Role     string `json:"-"` // who carries it out, if not the everyday agent
 }
+
+func (p Prompt) steers() bool { return p.Delivery == Steer }

@@ -37,16 +37,8 @@ type Queue struct {
 
 	mu      sync.Mutex
 	waiting []Prompt
-	work    *work // the latest
-}
-
-// work is one stretch between idle and idle.
-type work struct {
-	ctx    context.Context
-	cancel context.CancelFunc
-	done   chan struct{}
-	ended  bool
-	err    error
+	held    []Prompt // left from an earlier run, until Release
+	work    *work    // the latest
 }
 
 // New returns an idle Queue. Its work is interrupted when life ends, and no more is taken.
@@ -65,11 +57,29 @@ func (q *Queue) Add(prompt Prompt) error {
 		prompt.Delivery = FollowUp
 	}
 	q.waiting = append(q.waiting, prompt)
-	if !q.busy() {
-		q.begin(nil)
-	}
-	q.publish()
+	q.proceed()
 	return nil
+}
+
+// Hold shows prompts as waiting, in place of those held before, but does not run them.
+func (q *Queue) Hold(prompts []Prompt) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.held = prompts
+	q.publish()
+}
+
+// Release lets the held prompts run, after those that wait.
+func (q *Queue) Release() {
+	q.starting.Lock()
+	defer q.starting.Unlock()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.held) > 0 && q.life.Err() == nil {
+		q.waiting = append(q.waiting, q.held...)
+		q.held = nil
+		q.proceed()
+	}
 }
 
 // WhenIdle runs f, during which no work can start. It refuses if work is under way.
@@ -96,6 +106,31 @@ func (q *Queue) Launch(job Job) error {
 	})
 }
 
+// LaunchNow starts a job that is no prompt. If work is under way the job runs beside it, and the work ends when both have.
+func (q *Queue) LaunchNow(job Job) error {
+	q.starting.Lock()
+	defer q.starting.Unlock()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	switch {
+	case q.life.Err() != nil:
+		return errClosed
+	case q.busy():
+		q.startBeside(job)
+	default:
+		q.begin(job)
+		q.publish()
+	}
+	return nil
+}
+
+// HasSteering reports whether Steering would take anything.
+func (q *Queue) HasSteering() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.work.ctx.Err() == nil && slices.ContainsFunc(q.waiting, Prompt.steers)
+}
+
 // Steering takes the prompts that are to reach the model before its next step.
 // Interrupted work takes none: what is sent after an Abort is for the next work.
 func (q *Queue) Steering() (taken []Prompt) {
@@ -106,7 +141,7 @@ func (q *Queue) Steering() (taken []Prompt) {
 	}
 	var left []Prompt
 	for _, prompt := range q.waiting {
-		if prompt.Delivery == Steer {
+		if prompt.steers() {
 			taken = append(taken, prompt)
 		} else {
 			left = append(left, prompt)
@@ -123,10 +158,10 @@ func (q *Queue) Steering() (taken []Prompt) {
 func (q *Queue) Abort() (unsent []string) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for _, prompt := range q.waiting {
+	for _, prompt := range slices.Concat(q.waiting, q.held) {
 		unsent = append(unsent, prompt.Text)
 	}
-	q.waiting = nil
+	q.waiting, q.held = nil, nil
 	if q.work != nil {
 		q.work.cancel()
 	}
@@ -163,59 +198,4 @@ func (q *Queue) latest() (w *work, busy bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return q.work, q.busy()
-}
-
-// The methods below need q.mu held.
-
-func (q *Queue) busy() bool { return q.work != nil && !q.work.ended }
-
-func (q *Queue) publish() { q.hooks.Changed(q.busy(), slices.Clone(q.waiting)) }
-
-// begin starts a stretch of work with a job, or without one with the first prompt.
-func (q *Queue) begin(job Job) {
-	ctx, cancel := context.WithCancel(q.life)
-	q.work = &work{ctx: ctx, cancel: cancel, done: make(chan struct{})}
-	if job == nil {
-		job = q.takePrompt()
-	}
-	q.start(job)
-}
-
-func (q *Queue) takePrompt() Job {
-	prompt := q.waiting[0]
-	q.waiting = q.waiting[1:]
-	return func(ctx context.Context) error { return q.hooks.Run(ctx, prompt) }
-}
-
-func (q *Queue) start(job Job) {
-	w := q.work
-	go func() {
-		err := job(w.ctx)
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		w.err = err
-		q.advance()
-	}()
-}
-
-// advance starts the next prompt, or ends the work. The two are one step, so that no prompt slips between.
-func (q *Queue) advance() {
-	w := q.work
-	if w.ctx.Err() != nil {
-		w.err = ErrInterrupted
-	}
-	if w.err == nil && len(q.waiting) > 0 {
-		q.start(q.takePrompt())
-		q.publish()
-		return
-	}
-	w.cancel()
-	w.ended = true
-	q.publish()
-	q.hooks.Done(w.err)
-	close(w.done)
-	if len(q.waiting) > 0 && q.life.Err() == nil { // sent after an Abort, or left by a failure
-		q.begin(nil)
-		q.publish()
-	}
 }

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"sync"
 
 	"smol/agent/history"
@@ -21,31 +20,26 @@ import (
 // Flags are the choices made for this run. They come before a session's own, and before the settings.
 type Flags struct {
 	Model, Thinking string
-	Server          Server
-}
-
-// Server is a compatible server that is named by its URL.
-type Server struct {
-	URL     string
-	API     string
-	Context int
+	Server          history.Server
 }
 
 // A Listener hears of every change, in order. It must not call the Selection.
 type Listener interface {
-	ModelChanged(m *model.Model, thinking string)
+	ModelChanged(m *model.Model, thinking string, server history.Server)
 	Warnf(format string, args ...any)
 }
 
 // Selection is safe for concurrent use.
 type Selection struct {
+	env      config.Env
 	flags    Flags
 	saved    settings.Settings
 	listener Listener
 
 	mu       sync.Mutex
 	registry *model.Registry
-	model    *model.Model // nil while none is set up
+	server   history.Server // the provider "custom" of the registry, if it was named by its URL
+	model    *model.Model   // nil while none is set up
 	thinking string
 }
 
@@ -54,20 +48,13 @@ func New(env config.Env, flags Flags, saved settings.Settings, listener Listener
 	if err := settings.OneOf("thinking", cmp.Or(flags.Thinking, "off"), model.Levels...); err != nil {
 		return nil, err
 	}
-	if flags.Server.URL == "" && flags.Server != (Server{}) {
+	if flags.Server.URL == "" && flags.Server != (history.Server{}) {
 		return nil, errors.New("--api and --context describe the server at --base-url; give that too")
 	}
-	registry, err := newRegistry(env, saved, flags.Server)
-	return &Selection{flags: flags, saved: saved, listener: listener, registry: registry, thinking: saved.Thinking}, err
-}
-
-func newRegistry(env config.Env, saved settings.Settings, server Server) (*model.Registry, error) {
-	providers := map[string]model.Provider{}
-	maps.Copy(providers, saved.Providers)
-	if server.URL != "" {
-		providers[model.Custom] = model.Provider{KeyName: model.CustomKey, URL: server.URL, API: server.API, Context: server.Context}
-	}
-	return model.NewRegistry(env, providers)
+	s := &Selection{env: env, flags: flags, saved: saved, listener: listener, thinking: saved.Thinking}
+	registry, server, err := s.registryWith(flags.Server)
+	s.registry, s.server = registry, server
+	return s, err
 }
 
 // Registry returns the providers to choose from.
@@ -95,7 +82,9 @@ func (s *Selection) Current() (m *model.Model, thinking string) {
 
 // IsTemporary reports whether m belongs to a server that the settings do not know.
 func (s *Selection) IsTemporary(m *model.Model) bool {
-	return m.Provider == model.Custom && s.flags.Server.URL != ""
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return m.Provider == model.Custom && s.server.URL != ""
 }
 
 // Use switches the model.
@@ -103,7 +92,7 @@ func (s *Selection) Use(m *model.Model) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.model = m
-	s.listener.ModelChanged(s.model, s.thinking)
+	s.publish()
 	if m != nil && m.Borrowed != "" {
 		s.listener.Warnf("The key for %s comes from %s, so its owner's account gets your prompts. /login saves your own.",
 			m.Provider, m.Borrowed)
@@ -115,12 +104,30 @@ func (s *Selection) SetThinking(level string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.thinking = level
-	s.listener.ModelChanged(s.model, s.thinking)
+	s.publish()
 }
 
-// Start takes the first model from the flags, or else from the session, the settings, or whatever is there.
-func (s *Selection) Start(ctx context.Context, branch history.Branch) error {
-	if s.Resume(ctx, branch) {
+// publish needs s.mu held.
+func (s *Selection) publish() {
+	var server history.Server
+	if s.model != nil && s.model.Provider == model.Custom {
+		server = s.server
+	}
+	s.listener.ModelChanged(s.model, s.thinking, server)
+}
+
+// Start takes the first model from the flags, or else from the session's state, the settings, or whatever is there.
+func (s *Selection) Start(ctx context.Context, state history.State) error {
+	state.Thinking = cmp.Or(s.flags.Thinking, state.Thinking)
+	otherServer := s.flags.Server.URL != "" && s.flags.Server.URL != state.Server.URL
+	if s.flags.Model != "" || otherServer {
+		state.Model = ""
+	}
+	if otherServer {
+		state.Server = history.Server{}
+	}
+	s.Resume(ctx, state)
+	if state.Model != "" {
 		return nil
 	}
 	switch {
@@ -146,19 +153,21 @@ func (s *Selection) Start(ctx context.Context, branch history.Branch) error {
 	return nil
 }
 
-// Resume goes back to what a session last used, unless the flags say otherwise. It reports whether that settles the model.
-func (s *Selection) Resume(ctx context.Context, branch history.Branch) bool {
-	ref, level := branch.Model()
+// Resume goes back to a session's thinking level, server and model, as far as its state has them.
+func (s *Selection) Resume(ctx context.Context, state history.State) {
 	_, thinking := s.Current()
-	s.SetThinking(cmp.Or(s.flags.Thinking, level, thinking))
-	if ref == "" || s.flags.Model != "" || s.flags.Server.URL != "" {
-		return false
+	s.SetThinking(cmp.Or(state.Thinking, thinking))
+	err := s.restoreServer(state.Server)
+	if state.Model == "" {
+		return
 	}
-	if err := s.find(ctx, ref); err != nil {
+	if err == nil {
+		err = s.find(ctx, state.Model)
+	}
+	if err != nil {
 		s.Use(nil)
 		s.listener.Warnf("This session's model is not available: %v.", err)
 	}
-	return true
 }
 
 func (s *Selection) find(ctx context.Context, ref string) error {

@@ -15,6 +15,8 @@ import (
 	"smol/agent/model"
 	"smol/agent/workspace"
 	"smol/internal/config"
+	"smol/internal/configedit"
+	"smol/internal/project"
 	"smol/internal/safefile"
 )
 
@@ -30,6 +32,8 @@ type Settings struct {
 	Steps     int                       `json:"steps"`
 	Providers map[string]model.Provider `json:"providers"`
 	Sandbox   workspace.Policy          `json:"sandbox"`
+	// TestCommands gives a project's folder its test command. A project's own files cannot, since it is run unasked.
+	TestCommands map[string]string `json:"testCommands"`
 }
 
 // File is the settings as they were last read or saved. It is safe for concurrent use.
@@ -48,6 +52,23 @@ func Load(env config.Env, changed func(Settings)) (*File, error) {
 // Get returns the settings.
 func (f *File) Get() Settings { return *f.current.Load() }
 
+// TestCommand returns the command that the user has set for the project at root, under any name that it has had.
+func (f *File) TestCommand(root string) string {
+	commands := f.Get().TestCommands
+	if len(commands) == 0 {
+		return ""
+	}
+	registry, _ := project.LoadRegistry(f.env) // Without the file's contents it goes by paths alone.
+	for _, name := range append([]string{project.Key(root)}, registry.Names(root, f.env.Now())...) {
+		for folder, command := range commands {
+			if project.Key(f.env.Expand(folder)) == name {
+				return command
+			}
+		}
+	}
+	return ""
+}
+
 // Save sets the key at path inside the section, and keeps every other byte of the file.
 func (f *File) Save(ctx context.Context, value string, path ...string) error {
 	file := safefile.File{Path: f.env.Data("config.json")}
@@ -55,7 +76,14 @@ func (f *File) Save(ctx context.Context, value string, path ...string) error {
 		if _, err := read(f.env); err != nil {
 			return nil, err
 		}
-		return setString(old, append([]string{section}, path...), value)
+		document, err := configedit.Parse(file.Path, old)
+		if err != nil {
+			return nil, err
+		}
+		if err := document.Set(value, append([]string{section}, path...)...); err != nil {
+			return nil, err
+		}
+		return document.Bytes()
 	})
 	if err != nil {
 		return err

@@ -47,6 +47,9 @@ export class Transcript {
       case "tool_end":
         this.#call(event.tool, event.type === "tool_start");
         break;
+      case "tool_output":
+        this.#showOutput(event.tool.id, event.tool.output);
+        break;
       case "user":
       case "output":
       case "notice":
@@ -75,6 +78,11 @@ export class Transcript {
     if (started) started.item.value = item;
     else this.#calls.set(tool.id, this.#add(item));
     if (!running) this.#subagents.delete(tool.id); // some models use an id again
+  }
+
+  #showOutput(id: string, output?: string): void {
+    const item = this.#calls.get(id)?.item;
+    if (item?.value.kind === "tool") item.value = { ...item.value, tool: { ...item.value.tool, output } };
   }
 
   #subagent(id: string): Transcript {

@@ -5,6 +5,7 @@ export type AgentEvent = { task?: string } & (
   | { type: "state"; state: State }
   | { type: TextKind; text?: string }
   | { type: "tool_start" | "tool_end"; tool: ToolUse }
+  | { type: "tool_output"; tool: Pick<ToolUse, "id" | "output"> }
   | { type: "done"; error?: string }
 );
 
@@ -45,6 +46,8 @@ export interface State {
   plan?: { topic: string; done: number; total: number };
   queue?: { text: string; delivery: string }[];
   approvals?: Approval[];
+  jobs?: { id: number; command: string }[];
+  role?: string;
   theme: string;
 }
 

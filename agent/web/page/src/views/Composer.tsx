@@ -88,7 +88,7 @@ export function Composer(): VNode {
   );
 }
 
-function Status({ model, mode, thinking, contextUsed, contextSize, cost, costUnknown }: State): VNode {
+function Status({ model, mode, thinking, role, jobs, contextUsed, contextSize, cost, costUnknown }: State): VNode {
   const chip = (command: string, label: string, value: string): VNode => (
     <button
       type="button"
@@ -106,6 +106,8 @@ function Status({ model, mode, thinking, contextUsed, contextSize, cost, costUnk
       {chip("/model", "Model", model.slice(model.indexOf("/") + 1) || "no model")}
       {chip("/mode", "Mode", mode === "ro" ? "read-only" : mode)}
       {thinking !== "off" && chip("/thinking", "Thinking", thinking)}
+      {role && chip("/leave", "Leave the role", role)}
+      {jobs && chip("/jobs", "Background jobs", jobs.length === 1 ? "1 job" : `${jobs.length} jobs`)}
       <small class="grow usage clip" title={`${contextUsed} of ${contextSize || "?"} tokens of context`}>
         {contextUsed > 0 && contextSize > 0 && `${Math.ceil((100 * contextUsed) / contextSize)}% of context`}
         {cost > 0 && ` · ${costUnknown ? "over " : ""}$${cost.toFixed(cost < 0.1 ? 3 : 2)}`}

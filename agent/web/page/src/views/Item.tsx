@@ -72,8 +72,10 @@ function ToolCall({ tool, running, subagent }: Called): VNode {
   const args = tool.name === "bash" && tool.args?.command ? String(tool.args.command) : JSON.stringify(tool.args, null, 2);
   const last = subagent?.rows.at(-1)?.item.value;
   const repeated = last?.kind === "text" && last.text.trim() === tool.output?.trim();
+  const live = running && (!!subagent || !!tool.output);
+  const shown = running ? !!tool.output : !repeated;
   return (
-    <Fold kind="tool" summary={summary} open={tool.byUser || (!!tool.diff && added + removed <= 40) || (subagent && running)}>
+    <Fold kind="tool" summary={summary} open={tool.byUser || (!!tool.diff && added + removed <= 40) || live}>
       {() => (
         <>
           {!path && args !== tool.title && !subagent?.rows.length && <pre class="arguments">{args}</pre>}
@@ -84,7 +86,7 @@ function ToolCall({ tool, running, subagent }: Called): VNode {
               ))}
             </div>
           ) : null}
-          {tool.diff ? <Diff diff={tool.diff} /> : !running && !repeated && <pre>{tool.output || "No output."}</pre>}
+          {tool.diff ? <Diff diff={tool.diff} /> : shown && <pre>{tool.output || "No output."}</pre>}
         </>
       )}
     </Fold>

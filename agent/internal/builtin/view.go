@@ -1,0 +1,55 @@
+package builtin
+
+import (
+	"fmt"
+	"slices"
+
+	"smol/agent/history"
+	"smol/agent/workspace"
+)
+
+// What the model knows of a file is kept with the result of the call that read or
+// wrote it. So it lasts through a resume, and is forgotten with a branch that is left.
+
+// latestView returns the file as the model last saw it. With received it leaves out the
+// reads of the reply that is being carried out, whose results the model has not got yet.
+func latestView(branch history.Branch, path string, received bool) history.View {
+	sameReply := true
+	for _, e := range slices.Backward(branch) {
+		sameReply = sameReply && !e.Is(history.Assistant)
+		if !e.Is(history.ToolResult) || e.Message.Details.File.Path != path {
+			continue
+		}
+		if unseen := received && sameReply && e.Message.Details.ReadOnly; !unseen {
+			return e.Message.Details.File
+		}
+	}
+	return history.View{}
+}
+
+// viewAfterRead is what the model knows once it has read a page that begins at line first.
+func viewAfterRead(known history.View, path string, data []byte, first int, p page) history.View {
+	view := history.View{Path: path, Checksum: history.Checksum(data), Unread: 1}
+	if known.Checksum == view.Checksum {
+		view.Unread = known.Unread
+	}
+	if first <= view.Unread && (p.next == 0 || p.next > view.Unread) {
+		view.Unread = p.next
+	}
+	return view
+}
+
+// checkView refuses a change that could destroy text which the model has not seen.
+func checkView(known history.View, change workspace.Change, replacesAll bool) error {
+	switch {
+	case len(change.Old) == 0:
+		return nil
+	case known.Checksum == "":
+		return fmt.Errorf("you have not read %s; nothing was written. Read it first", change.Path)
+	case known.Checksum != history.Checksum(change.Old):
+		return fmt.Errorf("%s has changed since you read it; nothing was written. Read it again", change.Path)
+	case replacesAll && known.Unread > 0:
+		return fmt.Errorf("you have not read all of %s; nothing was written. Read on with offset=%d, or use edit", change.Path, known.Unread)
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package workspace
+
+import (
+	"errors"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Access is how far a command may reach.
+type Access int
+
+// The kinds of access.
+const (
+	ReadOnly   Access = iota // in the sandbox, with the workspace read-only
+	Writable                 // in the sandbox
+	Unconfined               // outside it
+)
+
+// Command is a line for the shell.
+type Command struct {
+	Line       string
+	Env        []string
+	Access     Access
+	Background bool // later commands can reach its ports, and find it by its ID
+}
+
+// unattendedEnv keeps a program from waiting for a person, or drawing for one.
+var unattendedEnv = []string{"TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "GIT_EDITOR=false", "GIT_TERMINAL_PROMPT=0"}
+
+// Start runs a command in the workspace's root, with no input and no terminal.
+func (w *Workspace) Start(c Command) (*Job, error) {
+	shell, err := w.findShell(runtime.GOOS)
+	if err != nil {
+		return nil, err
+	}
+	confine := func(Command) []string { return nil }
+	if c.Access != Unconfined {
+		if confine, err = w.sandbox(); err != nil {
+			return nil, err
+		}
+	}
+	_ = w.jobs.prepare() // Only the sandbox needs the temporary folder, and it has reported a failure.
+
+	checkRepositories := w.git.watch(c.Access) // The sandbox's rules need the repositories that this finds.
+	job := &Job{Line: c.Line, Access: c.Access}
+	job.started = func() { w.jobs.add(job, c.Background) }
+	job.ended = func() {
+		job.output.add(checkRepositories())
+		w.jobs.remove(job)
+	}
+	env := slices.Concat(c.Env, unattendedEnv, []string{"PWD=" + w.Root})
+	if err := job.start(w.Root, env, append(confine(c), shell, "-c", c.Line)); err != nil {
+		checkRepositories()
+		return nil, err
+	}
+	return job, nil
+}
+
+func (w *Workspace) findShell(system string) (string, error) {
+	if system == "windows" {
+		return w.findGitBash()
+	}
+	for _, name := range []string{"bash", "sh"} {
+		if shell, found := w.Program(name); found {
+			return shell, nil
+		}
+	}
+	return "", errors.New("there is no bash or sh on PATH")
+}
+
+// findGitBash finds the bash of Git for Windows, whose usual install puts only Git\cmd on PATH.
+func (w *Workspace) findGitBash() (string, error) {
+	var installs []string
+	if git, found := w.Program("git"); found {
+		folder := filepath.Dir(filepath.Dir(git))
+		installs = append(installs, folder, filepath.Dir(folder)) // for Git\cmd, and for Git\mingw64\bin
+	}
+	for _, variable := range []string{"PROGRAMFILES", "PROGRAMFILES(X86)"} {
+		installs = append(installs, filepath.Join(w.env.Vars[variable], "Git"))
+	}
+	installs = append(installs, filepath.Join(w.env.Vars["LOCALAPPDATA"], "Programs", "Git"))
+	for _, install := range installs {
+		if bash := filepath.Join(install, "bin", "bash.exe"); filepath.IsAbs(bash) && exists(bash) && !w.brings(install) {
+			return bash, nil
+		}
+	}
+	if bash, found := w.env.LookPath("bash", w.brings, holdsWSLLauncher); found {
+		return bash, nil
+	}
+	return "", errors.New("there is no bash; install Git for Windows")
+}
+
+// holdsWSLLauncher knows the folders whose bash.exe would run the command in Linux.
+func holdsWSLLauncher(dir string) bool {
+	return slices.Contains([]string{"system32", "sysnative", "windowsapps"}, strings.ToLower(filepath.Base(dir)))
+}

@@ -1,0 +1,122 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"smol/internal/config"
+)
+
+// hiddenPaths is what neither a command nor a tool may read.
+type hiddenPaths struct {
+	root     string
+	private  func() []string // credentials, and the coding agents' folders
+	readable func() []string // the exceptions to those
+	patterns []string        // the user's sandbox.hidden, as absolute globs with forward slashes
+
+	mu      sync.Mutex
+	matches []string // where the patterns' matches led when they were last sought; nil before that
+}
+
+func newHiddenPaths(env config.Env, root string, policy Policy) (*hiddenPaths, error) {
+	h := &hiddenPaths{root: root}
+	h.readable = sync.OnceValue(func() []string { return inHome(env, slices.Concat(skillPaths(env), policy.Readable)) })
+	h.private = sync.OnceValue(func() []string {
+		// A user who works in such a folder means to.
+		return slices.DeleteFunc(privatePaths(env, root), func(path string) bool {
+			return path == root || slices.Contains(h.readable(), path)
+		})
+	})
+	for _, entry := range policy.Hidden {
+		patterns, err := patternsFor(env, root, entry)
+		if err != nil {
+			return nil, fmt.Errorf("%s: sandbox.hidden has %q, %w", env.Data("config.json"), entry, err)
+		}
+		h.patterns = append(h.patterns, patterns...)
+	}
+	return h, nil
+}
+
+// patternsFor reads an entry of sandbox.hidden in each way that its writer may have meant: as a glob and as a
+// plain path, and if it is relative, from the workspace and from the home folder. A bare name counts at any depth.
+func patternsFor(env config.Env, root, entry string) (patterns []string, err error) {
+	entry = strings.TrimRight(filepath.ToSlash(strings.TrimSpace(entry)), "/")
+	switch {
+	case entry == "":
+		return nil, errors.New("which names nothing; give a path or a glob")
+	case strings.HasPrefix(entry, "$"), strings.HasPrefix(entry, "%"):
+		return nil, errors.New("but variables are not expanded there; write ~ for the home folder")
+	case !doublestar.ValidatePattern(entry):
+		return nil, errors.New("which is no valid glob; close its bracket, or write ? in its place")
+	}
+	for _, dir := range []string{root, env.Home} {
+		env.Dir = dir
+		patterns = append(patterns, quoteGlob(resolve(env.Expand(entry))))
+		if dir == root && entry != "~" && !strings.Contains(entry, "/") {
+			patterns = append(patterns, quoteGlob(root)+"/**/"+entry)
+		} else if base, glob := doublestar.SplitPattern(entry); strings.ContainsAny(glob, "*?[{") {
+			patterns = append(patterns, strings.TrimSuffix(quoteGlob(resolve(env.Expand(base))), "/")+"/"+glob)
+		}
+	}
+	slices.Sort(patterns)
+	return slices.Compact(patterns), nil
+}
+
+func quoteGlob(path string) string {
+	quoter := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+	return quoter.Replace(filepath.ToSlash(path))
+}
+
+// HiddenPatterns returns the user's sandbox.hidden as absolute globs, for the smol server to hide the same.
+func (w *Workspace) HiddenPatterns() []string { return w.hidden.patterns }
+
+// all returns the paths to hide from a command. The patterns are matched afresh, since files come and go.
+func (h *hiddenPaths) all() []string { return slices.Concat(h.private(), h.matched(true)) }
+
+func (h *hiddenPaths) matched(afresh bool) []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.matches != nil && !afresh {
+		return h.matches
+	}
+	h.matches = []string{}
+	for _, pattern := range h.patterns {
+		found, _ := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow()) // The patterns are valid.
+		for _, path := range found {
+			if target := resolve(path); target != h.root && !inside(target, h.matches...) {
+				h.matches = append(h.matches, target)
+			}
+		}
+	}
+	return h.matches
+}
+
+// byUser reports whether sandbox.hidden covers path. Letter case is ignored, as by the file systems of macOS and Windows.
+func (h *hiddenPaths) byUser(path string) bool {
+	covers := func(pattern, path string) bool {
+		return doublestar.MatchUnvalidated(strings.ToLower(pattern)+"/**", strings.ToLower(filepath.ToSlash(path)))
+	}
+	for _, pattern := range h.patterns {
+		// A pattern that covers the whole workspace does not count inside it.
+		if covers(pattern, path) && (!covers(pattern, h.root) || !inside(path, h.root)) {
+			return true
+		}
+	}
+	return h.within(path, h.matched(false))
+}
+
+// isPrivate reports whether path lies among the credentials or in an agent's folder.
+func (h *hiddenPaths) isPrivate(path string) bool { return h.within(path, h.private()) }
+
+func (h *hiddenPaths) within(path string, places []string) bool {
+	return slices.ContainsFunc(places, func(place string) bool {
+		holdsWorkspace := inside(h.root, place) && inside(path, h.root)
+		return inside(strings.ToLower(path), strings.ToLower(place)) && !holdsWorkspace
+	})
+}
