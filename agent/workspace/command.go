@@ -29,6 +29,9 @@ type Command struct {
 // unattendedEnv keeps a program from waiting for a person, or drawing for one.
 var unattendedEnv = []string{"TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "GIT_EDITOR=false", "GIT_TERMINAL_PROMPT=0"}
 
+// untilWatched holds a command back until the watchdog knows of it. If the agent is killed before that, it never runs.
+const untilWatched = `read -r _ && exec "$0" "$@" </dev/null`
+
 // Start runs a command in the workspace's root, with no input and no terminal.
 func (w *Workspace) Start(c Command) (*Job, error) {
 	shell, err := w.findShell(runtime.GOOS)
@@ -50,8 +53,14 @@ func (w *Workspace) Start(c Command) (*Job, error) {
 		job.output.add(checkRepositories())
 		w.jobs.remove(job)
 	}
+	argv := append(confine(c), shell, "-c", c.Line)
+	// Bubblewrap ends with the agent by itself, and Windows has no exec.
+	job.held = runtime.GOOS == "darwin" || runtime.GOOS != "windows" && c.Access == Unconfined
+	if job.held {
+		argv = append([]string{shell, "-c", untilWatched}, argv...)
+	}
 	env := slices.Concat(c.Env, unattendedEnv, []string{"PWD=" + w.Root})
-	if err := job.start(w.Root, env, append(confine(c), shell, "-c", c.Line)); err != nil {
+	if err := job.start(w.Root, env, argv); err != nil {
 		checkRepositories()
 		return nil, err
 	}

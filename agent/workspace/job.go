@@ -16,6 +16,7 @@ type Job struct {
 	Access Access
 
 	started, ended func() // optional
+	held           bool   // it reads a line before it does anything, and gets that once started has returned
 	cmd            *exec.Cmd
 	done           chan struct{}
 	output         output
@@ -32,6 +33,14 @@ func (j *Job) start(dir string, env, argv []string) error {
 	j.cmd.Dir = dir
 	j.cmd.Env = append([]string{}, env...) // A nil Env would inherit every variable.
 	j.cmd.Stdout, j.cmd.Stderr = writer, writer
+	release := func() {}
+	if j.held {
+		input, err := j.cmd.StdinPipe()
+		if err != nil {
+			return errors.Join(err, reader.Close())
+		}
+		release = func() { _, _ = io.WriteString(input, "\n") } // Wait closes the pipe.
+	}
 	Detach(j.cmd)
 	if err := j.cmd.Start(); err != nil {
 		return errors.Join(err, reader.Close())
@@ -39,6 +48,7 @@ func (j *Job) start(dir string, env, argv []string) error {
 	if j.started != nil {
 		j.started()
 	}
+	release()
 	drained := make(chan struct{})
 	go func() {
 		defer close(drained)

@@ -72,7 +72,8 @@ func TestLiveOutputJobsAndUndoInTheTerminal(t *testing.T) {
 	w = d.open(d.bare(strings.Fields(resume[1])...), 80, color.Black)
 	w.see("m1 heard I ran", "custom/m1 · thinking off · bypass")
 	w.press("/undo"+enter, "Removed notes.txt", "cannot be undone")
-	w.press("hello"+enter, "m1 heard hello")
+	w.press("hello"+enter, "❯ hello\n\nm1 heard", idle)
+	d.holds(d.lastRequest().Last().Text, "the user has undone", "hello")
 }
 
 func TestAnotherProcessGoesOnInACopy(t *testing.T) {
