@@ -41,7 +41,9 @@ func hooksSuite(flags *flag.FlagSet) func(*bench) error {
 					if err != nil {
 						return err
 					}
-					wall, cpu, reply = append(wall, c.wall), append(cpu, c.cpu), max(reply, len(c.output))
+					wall = append(wall, c.wall)
+					cpu = append(cpu, c.cpu)
+					reply = max(reply, len(c.output))
 				}
 				if reply == 0 && *runs >= 8 {
 					return fmt.Errorf("the hook for %s never replied", hook.name)
@@ -71,11 +73,13 @@ func fillForHooks(smol, home, project string, plans int) error {
 	}
 	for target, entries := range map[string]int{"user": 13, "memory": 21, "global": 21} {
 		for i := range entries {
-			call("memory", arguments{"action": "add", "target": target, "content": fmt.Sprintf("Fact %02d: %s", i, strings.Repeat("it holds. ", 9))})
+			fact := fmt.Sprintf("Fact %02d: %s", i, strings.Repeat("it holds. ", 9))
+			call("memory", arguments{"action": "add", "target": target, "content": fact})
 		}
 	}
+	tasks := strings.Repeat("- [ ] Round the total to whole cents\n  Files: shop.go\n", 30)
 	for i := range plans {
-		call("smol_plan", arguments{"topic": fmt.Sprint("plan ", i), "content": strings.Repeat("- [ ] Round the total to whole cents\n  Files: shop.go\n", 30)})
+		call("smol_plan", arguments{"topic": fmt.Sprint("plan ", i), "content": tasks})
 	}
 	call("smol_codemap", arguments{"action": "init"})
 	return err

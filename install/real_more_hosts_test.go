@@ -64,6 +64,9 @@ func TestTheFirstReplyBringsMemoryWhenAHookDoesNotRun(t *testing.T) {
 			turns := m.session(c.host, calls(list, list), "Hello")
 			m.holds(turns[0], fact, 0)
 			m.holds(last(turns), fact, 1)
+			if c.host.Name != "copilot" { // it has no hook left to miss
+				m.contains(m.failingDoctor(), "smol's hook in ~/", "has not run since")
+			}
 		})
 	}
 }

@@ -119,6 +119,10 @@ func TestOpencodeUpgradeKeepsTheInstallAndEachSessionOnce(t *testing.T) {
 	m.holds(turns[0], fact, 1)
 	m.session(isolate.Opencode2, calls(), "Count the echidnas")
 
+	if report := m.smol("doctor"); strings.Contains(report, "note opencode") {
+		t.Errorf("the doctor has doubts about a healthy host:\n%s", report)
+	}
+
 	ids := gjson.Get(m.smol("sessions", "search", "Count", "--json"), "#.id").Array()
 	if len(ids) != 3 {
 		t.Fatalf("got the sessions %v, want three", ids)

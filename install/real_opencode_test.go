@@ -157,7 +157,8 @@ func TestOpencodeGetsMemoryWhenThePluginDoesNotLoad(t *testing.T) {
 	forBothOpencodes(t, func(m *machine, h isolate.Host) {
 		m.smol("install", "opencode")
 		m.smol("call", "memory", "action=add", "content="+fact)
-		m.write(".config/opencode/plugins/smol.js", "throw new Error('this version refuses the plugin')\n")
+		m.write(".config/opencode/plugins/smol.js", "throw new Error('this version refuses the plugin') // --hook\n")
 		m.holds(m.session(h, calls(), "Hello")[0], fact, 1)
+		m.contains(m.failingDoctor(), "FAIL opencode began a session", "has not run since")
 	})
 }

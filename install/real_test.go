@@ -103,6 +103,16 @@ func (m *machine) smol(args ...string) string {
 	return m.run(program, args...)
 }
 
+// failingDoctor returns the report of a doctor that finds a fault.
+func (m *machine) failingDoctor() string {
+	m.Helper()
+	report, err := m.home.Command(m.Context(), m.dir, program, "doctor").CombinedOutput()
+	if err == nil {
+		m.Errorf("the doctor found no fault:\n%s", report)
+	}
+	return string(report)
+}
+
 func (m *machine) run(program string, args ...string) string {
 	m.Helper()
 	return m.output(func(ctx context.Context) *exec.Cmd { return m.home.Command(ctx, m.dir, program, args...) })

@@ -38,7 +38,8 @@ func (s *Server) ListenHTTP(ctx context.Context, addr string, notices io.Writer)
 		return fmt.Errorf("%w; choose another PORT or HOST:PORT", err)
 	}
 	local := listener.Addr().(*net.TCPAddr).IP.IsLoopback()
-	fmt.Fprintf(notices, "Serving http://%s/mcp\nClients send \"Authorization: Bearer TOKEN\", with the token from %s.\n", listener.Addr(), token.Source)
+	fmt.Fprintf(notices, "Serving http://%s/mcp\nClients send \"Authorization: Bearer TOKEN\", with the token from %s.\n",
+		listener.Addr(), token.Source)
 	if !local {
 		fmt.Fprintln(notices, "Other machines can reach this address, and the traffic is not encrypted.")
 	}
@@ -66,7 +67,7 @@ func (s *Server) ListenHTTP(ctx context.Context, addr string, notices io.Writer)
 	return web.Close() // a client's event stream never ends by itself
 }
 
-// guard admits a request only from no web page but our own, and with the token.
+// guard admits a request only if it has the token, names this server as its Host, and comes from no other site's page.
 type guard struct {
 	next  http.Handler
 	token string
@@ -75,18 +76,22 @@ type guard struct {
 }
 
 func (g guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch origin := r.Header.Get("Origin"); {
 	case !g.answersTo((&url.URL{Host: r.Host}).Hostname()):
 		http.Error(w, "This server does not answer to that Host. Use the address that it listens at.", http.StatusForbidden)
 	case origin != "" && !strings.EqualFold(origin, "http://"+r.Host):
 		http.Error(w, "Pages from another origin may not use this server.", http.StatusForbidden)
-	case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(g.token)) != 1:
+	case !g.hasToken(r):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		http.Error(w, `Send "Authorization: Bearer TOKEN". The server said where its token is when it started.`, http.StatusUnauthorized)
 	default:
 		g.next.ServeHTTP(w, r)
 	}
+}
+
+func (g guard) hasToken(r *http.Request) bool {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(g.token)) == 1
 }
 
 // answersTo refuses every name that a stranger's DNS could point here.

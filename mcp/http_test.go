@@ -47,7 +47,8 @@ func httpEnv(t *testing.T, vars map[string]string) config.Env {
 
 func TestHTTPAdmitsOnlyItsOwnClients(t *testing.T) {
 	url := listen(t, httpEnv(t, map[string]string{"SMOL_TOKEN": "right"}))
-	const hello = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"0"}}}`
+	const hello = `{"jsonrpc":"2.0","id":1,"method":"initialize",` +
+		`"params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"0"}}}`
 	for _, c := range []struct {
 		method, token, host, origin string
 		want                        int
@@ -102,7 +103,8 @@ func TestHTTPServesBothErasWithTheTokenThatItKeeps(t *testing.T) {
 		if err != nil || hello.ProtocolVersion != version {
 			t.Fatalf("%s: got %+v, %v", version, hello, err)
 		}
-		result, err := c.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "memory", Arguments: map[string]any{"action": "read"}}})
+		read := mcp.CallToolParams{Name: "memory", Arguments: map[string]any{"action": "read"}}
+		result, err := c.CallTool(t.Context(), mcp.CallToolRequest{Params: read})
 		if err != nil || result.IsError {
 			t.Errorf("%s: got %+v, %v", version, result, err)
 		}

@@ -22,7 +22,8 @@ func bearerToken(ctx context.Context, env config.Env) (config.Key, error) {
 	}
 	token.Source = env.Data("token")
 	err = safefile.New(env.Data(), env.Now).Edit(ctx, safefile.File{Path: token.Source}, func(old []byte) ([]byte, error) {
-		if token.Value = strings.TrimSpace(textfile.Decode(old)); token.Value != "" {
+		token.Value = strings.TrimSpace(textfile.Decode(old))
+		if token.Value != "" {
 			return old, nil
 		}
 		token.Value = rand.Text()

@@ -29,7 +29,9 @@ func contextCommand(env config.Env) *cobra.Command {
 				env.Vars["SMOL_HOME"] = home
 			}
 			if hostName == "" {
-				return say(cmd, tools.New(env, folder).Snapshot(0))
+				source := tools.New(env, folder)
+				source.Register(cmd.Context())
+				return say(cmd, source.Snapshot(0))
 			}
 			// Hosts take a failed hook for a veto, so whatever goes wrong is only reported.
 			if err := answerHook(cmd, env, hostName, folder); err != nil {

@@ -31,6 +31,8 @@ type Source interface {
 	Briefing() string
 	// PrepareWiki makes the wiki's missing files in a project that has .smol.
 	PrepareWiki(ctx context.Context) error
+	// Register records the project, so that its memory follows it when it moves.
+	Register(ctx context.Context)
 }
 
 // input is an event as hosts send it. They all use Claude Code's names.
@@ -103,6 +105,7 @@ func onSessionStart(ctx context.Context, c call) (paragraphs []string, err error
 	source := c.source()
 	if isNew {
 		removeOldStates(c.env)
+		source.Register(ctx)
 		err = source.PrepareWiki(ctx)
 	}
 	if c.protocol.BringsSnapshot {
