@@ -72,3 +72,12 @@ func TestReferencesAreKeptAsData(t *testing.T) {
 		t.Error("forgetting left a reference")
 	}
 }
+
+func TestLineNumbersAreNotWords(t *testing.T) {
+	h := newHome(t)
+	h.write(claude("listing"), shell("cat -n a.go", "a.go\n   403→package a\n   404→\n   405\tfunc quokka()"))
+	h.write(claude("table"), shell("cat codes.tsv", "403\tForbidden\n404\tNot Found\n   405 times"))
+	h.finds("403 OR 404 OR 405", "table")
+	h.finds("405", "table")
+	h.finds("quokka", "listing")
+}

@@ -1,6 +1,10 @@
 package store
 
-import "smol/sessions/transcript"
+import (
+	"slices"
+
+	"smol/sessions/transcript"
+)
 
 // batchSize is how many bytes of text make a batch worth handing to the writer.
 const batchSize = 512 << 10
@@ -25,8 +29,9 @@ type wordRow struct {
 // An Encoder turns messages into batches, one transcript after another. It is the one place where the
 // index is derived from the text. Encoders work side by side, which leaves the one Writer little to do.
 type Encoder struct {
-	words wordSet
-	batch Batch
+	words  wordSet
+	batch  Batch
+	packed []byte // room to compress into
 
 	indexOnly bool   // the text is stored already
 	open      []byte // the chunk being filled
@@ -97,7 +102,8 @@ func (e *Encoder) index(number int, kind transcript.Kind, text string) {
 }
 
 func (e *Encoder) closeChunk() {
-	e.batch.chunks = append(e.batch.chunks, packedChunk{e.first, compressor().EncodeAll(e.open, nil)})
+	e.packed = compressor().EncodeAll(e.open, e.packed[:0])
+	e.batch.chunks = append(e.batch.chunks, packedChunk{e.first, slices.Clone(e.packed)})
 	e.open = e.open[:0]
 	e.first = len(e.outline) + 1
 }

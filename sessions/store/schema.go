@@ -15,7 +15,7 @@ const (
 
 	// indexLayout is the version of the tables that are derived from the text. Raise it with any change
 	// to them or to what goes into them: they are then made again.
-	indexLayout  = 1
+	indexLayout  = 2
 	indexVersion = 1000*indexLayout + words.Version
 )
 

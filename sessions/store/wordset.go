@@ -2,6 +2,7 @@ package store
 
 import (
 	"hash/maphash"
+	"strings"
 
 	"smol/internal/words"
 )
@@ -27,6 +28,9 @@ func (s *wordSet) distinct(text string) string {
 	s.salt++
 	s.list = s.list[:0]
 	for word := range s.splitter.Split(text) {
+		if isLineNumber(text, word) {
+			continue
+		}
 		sum := maphash.Bytes(hashSeed, word.Text)
 		slot := &s.seen[sum%uint64(len(s.seen))]
 		if *slot == sum+s.salt {
@@ -43,4 +47,18 @@ func (s *wordSet) distinct(text string) string {
 		s.list = append(s.list, ' ')
 	}
 	return string(s.list)
+}
+
+// isLineNumber reports whether a word numbers a line of a file that an agent read, as in "    42→" or
+// "    42\t". Indexed, they would make every long file a hit for a search for 404.
+func isLineNumber(text string, word words.Word) bool {
+	const width = 6 // of the column in which they stand, as cat -n writes it
+	if text[word.Start] > '9' {
+		return false
+	}
+	before, after := text[:word.Start], text[word.End:]
+	column := word.End - width
+	inColumn := column >= 0 && column < word.Start && strings.TrimLeft(before[column:], " ") == "" && (column == 0 || text[column-1] == '\n')
+	marked := strings.HasPrefix(after, "→") || strings.HasPrefix(after, "\t")
+	return inColumn && marked && strings.Trim(text[word.Start:word.End], "0123456789") == ""
 }
