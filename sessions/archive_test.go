@@ -167,6 +167,7 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 			const file = ".claude/projects/-w-acmecorp/zebu-1.jsonl"
 			h.write(claude("stays"), user("other"))
 			h.write(".claude/projects/-w-acmecorp/zebu-1/subagents/agent-1.jsonl", ago(3, in("/w/acmecorp", user("wombat"))))
+			h.write(".claude/projects/-w-acmecorp/zebu-2.jsonl", line(object{"type": "custom-title", "cwd": "/w/acmecorp", "customTitle": "numbat"}))
 			for i := range 5 {
 				h.append(file, ago(3, in("/w/acmecorp", user(fmt.Sprint("quokka ", i))+line(object{"type": "custom-title", "customTitle": "numbat"}))))
 				h.finds("quokka", "zebu-1")

@@ -111,6 +111,18 @@ func TestAFolderIsNeverTakenForAKey(t *testing.T) {
 	h.finds("quokka")
 }
 
+func TestAnExclusionReachesAFolderThatWasOnceRedacted(t *testing.T) {
+	h := newHome(t)
+	h.sessionIn("s", "sk-telecom-billing-2026q1-v2")
+	h.finds("quokka", "s")
+	h.change(archiveFile, `UPDATE transcripts SET project = '/home/[redacted]'`)
+	h.exclude("~/sk-telecom-billing-2026q1-v2")
+	h.ageBy("secrets_version")
+	h.finds("quokka")
+	h.exclude()
+	h.finds("quokka", "s")
+}
+
 func TestExclusionsAreNeverDroppedSilently(t *testing.T) {
 	for config, cause := range map[string]string{
 		`{"sessions": {"excludeProjects": ["/w/shop"]}, "sessions": {}}`: "a second time",
@@ -167,15 +179,7 @@ func TestAProjectsPastFollowsIt(t *testing.T) {
 	h.hits(Query{})
 	for root, want := range map[string][]string{"old": {"early", "late", "tree"}, "backend": {"stranger"}} {
 		h.forgets(h.path(root), want...)
-		h.check(h.readStored(t.Context(), func(v *view) error {
-			holds := v.settings.Scope(h.path(root))
-			for _, s := range v.Sessions {
-				if holds(s) != slices.Contains(want, s.ID) {
-					t.Errorf("the scope of %s is wrong about %s", root, s.ID)
-				}
-			}
-			return nil
-		}))
+		h.answers(Query{Text: "quokka", Root: h.path(root), OnlyProject: true}, want...)
 	}
 	h.exclude("~/old")
 	h.finds("quokka", "stranger")

@@ -33,8 +33,8 @@ type bookmark struct {
 
 var errIgnored = errors.New("forgotten or excluded")
 
-// An excludedError is errIgnored with the digest of the exclusion that caused it.
-type excludedError struct{ rule string }
+// An excludedError is errIgnored with the digest of the exclusion that caused it, and the folder that it covers.
+type excludedError struct{ rule, folder string }
 
 func (excludedError) Error() string { return errIgnored.Error() }
 func (excludedError) Unwrap() error { return errIgnored }
@@ -79,6 +79,11 @@ func (r *run) build(ctx context.Context, j *job, encoder *store.Encoder) (err er
 	}
 	skipped, _ := json.Marshal(b.cleaner.counts(b.cursor.Skipped)) // It holds only strings and numbers.
 	t := b.describe()
+	if t.Messages == 0 { // No session lists it, so Forget could not reach what it names.
+		t.ID, t.Parent = "", ""
+		t.Project, t.Title = "", ""
+		b.bookmark = ""
+	}
 	b.send(part{batch: encoder.Finish(t), transcript: t, bookmark: b.bookmark, skipped: string(skipped)})
 	return context.Cause(ctx)
 }
@@ -174,7 +179,7 @@ func (b *builder) wanted(started int64) bool {
 	settings := b.run.plan.settings
 	settings.projects.observe(t.Project)
 	if rule := settings.excludedBy(t.Project, started); rule != nil {
-		b.stop(excludedError{rule.digest})
+		b.stop(excludedError{rule.digest, t.Project})
 		return false
 	}
 	return true

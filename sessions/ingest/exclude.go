@@ -22,6 +22,7 @@ type exclusion struct {
 	digest   string
 	patterns []string // as project.Key spells them: as typed, and with links resolved
 	folders  []string // those on this machine that it names
+	verdicts sync.Map // by question, since a search asks about every session
 }
 
 // spellings matches the ways of writing the home folder, and the endings that mean "and everything below".
@@ -31,7 +32,7 @@ var spellings = sync.OnceValues(func() (home, below *regexp.Regexp) {
 })
 
 // parseExclusion reports false for a path that is neither absolute nor in the home folder.
-func parseExclusion(env config.Env, typed string) (exclusion, bool) {
+func parseExclusion(env config.Env, typed string) (*exclusion, bool) {
 	home, below := spellings()
 	pattern := strings.TrimPrefix(strings.TrimSpace(typed), "file://")
 	if trimmed := below.ReplaceAllString(pattern, ""); trimmed != "" {
@@ -43,9 +44,9 @@ func parseExclusion(env config.Env, typed string) (exclusion, bool) {
 	key := project.Key(pattern)
 	onDrive := len(key) > 1 && key[1] == ':'
 	if !strings.HasPrefix(key, "/") && !strings.HasPrefix(key, "**/") && !onDrive {
-		return exclusion{}, false
+		return nil, false
 	}
-	e := exclusion{typed: typed, digest: store.Digest(key), patterns: []string{key}}
+	e := &exclusion{typed: typed, digest: store.Digest(key), patterns: []string{key}}
 	if resolved, err := filepath.EvalSymlinks(pattern); err == nil {
 		e.folders = []string{pattern}
 		e.patterns = append(e.patterns, project.Key(resolved))
@@ -61,18 +62,22 @@ func parseExclusion(env config.Env, typed string) (exclusion, bool) {
 
 // matches reports whether the exclusion names a folder, given as a Key, or one of so many levels above it.
 func (e *exclusion) matches(key string, levels int) bool {
-	for ; key != "" && levels >= 0; levels-- {
-		for _, pattern := range e.patterns {
-			if matched, _ := doublestar.Match(pattern, key); matched || pattern == key {
-				return true
-			}
-		}
-		if path.Dir(key) == key {
-			break
-		}
-		key = path.Dir(key)
+	type question struct {
+		key    string
+		levels int
 	}
-	return false
+	if verdict, known := e.verdicts.Load(question{key, levels}); known {
+		return verdict.(bool)
+	}
+	verdict := slices.ContainsFunc(e.patterns, func(pattern string) bool {
+		matched, _ := doublestar.Match(pattern, key) // A malformed pattern may still be a folder's name.
+		return matched || pattern == key
+	})
+	if parent := path.Dir(key); !verdict && levels > 0 && parent != key {
+		verdict = e.matches(parent, levels-1)
+	}
+	e.verdicts.Store(question{key, levels}, verdict)
+	return verdict
 }
 
 // excludedBy returns the exclusion that covers a session which began in a folder at some time, or nil.

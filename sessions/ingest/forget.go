@@ -11,30 +11,20 @@ type Chooser func(*store.Catalog) ([]*store.Session, error)
 
 // Forget erases sessions. They leave no trace in the file's bytes, and are never read again.
 func (in *Ingester) Forget(ctx context.Context, choose Chooser) error {
-	return in.changeSessions(ctx, choose, func(w *store.Writer, t *store.Transcript, chosen bool) {
-		switch {
-		case chosen:
-			erase(w, t)
-			w.Forget(store.Digest(t.Host, t.ID))
-		case t.Messages == 0 && t.State == store.Live: // It may still name what is being forgotten.
-			erase(w, t)
+	return in.changeSessions(ctx, choose, func(w *store.Writer, t *store.Transcript) {
+		w.Remove(t)
+		w.RequestScrub()
+		w.Forget(store.Digest(t.Host, t.ID))
+		if t.State == store.Live { // Its stamp saves reading it again.
+			w.Save(store.Transcript{Number: t.Number, SourceKey: t.SourceKey, StoreKey: t.StoreKey, Stamp: t.Stamp, State: store.Ignored})
 		}
 	})
 }
 
-// erase removes a transcript for good. Until the store is scrubbed, its bytes may still lie in the file.
-func erase(w *store.Writer, t *store.Transcript) {
-	w.Remove(t)
-	w.RequestScrub()
-	if t.State == store.Live {
-		w.Save(store.Transcript{Number: t.Number, SourceKey: t.SourceKey, StoreKey: t.StoreKey, Stamp: t.Stamp, State: store.Ignored})
-	}
-}
-
 // Restore shows hidden sessions again, as if their host had expired them.
 func (in *Ingester) Restore(ctx context.Context, choose Chooser) error {
-	return in.changeSessions(ctx, choose, func(w *store.Writer, t *store.Transcript, chosen bool) {
-		if chosen && t.State == store.Hidden {
+	return in.changeSessions(ctx, choose, func(w *store.Writer, t *store.Transcript) {
+		if t.State == store.Hidden {
 			kept := *t
 			kept.State, kept.HiddenAt = store.Kept, 0
 			w.Save(kept)
@@ -42,11 +32,11 @@ func (in *Ingester) Restore(ctx context.Context, choose Chooser) error {
 	})
 }
 
-// changeSessions calls change for every transcript, unless no session is chosen.
-func (in *Ingester) changeSessions(ctx context.Context, choose Chooser, change func(*store.Writer, *store.Transcript, bool)) error {
+// changeSessions calls change for every transcript of the chosen sessions.
+func (in *Ingester) changeSessions(ctx context.Context, choose Chooser, change func(*store.Writer, *store.Transcript)) error {
 	_, err := in.run(ctx, task{change: func(r *run, catalog *store.Catalog) error {
 		sessions, err := choose(catalog)
-		if err != nil || len(sessions) == 0 {
+		if err != nil {
 			return err
 		}
 		chosen := map[*store.Session]bool{}
@@ -54,7 +44,9 @@ func (in *Ingester) changeSessions(ctx context.Context, choose Chooser, change f
 			chosen[s] = true
 		}
 		for number, t := range catalog.Transcripts {
-			change(r.writer, t, chosen[catalog.SessionOf[number]])
+			if chosen[catalog.SessionOf[number]] {
+				change(r.writer, t)
+			}
 		}
 		return nil
 	}})

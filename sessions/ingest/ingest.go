@@ -61,8 +61,20 @@ func (in *Ingester) Rebuild(ctx context.Context, progress Progress) (Report, err
 	return in.run(ctx, task{upgrade: math.MaxInt, rebuild: true, progress: progress})
 }
 
-// CatchUp takes in only what a search would otherwise miss.
-func (in *Ingester) CatchUp(ctx context.Context) (Report, error) { return in.run(ctx, task{}) }
+// CatchUp takes in only what a search would otherwise miss. If there is nothing, it waits for no other run.
+func (in *Ingester) CatchUp(ctx context.Context) (Report, error) {
+	if len(in.running) > 0 {
+		p, err := in.scan(ctx, 0)
+		if err != nil {
+			return Report{}, err
+		}
+		p.close()
+		if p.upToDate() {
+			return p.report(), nil
+		}
+	}
+	return in.run(ctx, task{})
+}
 
 const (
 	// upgradeStep is how many messages Upgrade takes in again before it lets others write: about half a second's work.

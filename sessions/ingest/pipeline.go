@@ -134,6 +134,8 @@ func (r *run) complete(j *job, number int64, last part) {
 // recordSkip notes a transcript that was not taken in. One that could not be read is tried again next time.
 func (r *run) recordSkip(j *job, number int64) {
 	unwanted := errors.Is(j.err, errIgnored)
+	excluded, isExcluded := errors.AsType[excludedError](j.err)
+	archived := j.old != nil && j.old.Messages > 0
 	switch {
 	case errors.Is(j.err, store.ErrDamaged):
 		r.writer.Fail(j.err)
@@ -143,7 +145,11 @@ func (r *run) recordSkip(j *job, number int64) {
 		aside.State, aside.Asking = store.Kept, ""
 		r.writer.Rename(aside)
 		r.setAside = true
-	case errors.Is(j.err, errCutShort), unwanted && j.old != nil && j.old.Messages > 0:
+	case isExcluded && archived: // It has moved into an excluded folder, or was archived under another name for it.
+		moved := *j.old
+		moved.Project, moved.State = excluded.folder, store.Live
+		r.writer.Save(moved)
+	case errors.Is(j.err, errCutShort), unwanted && archived:
 		same := *j.old
 		same.Stamp, same.ReaderVersion = j.source.Stamp, j.source.Store.Version
 		if same.State != store.Hidden || !errors.Is(j.err, errEmpty) {
@@ -151,11 +157,10 @@ func (r *run) recordSkip(j *job, number int64) {
 		}
 		r.writer.Save(same)
 	case unwanted:
-		stub := store.Transcript{Number: number, SourceKey: j.sourceKey, StoreKey: j.storeKey, Stamp: j.source.Stamp, State: store.Ignored}
-		if excluded, ok := errors.AsType[excludedError](j.err); ok {
-			stub.ExcludedBy = excluded.rule
-		}
-		r.writer.Save(stub)
+		r.writer.Save(store.Transcript{
+			Number: number, SourceKey: j.sourceKey, StoreKey: j.storeKey, Stamp: j.source.Stamp,
+			State: store.Ignored, ExcludedBy: excluded.rule,
+		})
 	default:
 		r.plan.problems = append(r.plan.problems, fmt.Sprintf("%s: %v", j.source.Name, j.err))
 	}

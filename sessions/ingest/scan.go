@@ -99,9 +99,14 @@ func (p *plan) compare(storeKey string, sources []transcript.Source) {
 	}
 }
 
+// upToDate reports whether a search would find what it should.
+func (p *plan) upToDate() bool {
+	return len(p.jobs)+len(p.upgrades)+len(p.missing)+len(p.unindexed) == 0
+}
+
+// idle reports whether there is nothing to tidy either.
 func (p *plan) idle() bool {
-	work := len(p.jobs) + len(p.upgrades) + len(p.missing) + len(p.stale) + len(p.catalog.Moved) + len(p.unindexed)
-	return work == 0 && (!p.catalog.NeedsScrub || p.postponed > 0)
+	return p.upToDate() && len(p.stale)+len(p.catalog.Moved) == 0 && (!p.catalog.NeedsScrub || p.postponed > 0)
 }
 
 func (p *plan) report() Report {

@@ -64,7 +64,7 @@ func (s *Settings) resolve(env config.Env) (err error) {
 		if !ok {
 			return fmt.Errorf(notAbsolute, typed)
 		}
-		s.exclusions = append(s.exclusions, &e)
+		s.exclusions = append(s.exclusions, e)
 		for _, folder := range e.folders {
 			s.projects.observe(folder) // This finds its worktrees, and its former names.
 		}
