@@ -16,5 +16,9 @@ func readFileID(path string) fileID {
 		return fileID{}
 	}
 	number := uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow)
-	return fileID{Number: number, Born: max(info.CreationTime.Nanoseconds(), 0)}
+	id := fileID{Number: number, Born: max(info.CreationTime.Nanoseconds(), 0)}
+	if number != 0 { // some network drives give none
+		id.Volume = max(info.VolumeSerialNumber, 1)
+	}
+	return id
 }

@@ -16,9 +16,16 @@ import (
 type fileID struct {
 	Number uint64 `json:"number"`
 	Born   int64  `json:"born"` // in Unix nanoseconds; 0 where the file system does not say
+	// Volume is set on Windows, whose numbers count their own reuse and so need no birth time.
+	Volume uint32 `json:"volume,omitempty"`
 }
 
-func (id fileID) is(other fileID) bool { return id.Born != 0 && id == other }
+func (id fileID) is(other fileID) bool {
+	if id.Volume != 0 {
+		return id.Volume == other.Volume && id.Number == other.Number
+	}
+	return id.Born != 0 && id == other
+}
 
 // A fingerprint tells a project from every other, wherever it lies. Commits are
 // no part of it: all clones of a starter share theirs.
@@ -65,7 +72,7 @@ func (f fingerprint) sameFolder(now fingerprint) bool {
 // made again: from a backup, on a disk that numbers its files anew, or by cloning its origin.
 func (f fingerprint) restoredAs(now fingerprint) bool {
 	if f.Git.Born == 0 && f.Created == 0 {
-		return f.Folder.Born == now.Folder.Born
+		return f.Folder.Born == now.Folder.Born && f.Origin == now.Origin
 	}
 	const second = 1e9 // archives keep no finer time
 	sameCreation := f.Created != 0 && (now.Created == f.Created || now.Created == f.Created/second*second)
