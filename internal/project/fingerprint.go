@@ -11,8 +11,8 @@ import (
 )
 
 // A fileID is how the file system knows a folder. A rename keeps it, and a copy
-// or a clone gets another. The number alone would not do: that of a deleted
-// folder is given to the next new one.
+// or a clone gets another. The number alone would not do: Unix gives that of
+// a deleted folder to the next new one.
 type fileID struct {
 	Number uint64 `json:"number"`
 	Born   int64  `json:"born"` // in Unix nanoseconds; 0 where the file system does not say

@@ -47,33 +47,44 @@ func (r *Registry) observe(p Project) (known *record) {
 func (r *Registry) identify(p Project) *record {
 	root, gitDir := p.mainFolder()
 	now := takeFingerprint(root, gitDir)
-	known := r.find(func(known *record) bool { return known.Git.is(now.Git) })
-	if known == nil {
-		known = r.find(func(known *record) bool { return known.sameFolder(now) })
-	}
-	previous := r.find(func(other *record) bool { return other != known && Key(other.Root) == Key(root) })
-	if previous != nil && !r.followRename(previous) && known == nil && previous.restoredAs(now) {
-		known = previous
-	}
+	known := r.recognise(root, now)
 	if known == nil {
 		known = &record{}
 		r.records = append(r.records, known)
 	}
 	formerRoot := known.Root
 	// A second path to the same folder, such as a bind mount, is no move.
-	if formerRoot == "" || Key(formerRoot) != Key(root) && !readFileID(formerRoot).is(now.Folder) {
+	moved := Key(formerRoot) != Key(root) && !readFileID(formerRoot).is(now.Folder)
+	if moved {
 		r.leave(known, formerRoot)
 		known.Root = root
 	}
-	r.occupy(known, root)
-	for _, worktree := range p.workTrees() {
-		r.occupy(known, worktree)
+	for _, path := range append([]string{root}, p.workTrees()...) {
+		r.occupy(known, path)
 	}
 	now.plainClone = false // it is not stored
-	r.changed = r.changed || known.fingerprint != now || known.Root != formerRoot
+	r.changed = r.changed || moved || known.fingerprint != now
 	known.fingerprint = now
-	if formerRoot != "" && known.Root != formerRoot {
+	if moved && formerRoot != "" {
 		r.followNested(formerRoot, root)
+	}
+	return known
+}
+
+// recognise returns the record of the project at root, or nil if the project is new.
+func (r *Registry) recognise(root string, now fingerprint) *record {
+	known := r.find(func(known *record) bool { return known.Git.is(now.Git) })
+	if known == nil {
+		known = r.find(func(known *record) bool { return known.sameFolder(now) })
+	}
+	previous := r.find(func(other *record) bool { return other != known && Key(other.Root) == Key(root) })
+	if previous == nil {
+		return known
+	}
+	// What lay here before may have been set aside, and then this is not it again.
+	renamed := r.followRename(previous)
+	if known == nil && !renamed && previous.restoredAs(now) {
+		return previous
 	}
 	return known
 }

@@ -28,7 +28,7 @@ type Registry struct {
 	records []*record
 
 	unsaved []func(*Registry) // the changes since loading, to be made again on the file as it is then
-	changed bool
+	changed bool              // set by whatever changes a record
 	latest  observation
 	places  map[string][]owned // by the Key of their path; nil until it is needed
 }

@@ -10,7 +10,7 @@ import (
 
 // SQLite's porter tokenizer is another implementation of the same algorithm.
 func TestStemAgreesWithSQLite(t *testing.T) {
-	roots := strings.Fields("hop fil control relat sens gener rat agre trouble conflat siz tann fall hiss happ play " +
+	roots := strings.Fields("hop fil control relat sens gener rat proc trouble conflat siz tann fall hiss happ play " +
 		"digit operat feud decis hope good adopt depend adjust commun activ electr form archaeo snow box")
 	endings := strings.Fields("e s es ed ped ing ping ling y ies ied al ally ational ation ations ator izer ization ive iveness " +
 		"ful fulness ness ous ously ousness ality ivity ibility able ably ible ance ence ency ent ently ement ment ant " +

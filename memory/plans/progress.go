@@ -1,6 +1,7 @@
 package plans
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -79,7 +80,8 @@ func (ps Plans) Current() (Plan, bool) {
 	names, _ := ps.names() // a folder that cannot be listed has no plan to point to
 	seen := 0
 	for n := range latestFirst(names) {
-		if p, err := ps.loadSpelt(n); err == nil && p.Open() {
+		if p, err := ps.load(n); err == nil && p.Open() {
+			p.Topic = cmp.Or(ps.readTopic(n), p.Topic)
 			return p, true
 		}
 		seen++
