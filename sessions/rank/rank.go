@@ -21,7 +21,7 @@ import (
 const (
 	// batchSize is how many sessions are read and put in order together. A search that wants more
 	// reads further batches, which follow the first.
-	batchSize = 12
+	batchSize = 10
 	// maxReads bounds the messages that one search opens, for a phrase of common words that is nowhere.
 	maxReads = 4000
 )

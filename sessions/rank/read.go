@@ -23,7 +23,7 @@ type Match struct {
 }
 
 // readsPerField is how many messages of each field are read to judge a session.
-var readsPerField = [fields]int{prose: 2, calls: 2, edits: 1, output: 2}
+var readsPerField = [fields]int{prose: 2, calls: 1, edits: 1, output: 2}
 
 // byPromise returns postings in the order in which to read them. A long message with every word may
 // hold them side by side, which only reading can tell, so length counts for less here than in a score.
@@ -43,9 +43,13 @@ func sortMatches(matches []Match) {
 // readBest reads the most promising messages in each field of a session, and completes its features.
 func (r *ranker) readBest(c *Candidate, earlier []Hit) error {
 	room := readsPerField
+	fullest := 0.0
 	for _, p := range r.byPromise(c.Postings) {
 		field := fieldOf(p.Row.Kind())
-		if room[field] == 0 || r.reads >= maxReads {
+		share := r.terms.InMessage.Of(p.Terms)
+		// Edits and output are long to read, and tell little unless they have more of the query than the rest.
+		isOutdone := (field == edits || field == output) && share < fullest
+		if room[field] == 0 || isOutdone || r.reads >= maxReads {
 			continue
 		}
 		matched, err := r.read(c, p, earlier)
@@ -54,6 +58,7 @@ func (r *ranker) readBest(c *Candidate, earlier []Hit) error {
 		}
 		if matched {
 			room[field]--
+			fullest = max(fullest, share)
 		}
 	}
 	sortMatches(c.Matches)

@@ -45,7 +45,8 @@ type Passage struct {
 type message struct {
 	Place
 	required bool
-	features features
+	features features // those that do not depend on the sentence
+	estimate float64  // of its best sentence's score, before it is read
 
 	stored    store.Message
 	text      string // what is quoted from: the stored text, or what an edit changed

@@ -24,16 +24,9 @@ var kindFeatures = map[transcript.Kind]feature{
 	transcript.Call: call, transcript.Edit: edit, transcript.Output: output,
 }
 
-// A rated message is one whose features of the message, but not yet of its sentences, are known.
-type rated struct {
-	Place
-	features features
-	estimate float64
-}
-
 // shortlist returns the required messages, and those that are most worth reading.
 func (r *Request) shortlist() ([]*message, error) {
-	var all []rated
+	var all []*message
 	for i, hit := range r.Hits {
 		if i > 0 && hit.Candidate == r.Hits[0].Candidate { // All are messages of one session.
 			break
@@ -53,16 +46,14 @@ func (r *Request) shortlist() ([]*message, error) {
 	var messages []*message
 	for _, place := range r.Required {
 		m := &message{Place: place, required: true}
-		if i := slices.IndexFunc(all, func(other rated) bool { return other.IsAt(place) }); i >= 0 {
+		if i := slices.IndexFunc(all, func(other *message) bool { return other.IsAt(place) }); i >= 0 {
 			m.features = all[i].features
 			all = slices.Delete(all, i, i+1)
 		}
 		messages = append(messages, m)
 	}
-	slices.SortStableFunc(all, func(a, b rated) int { return cmp.Compare(b.estimate, a.estimate) })
-	for _, best := range all[:min(len(all), maxMessages)] {
-		messages = append(messages, &message{Place: best.Place, features: best.features})
-	}
+	slices.SortStableFunc(all, func(a, b *message) int { return cmp.Compare(b.estimate, a.estimate) })
+	messages = append(messages, all[:min(len(all), maxMessages)]...)
 	return messages, nil
 }
 
@@ -86,7 +77,7 @@ type turn struct {
 }
 
 // rate walks through a transcript, and appends the messages that have a link to the query.
-func (r *Request) rate(all []rated, place Place, outline store.Outline, postings []rank.Posting) []rated {
+func (r *Request) rate(all []*message, place Place, outline store.Outline, postings []rank.Posting) []*message {
 	hit := r.Hits[place.Hit]
 	var ofSession features
 	ofSession[scoreGap] = r.bestScore() - hit.Score
@@ -131,7 +122,7 @@ func (r *Request) rate(all []rated, place Place, outline store.Outline, postings
 		f.set(opening, i == 0 && f[subagent] == 0)
 		f.set(usersWords, r.Query.Intent.UserWords && kind == prompt && f[subagent] == 0)
 		place.Number = i + 1
-		all = append(all, rated{Place: place, features: f, estimate: f.score() + weights[inSentence]*f[inMessage]})
+		all = append(all, &message{Place: place, features: f, estimate: f.score() + weights[inSentence]*f[inMessage]})
 	}
 	return all
 }
