@@ -37,17 +37,17 @@ type Definition struct {
 // matter and worked on it, not one that saw it scroll by. Someone who pastes text wants the place where it stands.
 var Table = [featureCount]Definition{
 	// From the index, for every session that has a word of the query:
-	bestPrompt:    {"bestPrompt", 6, 0.5, "one prompt has the words, or the title or branch"},
-	answerDensity: {"answerDensity", 7, 0, "for the session's length, many of its answers have most of them"},
+	bestPrompt:    {"bestPrompt", 5.5, 0.5, "one prompt has the words, or the title or branch"},
+	answerDensity: {"answerDensity", 8, 0, "for the session's length, many of its answers have most of them"},
 	oneMessage:    {"oneMessage", 0, 5, "one message of any kind has nearly all of them"},
 	thisProject:   {"thisProject", 0.3, 0.3, "the session is of the asker's project"},
-	namedPeriod:   {"namedPeriod", 6, 6, "the session is from the time that the query names"},
+	namedPeriod:   {"namedPeriod", 8, 8, "the session is from the time that the query names"},
 
 	// From the text of the best messages:
-	passage:       {"passage", 6, 7, "the words stand close together and in order"},
+	passage:       {"passage", 6.5, 7, "the words stand close together and in order"},
 	outputPassage: {"outputPassage", 1.5, 7, "they do, but in the output of a call that did not fail"},
-	proseBM25:     {"proseBM25", 2.5, 2, "BM25 of the best prompt, answer or thought"},
-	callBM25:      {"callBM25", 4.5, 2, "BM25 of the best call"},
+	proseBM25:     {"proseBM25", 3.5, 2, "BM25 of the best prompt, answer or thought"},
+	callBM25:      {"callBM25", 5, 2, "BM25 of the best call"},
 	outputBM25:    {"outputBM25", 1, 4, "BM25 of the best output"},
 	verbatim:      {"verbatim", 1.5, 3, "a call, an edit or its output holds the query as typed"},
 	afterSource:   {"afterSource", -5, 0, "the session began after another already had the sentence"},
