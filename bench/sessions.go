@@ -40,7 +40,9 @@ type recallBench struct {
 func sessionsSuite(flags *flag.FlagSet) func(*bench) error {
 	size := flags.Int64("size", 200, "megabytes of history to generate, or 0 for none")
 	real := flags.String("history", "", "a home `folder` with a real Claude Code history, and a queries.json to time")
-	labelled := flags.String("labelled", "", "comma-separated `patterns` of files [{query, gold: [session ids]}], each in a home folder; one score a pattern")
+	labelled := flags.String("labelled", "",
+		"comma-separated `patterns` of files [{query, gold: [session ids]}], each in a home folder; one score a pattern")
+	questions := flags.String("questions", "", "comma-separated `FILE=HOME`: a file of bench/questions, and the home folder with its history")
 	deja := flags.String("deja", "", "the `path` of deja-vu's program")
 	timed := flags.Int("queries", 40, "how many sentences to time")
 	return func(b *bench) error {
@@ -61,13 +63,17 @@ func sessionsSuite(flags *flag.FlagSet) func(*bench) error {
 		if err == nil && *labelled != "" {
 			err = r.ranking(strings.Split(*labelled, ","))
 		}
+		if err == nil && *questions != "" {
+			err = r.answers(strings.Split(*questions, ","))
+		}
 		return err
 	}
 }
 
 type labelledQuery struct {
-	Query string
-	Gold  []string
+	Query  string
+	Gold   []string // the right sessions; none if it never happened
+	Answer []string // phrases, any of which answers it
 }
 
 func readLabelled(path string) (queries []labelledQuery, err error) {
@@ -128,7 +134,8 @@ func (r *recallBench) compare(name, home string, sentences []string, planted map
 	for i := range min(r.timed, len(sentences)) {
 		sample = append(sample, sentences[i*len(sentences)/min(r.timed, len(sentences))])
 	}
-	costs, columns := make([]recallCosts, len(r.recallers)), []string{fmt.Sprintf("%s history, %.0f MB", name, folderMB(filepath.Join(home, ".claude")))}
+	costs := make([]recallCosts, len(r.recallers))
+	columns := []string{fmt.Sprintf("%s history, %.0f MB", name, folderMB(filepath.Join(home, ".claude")))}
 	for i, recaller := range r.recallers {
 		if err := costs[i].measure(recaller, home, sample, planted); err != nil {
 			return err
@@ -214,7 +221,8 @@ func appendPrompt(transcript string) error {
 	if err != nil {
 		return err
 	}
-	c := &chronicler{Rand: rand.New(rand.NewPCG(3, 4)), out: bufio.NewWriter(file), clock: time.Now(), session: strings.TrimSuffix(filepath.Base(transcript), ".jsonl")}
+	session := strings.TrimSuffix(filepath.Base(transcript), ".jsonl")
+	c := &chronicler{Rand: rand.New(rand.NewPCG(3, 4)), out: bufio.NewWriter(file), clock: time.Now(), session: session}
 	c.prompt("One more thing.")
 	return cmp.Or(c.out.Flush(), file.Close())
 }

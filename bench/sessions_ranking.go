@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,7 +18,8 @@ func (r *recallBench) ranking(patterns []string) error {
 		for _, recaller := range r.recallers {
 			var places [6]float64 // queries by the place of their first right hit; 0 is none
 			for _, file := range files {
-				if err := r.score(recaller, file, &places); err != nil {
+				err := r.askAll(recaller, file, filepath.Dir(file), func(q labelledQuery, reply string) { places[placeOf(q, reply)]++ })
+				if err != nil {
 					return err
 				}
 			}
@@ -33,32 +33,9 @@ func (r *recallBench) ranking(patterns []string) error {
 // hitLine finds the start of the session's id in a numbered hit.
 var hitLine = regexp.MustCompile(`(?m)^\d+\. .*?\b([0-9a-f]{8})\b`)
 
-func (r *recallBench) score(recaller recaller, file string, places *[6]float64) error {
-	queries, err := readLabelled(file)
-	if err != nil {
-		return err
-	}
-	home, err := r.copyHistory(filepath.Dir(file))
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(home)
-	if _, err := timeCommand(recaller.command(home, recaller.index)); err != nil {
-		return err
-	}
-	server, err := spawn(recaller.command(home, recaller.serve))
-	if err != nil {
-		return err
-	}
-	defer server.close()
-	for _, q := range queries {
-		reply, err := server.call(recaller.tool, arguments{"query": q.Query, "limit": 5})
-		if err != nil {
-			return err
-		}
-		places[1+slices.IndexFunc(hitLine.FindAllStringSubmatch(reply, 5), func(hit []string) bool {
-			return slices.ContainsFunc(q.Gold, func(id string) bool { return strings.HasPrefix(id, hit[1]) })
-		})]++
-	}
-	return nil
+// placeOf returns the place of the first right hit among a reply's first five, or 0.
+func placeOf(q labelledQuery, reply string) int {
+	return 1 + slices.IndexFunc(hitLine.FindAllStringSubmatch(reply, 5), func(hit []string) bool {
+		return slices.ContainsFunc(q.Gold, func(id string) bool { return strings.HasPrefix(id, hit[1]) })
+	})
 }

@@ -27,7 +27,7 @@ func (h *home) everything() string {
 			main := session.Transcripts[0]
 			outline, err := s.Outline(main)
 			h.check(err)
-			fmt.Fprintln(&all, main.Totals, outline)
+			fmt.Fprintf(&all, "%v %d\n", main.Totals, outline)
 			links, err := s.Links(main)
 			h.check(err)
 			for _, link := range links {
@@ -100,7 +100,10 @@ func FuzzNoQueryIsAnError(f *testing.F) {
 	h := newHome(f)
 	h.recorded("claude")
 	h.write(claude("odd"), user("İ ǅ ﬃ 超时 e\u0301 a_b __ -- NEAR( \x00 "+strings.Repeat("é", 400)+" OR 80%"))
-	atoms := []string{`"`, "*", "OR", "NOT", "AND", "NEAR(", ")", "^", ":", "-", "{", "'", `\`, "\x00", "\xff", " ", " ", " ", "_", "test", "é", "超", "İ", "ﬃ", "in May", "80", "ͺ", "ﷺ"}
+	atoms := []string{
+		`"`, "*", "OR", "NOT", "AND", "NEAR(", ")", "^", ":", "-", "{", "'", `\`, "\x00", "\xff", " ", " ", " ",
+		"_", "test", "é", "超", "İ", "ﬃ", "in May", "80", "ͺ", "ﷺ", "error: ", "I said", "26c3570a",
+	}
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 300 {
 		var query string

@@ -2,7 +2,9 @@ package sessions
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -91,5 +93,27 @@ func TestEveryFeatureDecidesAGoldenRank(t *testing.T) {
 			t.Errorf("no rank changes without %s; add a case to testdata/corpus.txtar, or drop the feature", feature.Name)
 		}
 		rank.Table[i] = feature
+	}
+}
+
+func TestNeitherLimitNorOffsetChangesTheOrder(t *testing.T) {
+	h := newHome(t)
+	random := rand.New(rand.NewPCG(1, 1))
+	sentence := func() string {
+		vocabulary := strings.Fields("push refs failed remote branch hook rejected some other words")
+		random.Shuffle(len(vocabulary), func(i, j int) { vocabulary[i], vocabulary[j] = vocabulary[j], vocabulary[i] })
+		return strings.Join(vocabulary[:2+random.IntN(7)], " ")
+	}
+	for i := range 40 {
+		h.write(claude(fmt.Sprint(i)), ago(random.IntN(9), user(sentence())+shell(sentence(), sentence())+assistant(sentence())))
+	}
+	for range 10 {
+		query := sentence()
+		all := ids(h.hits(Query{Text: query, Limit: 40}))
+		offset, limit := random.IntN(len(all)), 1+random.IntN(10)
+		got := ids(h.hits(Query{Text: query, Offset: offset, Limit: limit}))
+		if want := all[offset:min(len(all), offset+limit)]; !slices.Equal(got, want) {
+			t.Errorf("%q from %d gives %q, want %q", query, offset, got, want)
+		}
 	}
 }

@@ -50,7 +50,8 @@ func TestAWordIsFoundAndShownWhereverItLies(t *testing.T) {
 	h := newHome(t)
 	log := strings.Repeat("2027-01-02 worker started a job and finished it\n", 2200)
 	oneLine := strings.Repeat("lorem,ipsum,", 9000)
-	h.write(claude("s"), user("begin"), thinking("perhaps inreasoning"), shell("grep incommand .", log+"inlog\n"+log), shell("cat x", oneLine+"inlongline,"+oneLine),
+	h.write(claude("s"), user("begin"), thinking("perhaps inreasoning"),
+		shell("grep incommand .", log+"inlog\n"+log), shell("cat x", oneLine+"inlongline,"+oneLine),
 		call("Write", object{"file_path": "a.go", "content": "package a\nfunc incode() {}"}), assistant(strings.Repeat("so ", 400)+"atthevery"),
 		result("Bash", "<persisted-output>\nOutput too large. Full output saved to: /elsewhere/b1.txt\n\nPreview", false),
 		line(object{"type": "custom-title", "customTitle": "intitle"}))
@@ -62,7 +63,8 @@ func TestAWordIsFoundAndShownWhereverItLies(t *testing.T) {
 			t.Fatalf("%s gives %+v", word, hits)
 		}
 		excerpt, err := h.Around(t.Context(), "s", hits[0].MessageID, 0)
-		if h.check(err); word != "intitle" && !strings.Contains(excerpt.Messages[0].Text, word) {
+		h.check(err)
+		if word != "intitle" && !strings.Contains(excerpt.Messages[0].Text, word) {
 			t.Errorf("message %d does not hold %s", hits[0].MessageID, word)
 		}
 	}
@@ -136,7 +138,8 @@ func TestEchoesAreNeverHits(t *testing.T) {
 func TestTheAskingSessionIsNotItsOwnAnswer(t *testing.T) {
 	h := newHome(t)
 	const tool = "mcp__smol__session_search"
-	h.write(claude("asking"), ago(1, user("about the kiwi")+line(object{"type": "user", "isCompactSummary": true, "message": object{"content": "so far"}})+user("what about the mango")))
+	compaction := line(object{"type": "user", "isCompactSummary": true, "message": object{"content": "so far"}})
+	h.write(claude("asking"), ago(1, user("about the kiwi")+compaction+user("what about the mango")))
 	h.write(claude("newest"), user("mango and kiwi"))
 	h.finds("mango", "asking", "newest")
 	h.answers(Query{Text: "mango", Asker: "asking"}, "newest")
@@ -178,7 +181,8 @@ func TestAFailureComesWithItsFix(t *testing.T) {
 func TestRanking(t *testing.T) {
 	h := newHome(t)
 	for id, records := range map[string]string{
-		"fixed":     user("the webhook retries forever") + assistant("Retries now back off and stop after five attempts.") + call("Edit", object{"new_string": "maxWebhookRetries = 5"}),
+		"fixed": user("the webhook retries forever") + assistant("Retries now back off and stop after five attempts.") +
+			call("Edit", object{"new_string": "maxWebhookRetries = 5"}),
 		"listed":    user("what changed lately") + shell("git log", "a1 stop webhook retries after five attempts\nb2 bump the version\nc3 tidy"),
 		"scattered": user("the connection pool is small") + assistant("I refused to guess; the port is 5432.") + shell("ls", "dial.go tcp.go"),
 		"refused":   user("start it") + shell("make run", "starting\ndial tcp 10.0.0.7:5432: connection refused\nstopped"),

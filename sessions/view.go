@@ -20,7 +20,7 @@ func (v *view) shows(s *store.Session) bool {
 	return !s.Hidden && !v.settings.Excludes(s.Transcripts[0])
 }
 
-// find returns a session that may be shown. For a subagent's id it is the parent, with that thread's place in it.
+// find returns a session that may be shown. For a subagent's id it is the parent, with that transcript's place in it.
 func (v *view) find(id string) (*store.Session, int, error) {
 	return findSession(slices.DeleteFunc(slices.Clone(v.Sessions), func(s *store.Session) bool { return !v.shows(s) }), id)
 }
@@ -45,7 +45,8 @@ func findSession(among []*store.Session, id string) (found *store.Session, place
 	case len(partial) == 1:
 		return partial[0], 0, nil
 	case len(partial) > 1:
-		return nil, 0, fmt.Errorf("%d sessions have an id that starts with %q, such as %s and %s; give more of it", len(partial), id, partial[0].ID, partial[1].ID)
+		return nil, 0, fmt.Errorf("%d sessions have an id that starts with %q, such as %s and %s; give more of it",
+			len(partial), id, partial[0].ID, partial[1].ID)
 	}
 	return nil, 0, fmt.Errorf("no session has the id %q; take one from a search or from the list of recent sessions", text.Clip(id, 80))
 }

@@ -25,7 +25,8 @@ func writeHistory(t *testing.T, sessions int) (home string) {
 	for s := range sessions {
 		var records strings.Builder
 		for m := range 40 {
-			fmt.Fprintf(&records, `{"type":"user","cwd":"/%s","timestamp":"2026-03-04T09:00:00Z","message":{"content":"`, strings.Repeat("deep/", 30))
+			fmt.Fprintf(&records, `{"type":"user","cwd":"/%s","timestamp":"2026-03-04T09:00:00Z","message":{"content":"`,
+				strings.Repeat("deep/", 30))
 			for w := range 700 {
 				fmt.Fprintf(&records, "w%d ", (s*7919+m*701+w)%50_000)
 			}
@@ -52,7 +53,8 @@ func TestFourProcessesShareANewArchive(t *testing.T) {
 	var searches sync.WaitGroup
 	for range 4 {
 		searches.Go(func() {
-			if reply := smolOutput(t, home, "call", "session_search", "query=needle"); !strings.Contains(reply, "\n2. ") && !strings.Contains(reply, "Still indexing") {
+			reply := smolOutput(t, home, "call", "session_search", "query=needle")
+			if !strings.Contains(reply, "\n2. ") && !strings.Contains(reply, "Still indexing") {
 				t.Errorf("reply:\n%s", reply)
 			}
 		})
@@ -89,7 +91,8 @@ func TestAnInterruptedFirstIndexCarriesOn(t *testing.T) {
 		if err := server.Start(); err != nil {
 			t.Fatal(err)
 		}
-		_, _ = io.WriteString(in, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`+"\n"+`{"jsonrpc":"2.0","id":2,"method":"tools/list"}`+"\n")
+		_, _ = io.WriteString(in, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`+"\n"+
+			`{"jsonrpc":"2.0","id":2,"method":"tools/list"}`+"\n")
 		for replies, n := bufio.NewReader(out), 0; n < 2; n++ {
 			if _, err := replies.ReadString('\n'); err != nil {
 				t.Fatal(err)
@@ -106,7 +109,8 @@ func TestAnInterruptedFirstIndexCarriesOn(t *testing.T) {
 	}
 	for _, args := range [][]string{{"list", "-n", "50"}, {"search", "needle session7"}, {"show", fmt.Sprintf("%036d", 39)}} {
 		args = append([]string{"sessions"}, args...)
-		if got, want := smolOutput(t, home, args...), smolOutput(t, undisturbed, args...); got != want || !strings.Contains(got, "0039") && !strings.Contains(got, "0007") {
+		got, want := smolOutput(t, home, args...), smolOutput(t, undisturbed, args...)
+		if got != want || !strings.Contains(got, "0039") && !strings.Contains(got, "0007") {
 			t.Errorf("smol %q:\n%.2000s\nwant:\n%.2000s", args, got, want)
 		}
 	}
