@@ -29,7 +29,7 @@ type Command struct {
 	Session   string    `json:"id"`
 	MessageID int       `json:"message_id"`
 
-	share   float64 // of the query's words, in the call that had most
+	share   float64 // of the query's words, on average in its calls
 	counted *store.Session
 }
 
@@ -42,8 +42,8 @@ func (c Command) Record() string {
 	case c.Worked == 0:
 		outcome = "failed " + text.Count(c.Failed, "time")
 	}
-	if unknown := c.Runs - c.Worked - c.Failed; unknown > 0 {
-		outcome += fmt.Sprintf(" (a pipe hid the outcome of %s)", text.Count(unknown, "run"))
+	if piped := c.Runs - c.Worked - c.Failed; piped > 0 && piped < c.Runs {
+		outcome += fmt.Sprintf(" (%d more piped)", piped)
 	}
 	return fmt.Sprintf("%s in %s, last on %s", outcome, text.Count(c.Sessions, "session"), c.Time.Format(time.DateOnly))
 }
@@ -148,7 +148,7 @@ func (tally commandTally) add(s *store.Session, t *store.Transcript, run store.L
 		tally[line] = c
 	}
 	c.Runs++
-	c.share = max(c.share, share)
+	c.share += (share - c.share) / float64(c.Runs)
 	if c.counted != s {
 		c.counted = s
 		c.Sessions++
@@ -182,12 +182,13 @@ func (tally commandTally) best() (commands []Command) {
 
 // score rates a command as an answer to "how is this run?".
 func (c *Command) score() float64 {
-	const lookingShare = 0.05
+	const lookingShare, usualLength = 0.05, 200
 	notFailed := float64(c.Runs-c.Failed) / float64(c.Runs)
 	score := c.share * c.share * (0.1 + notFailed) * math.Log2(1+float64(c.Sessions))
 	if onlyLooks(c.Line) {
 		score *= lookingShare
 	}
+	score *= min(1, usualLength/float64(len(c.Line))) // A long one holds a script or a message, with many words by chance.
 	return score
 }
 

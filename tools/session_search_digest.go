@@ -13,14 +13,14 @@ import (
 )
 
 const (
-	// turnsBudget is the most characters of all prompts and endings but the last turn's. None of them
-	// gets more than longestPrompt, and no ending more than half of that.
-	turnsBudget   = 3600
-	longestPrompt = 600
+	// turnsBudget is the most characters of all prompts and endings but the last turn's. An ending gets a
+	// share of it, of at most longestEnding, and a prompt gets two.
+	turnsBudget   = 2300
+	longestEnding = 300
 	// lastTurnLength is the most characters of the last prompt, and of its ending: they say where the work stands.
 	lastTurnLength = 900
 	// listedItems is how many files, commits, tasks or subagents a digest names.
-	listedItems = 12
+	listedItems = 10
 )
 
 // WordDigest words a session's outline for a model. offset is that of the digest's first turn.
@@ -62,20 +62,21 @@ func wordTurns(reply *strings.Builder, d sessions.Digest) {
 	var lengths []int
 	for _, turn := range d.Turns {
 		if turn != d.LastTurn {
-			lengths = append(lengths, text.Len(turn.Prompt.Text), min(text.Len(turn.Ending.Text), longestPrompt/2))
+			halfPrompt := text.Len(turn.Prompt.Text) / 2
+			lengths = append(lengths, halfPrompt, halfPrompt, text.Len(turn.Ending.Text))
 		}
 	}
-	share := min(fairShare(lengths, turnsBudget), longestPrompt)
+	share := min(fairShare(lengths, turnsBudget), longestEnding)
 	for _, turn := range d.Turns {
 		if turn == d.LastTurn {
 			wordTurn(reply, turn, lastTurnLength, lastTurnLength)
 		} else {
-			wordTurn(reply, turn, share, min(share, longestPrompt/2))
+			wordTurn(reply, turn, 2*share+1, share)
 		}
 	}
 	if !slices.Contains(d.Turns, d.LastTurn) {
 		reply.WriteString("The last turn:\n")
-		wordTurn(reply, d.LastTurn, longestPrompt, longestPrompt)
+		wordTurn(reply, d.LastTurn, lastTurnLength, lastTurnLength)
 	}
 }
 
@@ -86,9 +87,9 @@ func wordTurn(reply *strings.Builder, turn sessions.Turn, promptLength, endingLe
 	switch ending := turn.Ending; {
 	case ending.ID == 0:
 	case ending.Kind == transcript.Answer:
-		fmt.Fprintf(reply, "  #%d assistant: %s\n", ending.ID, text.Clip(ending.Text, endingLength))
+		fmt.Fprintf(reply, " → #%d %s\n", ending.ID, text.Clip(ending.Text, endingLength))
 	default:
-		fmt.Fprintf(reply, "  stopped at #%d %s: %s\n", ending.ID, ending.Label(), text.Clip(ending.Text, min(endingLength, 100)))
+		fmt.Fprintf(reply, " → stopped at #%d %s: %s\n", ending.ID, ending.Label(), text.Clip(ending.Text, min(endingLength, 100)))
 	}
 }
 

@@ -33,6 +33,7 @@ const (
 	cause      // the query asks why, and the sentence has a word such as "because"
 	remedy     // the query asks how, and the sentence has a word such as "fixed"
 	code       // the query asks how, and the sentence quotes code
+	idleLine   // it is a line of a call or its output, and has no word of the query
 	aside      // it only announces the next step, or asks something
 	featureCount
 )
@@ -47,7 +48,7 @@ var weights = features{
 	inMessage: 2.7, inPrompt: 1.2, afterMatch: 2, afterFailure: 1.5, usersWords: 5.5,
 
 	inSentence: 3, inBefore: 3.5, inAfter: 1.7, depth: -1, length: 1.5, longPrompt: -2.2,
-	cause: 1.7, remedy: 1, code: 1.2, aside: -1.3,
+	cause: 1.7, remedy: 1, code: 1.2, idleLine: -4.5, aside: -1.3,
 }
 
 func (f *features) score() (sum float64) {

@@ -30,6 +30,8 @@ func (r *Request) measure(m *message) {
 		f[longPrompt] = f[usersWords] * math.Log(1+float64(len(m.text))/reach)
 		if isProse {
 			measureWording(&f, m.text[s.start:s.end], r.Query.Intent)
+		} else if m.stored.Kind != transcript.Edit {
+			f.set(idleLine, f[inSentence] == 0)
 		}
 		s.odds = math.Exp(f.score())
 	}
