@@ -38,14 +38,14 @@ linters:
           files: ["**", "!${base-path}/{search,tools,cmd,bench}/**", "!$test"]
           deny: [{ pkg: smol/search, desc: only tools and commands call a subject package }]
         memory:
-          files: ["**", "!${base-path}/{memory,tools,cmd,bench}/**", "!$test"]
-          deny: [{ pkg: smol/memory, desc: only tools and commands call a subject package }]
+          files: ["**", "!${base-path}/{memory,tools,install,cmd,bench}/**", "!$test"]
+          deny: [{ pkg: smol/memory, desc: 'only tools, commands and the doctor call a subject package' }]
         codemap:
           files: ["**", "!${base-path}/{codemap,tools,cmd,bench}/**", "!$test"]
           deny: [{ pkg: smol/codemap, desc: only tools and commands call a subject package }]
         sessions:
-          files: ["**", "!${base-path}/{sessions,tools,cmd,bench}/**", "!$test"]
-          deny: [{ pkg: smol/sessions, desc: only tools and commands call a subject package }]
+          files: ["**", "!${base-path}/{sessions,tools,install,cmd,bench}/**", "!$test"]
+          deny: [{ pkg: smol/sessions, desc: 'only tools, commands and the doctor call a subject package' }]
         tools:
           files: ["${base-path}/tools/**", "!$test"]
           deny:
@@ -60,6 +60,78 @@ linters:
           deny:
             - { pkg: smol/agent, desc: the server must start fast }
             - { pkg: charm.land, desc: the server must start fast }
+        install:
+          files: ["**", "!${base-path}/{install,cmd,bench}/**", "!$test"]
+          deny:
+            - { pkg: smol/install, desc: only commands install }
+        fixtures:
+          files: ["**", "!${base-path}/{fixtures,bench}/**", "!$test"]
+          deny:
+            - { pkg: smol/fixtures, desc: fixtures are not shipped }
+        internal:
+          files: ["${base-path}/internal/**", "!$test"]
+          deny:
+            - { pkg: smol/agent, desc: internal is the bottom layer }
+
+        # Inside sessions: transcript, then store, then ingest on one side and query, rank and quote on the other.
+        sessions-parts:
+          files: ["**", "!${base-path}/sessions/**", "!$test"]
+          deny:
+            - { pkg: smol/sessions/ingest, desc: call the facade in package sessions }
+            - { pkg: smol/sessions/query, desc: call the facade in package sessions }
+            - { pkg: smol/sessions/rank, desc: call the facade in package sessions }
+            - { pkg: smol/sessions/store, desc: call the facade in package sessions }
+        sql:
+          files: ["**", "!${base-path}/{sessions/store,sessions/transcript,internal/sqlite,fixtures,bench}/**", "!$test"]
+          deny:
+            - { pkg: database/sql, desc: the SQL of the archive is in sessions/store }
+        sessions-readers:
+          files: ["${base-path}/sessions/{transcript,query}/**", "!$test"]
+          deny:
+            - { pkg: smol/sessions/store, desc: readers and queries know nothing of the archive }
+            - { pkg: smol/sessions/ingest, desc: readers and queries know nothing of the archive }
+            - { pkg: smol/sessions/rank, desc: readers and queries know nothing of the archive }
+        sessions-writing:
+          files: ["${base-path}/sessions/{store,ingest}/**", "!$test"]
+          deny:
+            - { pkg: smol/sessions/query, desc: storing knows nothing of searching }
+            - { pkg: smol/sessions/rank, desc: storing knows nothing of searching }
+            - { pkg: smol/sessions/internal/quote, desc: storing knows nothing of searching }
+        sessions-searching:
+          files: ["${base-path}/sessions/{store,rank,internal}/**", "!$test"]
+          deny:
+            - { pkg: smol/sessions/ingest, desc: only the facade takes transcripts in }
+
+        # Inside codemap: outline, then index, then searching on one side and the pages on the other.
+        codemap-parts:
+          files: ["**", "!${base-path}/codemap/**", "!$test"]
+          deny:
+            - { pkg: smol/codemap/find, desc: call the facade in package codemap }
+            - { pkg: smol/codemap/index, desc: call the facade in package codemap }
+            - { pkg: smol/codemap/pages, desc: call the facade in package codemap }
+            - { pkg: smol/codemap/refs, desc: call the facade in package codemap }
+        codemap-searching:
+          files: ["${base-path}/codemap/{index,find,refs}/**", "!$test"]
+          deny:
+            - { pkg: smol/codemap/pages, desc: searching does not depend on the pages }
+        codemap-pages:
+          files: ["${base-path}/codemap/pages/**", "!$test"]
+          deny:
+            - { pkg: smol/codemap/find, desc: the pages do not depend on searching }
+            - { pkg: smol/codemap/refs, desc: the pages do not depend on searching }
+
+        # Inside agent: the fronts stand on the SDK, and only model knows the providers.
+        fronts:
+          files: ["${base-path}/agent/{tui,web,rpc}/**", "!$test"]
+          deny:
+            - { pkg: smol/agent/internal, desc: a front sends commands and draws events }
+            - { pkg: smol/agent/history, desc: a front sends commands and draws events }
+        providers:
+          files: ["**", "!${base-path}/agent/model/**", "!$test"]
+          deny:
+            - { pkg: github.com/anthropics, desc: only agent/model knows the providers }
+            - { pkg: github.com/openai, desc: only agent/model knows the providers }
+            - { pkg: charm.land/catwalk, desc: only agent/model knows the providers }
 
 formatters:
   enable: [gofmt, goimports]
