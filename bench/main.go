@@ -28,6 +28,7 @@ var suites = []suite{
 	{"writes", writesSuite},
 	{"search", searchSuite},
 	{"sessions", sessionsSuite},
+	{"hosts", hostsSuite},
 	{"codemap", codemapSuite},
 	{"secrets", secretsSuite},
 	{"hooks", hooksSuite},

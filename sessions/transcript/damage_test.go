@@ -14,12 +14,11 @@ import (
 
 // newHomeOfEveryHost holds one recorded store of each format.
 func newHomeOfEveryHost(t testing.TB) *home {
-	names, err := recorded.Names()
+	names, err := recorded.OnePerFormat()
 	if err != nil {
 		t.Fatal(err)
 	}
-	variants := []string{"opencode", "opencode2", "codex-codemode", "gemini-compressed", "pi-codemode"}
-	return newHome(t, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(variants, name) })...)
+	return newHome(t, names...)
 }
 
 func (h *home) files() map[string][]byte {
@@ -115,8 +114,15 @@ func FuzzReaders(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, place uint, data []byte) {
-		h := &home{t, h.env}
 		path, column, inDatabase := strings.Cut(places[place%uint(len(places))], "#")
+		concerned := slices.DeleteFunc(slices.Clone(Hosts), func(host *Host) bool {
+			isInFolder := strings.HasPrefix(h.path(path), host.Data.Path(h.env))
+			return !isInFolder && !strings.Contains(path, host.Name)
+		})
+		if len(concerned) == 0 {
+			t.Fatalf("no host reads %s", path)
+		}
+		h := &home{t, h.env, concerned}
 		defer h.write(path, string(files[path]))
 		if inDatabase {
 			table, name, _ := strings.Cut(column, ".")

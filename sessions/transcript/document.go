@@ -53,5 +53,5 @@ func savedOutput(dir, path, preview string) string {
 	if err != nil {
 		return preview
 	}
-	return string(data)
+	return textfile.Decode(data)
 }

@@ -15,12 +15,13 @@ import (
 
 // A home is a scratch home folder that holds hosts' stores.
 type home struct {
-	t   testing.TB
-	env config.Env
+	t     testing.TB
+	env   config.Env
+	hosts []*Host // whose stores are looked at
 }
 
 func newHome(t testing.TB, stores ...string) *home {
-	h := &home{t, config.Env{Home: t.TempDir(), Vars: map[string]string{}}}
+	h := &home{t, config.Env{Home: t.TempDir(), Vars: map[string]string{}}, Hosts}
 	for _, name := range stores {
 		h.check(recorded.Copy(name, h.env.Home))
 	}
@@ -50,7 +51,7 @@ func (h *home) execute(database, statements string, args ...any) {
 // sources lists every host's transcripts, by name, and the reasons why a list may be incomplete.
 func (h *home) sources() (sources []Source, problems []error) {
 	var stores []*Store
-	for _, host := range Hosts {
+	for _, host := range h.hosts {
 		stores = append(stores, host.Stores(h.env)...)
 	}
 	for i, listing := range ListAll(stores) {
