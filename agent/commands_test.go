@@ -53,7 +53,8 @@ func TestTreeForkAndResume(t *testing.T) {
 
 func TestTemplatesSkillsAndTheShell(t *testing.T) {
 	r := newRig(t, echo)
-	r.write("~/.smol/prompts/fix.md", "\uFEFF---\r\ndescription: Fix an issue\r\nargument-hint: [number]\r\n---\r\nFix #$1 ($2) for $10: $ARGUMENTS\r\n")
+	r.write("~/.smol/prompts/fix.md", "\uFEFF---\r\ndescription: Fix an issue\r\nargument-hint: [number]\r\n---\r\n"+
+		"Fix #$1 ($2) for $10: $ARGUMENTS\r\n")
 	r.write(".smol/prompts/fix.md", "The project's does not hide the user's.")
 	r.write(".smol/prompts/model.md", "Nor a built-in one.")
 	r.write(".smol/prompts/tidy.md", "---\rdescription: Tidy\r---\rTidy up.\r")
@@ -114,7 +115,8 @@ func TestExportAndShare(t *testing.T) {
 
 	f.send("/export out.html")
 	f.send("/export out.jsonl")
-	contains(t, r.read("out.html"), "<strong>Found</strong> &lt;img", "&lt;script&gt;alert(3)", "&lt;script&gt;alert(4)", "&lt;b&gt;Look", "default-src 'none'",
+	contains(t, r.read("out.html"), "<strong>Found</strong> &lt;img", "&lt;script&gt;alert(3)", "&lt;script&gt;alert(4)",
+		"&lt;b&gt;Look", "default-src 'none'",
 		"!<script", "!<img", "!<b>", "!javascript:")
 	if f.send("/export out.html").Ask == nil {
 		t.Error("a file was overwritten unasked")

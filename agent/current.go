@@ -50,9 +50,7 @@ func (c *current) Enqueue(prompt Queued) error {
 	if err := c.parts.queue.Add(prompt); err != nil {
 		return err
 	}
-	if !c.opts.Unattended { // A script has not seen the prompts that an earlier run left.
-		c.parts.queue.Release()
-	}
+	c.parts.queue.Release()
 	return nil
 }
 

@@ -27,7 +27,8 @@ func TestMain(m *testing.M) {
 
 func notes() *server.MCPServer {
 	s := server.NewMCPServer("notes", "1")
-	s.AddTool(mcp.NewTool("env", mcp.WithReadOnlyHintAnnotation(true)), func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	env := mcp.NewTool("env", mcp.WithReadOnlyHintAnnotation(true))
+	s.AddTool(env, func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		return mcp.NewToolResultText(strings.Join(os.Environ(), "\n")), nil
 	})
 	s.AddTool(mcp.NewTool("note.add", mcp.WithString("text")), func(_ context.Context, r mcp.CallToolRequest) (*mcp.CallToolResult, error) {

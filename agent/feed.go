@@ -43,17 +43,23 @@ func (f *feed) update(change func(*State), before ...Event) {
 	if len(before) == 0 && reflect.DeepEqual(previous, f.state) {
 		return
 	}
-	if f.save != nil {
-		_ = f.save(f.state) // The log keeps the line, and its next message reports the failure.
-	}
+	f.saveState()
 	f.deliver(append(before, Event{Type: Changed, State: new(f.state)}))
 }
 
-// saveWith has save called with each later State.
+// saveWith has save called with the State, now and whenever it changes.
 func (f *feed) saveWith(save func(State) error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.save = save
+	f.saveState()
+}
+
+// saveState needs f.mu held.
+func (f *feed) saveState() {
+	if f.save != nil {
+		_ = f.save(f.state) // The log keeps the line, and its next message reports the failure.
+	}
 }
 
 func (f *feed) emit(events ...Event) {

@@ -54,7 +54,8 @@ func TestTheUsersTestCommandIsJudgedAgainstHowItFailedBefore(t *testing.T) {
 	r.opts.Mode = agent.Bypass
 	r.write("cents.sh", "echo 1998")
 	r.write("Makefile", "test:\n\ttrue\n")
-	r.write("suite", `for t in tests/*; do sh $t && echo "ok $t" || echo "not ok $t ($$ms)"; done; echo "$(ls tests | wc -l) tests failed"; exit 1`)
+	r.write("suite", `for t in tests/*; do sh $t && echo "ok $t" || echo "not ok $t ($$ms)"; done
+		echo "$(ls tests | wc -l) tests failed"; exit 1`)
 	r.write("tests/db.sh", "false")
 	f := r.open()
 	f.send(f.send(pick(t, f.send("/settings"), "Test command").Input).Draft + "sh suite")

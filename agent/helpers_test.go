@@ -38,7 +38,7 @@ func newRig(t *testing.T, script model.Script) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rig{T: t, model: model.Start(script), dir: filepath.Join(home, "shop")}
+	r := &rig{T: t, model: model.StartStrict(script, func(objection string) { t.Error(objection) }), dir: filepath.Join(home, "shop")}
 	t.Cleanup(r.model.Close)
 	r.opts = agent.Options{
 		BaseURL: r.model.URL + "/v1", Model: "m1", Context: 100_000,

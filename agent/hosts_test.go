@@ -23,13 +23,15 @@ func init() {
 }
 
 func TestServerMemoryWorksAsAnExtension(t *testing.T) {
+	entity := args{"name": "checkout", "entityType": "service", "observations": []string{"rounds half up"}}
 	r := newRig(t, model.Steps(
-		model.Use("graph_create_entities", args{"entities": []args{{"name": "checkout", "entityType": "service", "observations": []string{"rounds half up"}}}}),
+		model.Use("graph_create_entities", args{"entities": []args{entity}}),
 		model.Use("graph_search_nodes", args{"query": "checkout"}),
 		model.Say("Done."),
 	))
 	program := filepath.Join(os.Getenv("SMOL_TEST_NODE_MODULES"), "@modelcontextprotocol/server-memory/dist/index.js")
-	r.configure(args{"mcpServers": args{"graph": args{"command": "node", "args": []string{program}, "env": args{"MEMORY_FILE_PATH": "${workspace}/graph.jsonl"}}}})
+	graph := args{"command": "node", "args": []string{program}, "env": args{"MEMORY_FILE_PATH": "${workspace}/graph.jsonl"}}
+	r.configure(args{"mcpServers": args{"graph": graph}})
 	f := r.open()
 	f.send("Go.")
 	if err := f.Answer(f.until(agent.Asking).Approval.ID, agent.Once, ""); err != nil {

@@ -49,7 +49,8 @@ func TestReadingCallsRunSideBySideAndWritesAlone(t *testing.T) {
 	var meeting sync.WaitGroup
 	var running atomic.Int32
 	meeting.Add(3)
-	r := newRig(t, model.Steps(together(model.Use("meet", args{}), model.Use("meet", args{}), model.Use("meet", args{}), model.Use("alone", args{})), model.Say("Done.")))
+	meet := model.Use("meet", args{})
+	r := newRig(t, model.Steps(together(meet, meet, meet, model.Use("alone", args{})), model.Say("Done.")))
 	r.opts.Tools = []agent.Tool{
 		{Name: "meet", ReadOnly: true, Run: func(context.Context, *agent.Call) (string, error) {
 			running.Add(1)
@@ -71,7 +72,8 @@ func TestRateLimitsAndBrokenStreamsAreRetried(t *testing.T) {
 		t.Run(api, func(t *testing.T) {
 			var n atomic.Int32
 			r := newRig(t, func(model.Request) model.Reply {
-				return []model.Reply{{Text: "Half", Break: true}, {Status: 429, Header: http.Header{"Retry-After": {"0"}}}, {Text: "Whole.", Chunk: 2}}[n.Add(1)-1]
+				limited := model.Reply{Status: 429, Header: http.Header{"Retry-After": {"0"}}}
+				return []model.Reply{{Text: "Half", Break: true}, limited, {Text: "Whole.", Chunk: 2}}[n.Add(1)-1]
 			})
 			r.opts.API = api
 			f := r.open()
@@ -209,7 +211,8 @@ func TestItCompactsInASmallWindow(t *testing.T) {
 		}
 		switch n := turns.Add(1); {
 		case n == 1:
-			return together(model.Use("smol_plan", args{"topic": "Rounding", "content": "- [ ] Round half up"}), model.Use("smol_codemap", args{"action": "init"}))
+			return together(model.Use("smol_plan", args{"topic": "Rounding", "content": "- [ ] Round half up"}),
+				model.Use("smol_codemap", args{"action": "init"}))
 		case n < 25:
 			return together(model.Use("read", args{"path": "big.txt", "offset": n}), model.Use("read", args{"path": "big.txt", "offset": -n}))
 		}

@@ -21,7 +21,8 @@ func TestAResumeRestoresTheModelAndTheMode(t *testing.T) {
 	f = r.restart(f)
 	contains(t, f.now(), "left in the mode ro", "!copy")
 	r.play(f, step{write("new.txt", "x"), "!mode is ro"})
-	if q, state := r.last(), f.State(); q.Model != "m2" || q.Header.Get("Authorization") != "Bearer a-made-up-key" || state.ContextSize != 100_000 {
+	q, state := r.last(), f.State()
+	if q.Model != "m2" || q.Header.Get("Authorization") != "Bearer a-made-up-key" || state.ContextSize != 100_000 {
 		t.Errorf("%s got %v; state %+v", q.Model, q.Header, state)
 	}
 

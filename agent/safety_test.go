@@ -197,7 +197,7 @@ func TestTheHooksOfAnEnclosingRepositoryAreGuarded(t *testing.T) {
 
 func TestApprovals(t *testing.T) {
 	outside := model.Use("bash", args{"command": "echo once more >> ~/log", "unsandboxed": true})
-	r := newRig(t, model.Steps(outside, outside, outside, model.Use("read", args{"path": "."}), outside, write("hooks/pre-push", "exit 0\n"), model.Say("Done.")))
+	r := newRig(t, model.Steps(outside, outside, outside, read("."), outside, write("hooks/pre-push", "exit 0\n"), model.Say("Done.")))
 	r.write(".git/config", r.read(".git/config")+"[core]\n\thooksPath = hooks\n")
 	f := r.open()
 	f.send("Go.")
@@ -276,7 +276,8 @@ func TestCommandsAreBounded(t *testing.T) {
 	r.opts.Mode = agent.Bypass
 	f := r.open()
 	r.play(f,
-		step{model.Use("bash", args{"command": "sleep 1000 & echo $! > pid; echo started; wait", "timeout": 1}), "!started\nError: killed after 1 s"},
+		step{model.Use("bash", args{"command": "sleep 1000 & echo $! > pid; echo started; wait", "timeout": 1}),
+			"!started\nError: killed after 1 s"},
 		step{bash("sleep 1000 & echo $! >> pid"), ""},
 		step{bash(`for p in $(cat pid); do while ps -o stat= -p $p | grep -qv Z; do sleep 0.05; done; done; echo gone`), "gone"},
 		step{bash("seq 1000000"), "999999\n1000000"},

@@ -71,7 +71,8 @@ func TestANewRepositoryIsCheckedUntilItsMakerHasEnded(t *testing.T) {
 		step{bash("until [ -e made ]; do sleep 0.02; done"), "(no output)"},
 		step{write("go", "on"), "Saved"},
 		step{model.Use("bash", args{"job": 1, "timeout": 600}), "is now late/.git/config.unapproved"},
-		step{bash("git init -q a; mkdir b; git init -q --bare a/.git/objects/x; echo 'gitdir: ../a/.git/objects/x' > b/.git"), "b/.git.unapproved"},
+		step{bash("git init -q a; mkdir b; git init -q --bare a/.git/objects/x; echo 'gitdir: ../a/.git/objects/x' > b/.git"),
+			"b/.git.unapproved"},
 		step{bash("git init -q c; git init -q --bare c/.git/modules/m; echo x > c/.git/modules/m/hooks/post-checkout"), "m/hooks.unapproved"},
 	)
 }
@@ -189,5 +190,6 @@ func TestReadingOutsideTheWorkspaceAsks(t *testing.T) {
 	f.until(agent.Done)
 	check(t, f.results(), []step{{want: "The image follows."}, {want: "Beside the picture."}, {want: "!credentials"}})
 	f.send("/mode bypass")
-	r.play(f, step{read("~/go/lib.go"), "package lib"}, step{read("~/.ssh/id_test"), "!credentials"}, step{write("~/go/lib.go", ""), "!outside"})
+	r.play(f, step{read("~/go/lib.go"), "package lib"}, step{read("~/.ssh/id_test"), "!credentials"},
+		step{write("~/go/lib.go", ""), "!outside"})
 }

@@ -74,14 +74,15 @@ func (c *current) enter(ctx context.Context, log *history.Log, restore func(hist
 
 	saved := log.State()
 	feed.roleChanged(saved.Role)
-	c.holdQueue(saved.Queue)
+	if !c.opts.Unattended {
+		c.holdQueue(saved.Queue)
+	}
 	if err := restore(saved); err != nil {
 		return err
 	}
-	save := func(state State) error { return log.SaveState(durable(state, saved)) }
-	feed.saveWith(save)
-	if c.opts.SaveEmpty && len(log.Entries()) == 0 {
-		return cmp.Or(save(feed.currentState()), log.Save())
+	feed.saveWith(func(state State) error { return log.SaveState(c.durable(state, saved)) })
+	if c.opts.SaveEmpty && log.CopyOf == "" {
+		return log.Save()
 	}
 	return nil
 }
@@ -104,17 +105,19 @@ func (c *current) holdQueue(waiting []history.Waiting) {
 	}
 	c.parts.queue.Hold(prompts)
 	if len(prompts) > 0 {
-		c.parts.feed.Noticef("This session was closed with %s waiting. They follow your next prompt, unless you take them back.",
-			text.Count(len(prompts), "prompt"))
+		c.parts.feed.Noticef("This session was closed with %s waiting. Your next prompt goes first.", text.Count(len(prompts), "prompt"))
 	}
 }
 
 // durable is the part of a State that a resume goes back to. While the session's model is not available, it is not forgotten.
-func durable(state State, opened history.State) history.State {
+func (c *current) durable(state State, opened history.State) history.State {
 	kept := history.State{Mode: string(state.Mode), Role: state.Role, Model: state.Model, Thinking: state.Thinking, Server: state.server}
 	if state.Model == "" {
 		kept.Model, kept.Server = opened.Model, opened.Server
 		kept.Thinking = opened.Thinking
+	}
+	if c.opts.Unattended { // A script has not seen the prompts that an earlier run left, so they go on waiting.
+		kept.Queue = slices.Clone(opened.Queue)
 	}
 	for _, prompt := range state.Queue {
 		kept.Queue = append(kept.Queue, history.Waiting{Text: prompt.Text, Expanded: prompt.Expanded, Role: prompt.Role})

@@ -79,8 +79,10 @@ func TestUndoTakesBackATurn(t *testing.T) {
 
 	f = r.restart(f)
 	report := f.output("/undo")
-	contains(t, report, "Restored `a.txt`", "Left `b.txt` as it is: it has changed since", "Removed `new/c.txt`", "`bash touch made`", "!first")
-	if _, err := os.Stat(r.opts.Env.Expand("new/c.txt")); err == nil || r.read("a.txt") != crlf || r.read("b.txt") != "the model's, and the user's" {
+	contains(t, report, "Restored `a.txt`", "Left `b.txt` as it is: it has changed since",
+		"Removed `new/c.txt`", "`bash touch made`", "!first")
+	_, err := os.Stat(r.opts.Env.Expand("new/c.txt"))
+	if err == nil || r.read("a.txt") != crlf || r.read("b.txt") != "the model's, and the user's" {
 		t.Errorf("a.txt holds %q and b.txt %q", r.read("a.txt"), r.read("b.txt"))
 	}
 	_, copied, _ := strings.Cut(report, "before the turn is in `")

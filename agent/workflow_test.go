@@ -13,7 +13,8 @@ import (
 const (
 	truncates = "package shop\n\nfunc Cents(price float64) int { return int(price * 100) }\n"
 	rounds    = "package shop\n\nfunc Cents(price float64) int { return int(price*100 + 0.5) }\n"
-	redTest   = "package shop\n\nimport \"testing\"\n\nfunc TestCents(t *testing.T) {\n\tif Cents(19.99) != 1999 {\n\t\tt.Fatal(\"a cent is lost\")\n\t}\n}\n"
+	redTest   = "package shop\n\nimport \"testing\"\n\n" +
+		"func TestCents(t *testing.T) {\n\tif Cents(19.99) != 1999 {\n\t\tt.Fatal(\"a cent is lost\")\n\t}\n}\n"
 )
 
 var tick = model.Use("smol_plan", args{"action": "done"})
@@ -69,7 +70,8 @@ func TestSmolAuto(t *testing.T) {
 	f.must("/smol-auto round prices")
 
 	check(t, f.results()[1:7], coding)
-	contains(t, f.story(), "text: [M] Lens: correctness\n[M] Lens: security\n[M] Lens: minimalism\nVerdict: approve", "the reviewer may not make this call")
+	contains(t, f.story(), "text: [M] Lens: correctness\n[M] Lens: security\n[M] Lens: minimalism\nVerdict: approve",
+		"the reviewer may not make this call")
 	if plan := f.State().Plan; r.read("cents.go") != rounds || plan == nil || plan.Done != 2 || plan.Total != 2 {
 		t.Errorf("plan %+v after:\n%s", plan, f.story())
 	}
@@ -160,7 +162,10 @@ func TestTestFirstIsEnforced(t *testing.T) {
 }
 
 func TestThePlannerCannotEdit(t *testing.T) {
-	steps := []step{{write("cents.go", rounds), "!the planner may not"}, {model.Use("smol_plan", args{"topic": "Rounding", "content": "- [ ] Round"}), "Saved"}}
+	steps := []step{
+		{write("cents.go", rounds), "!the planner may not"},
+		{model.Use("smol_plan", args{"topic": "Rounding", "content": "- [ ] Round"}), "Saved"},
+	}
 	r := newRig(t, script(steps))
 	f := r.open()
 	f.must("/smol-plan round prices")

@@ -100,7 +100,8 @@ func TestASessionThatPiWroteOpens(t *testing.T) {
 		t.Fatal(err)
 	}
 	messages := log.Branch().Messages()
-	if log.Damaged > 0 || log.Branch().Title() != "Why does the checkout test fail?" || messages[len(messages)-1].Content.Text() != "Still here after compaction." {
+	last := messages[len(messages)-1].Content.Text()
+	if log.Damaged > 0 || log.Branch().Title() != "Why does the checkout test fail?" || last != "Still here after compaction." {
 		t.Errorf("%d damaged lines; messages %+v", log.Damaged, messages)
 	}
 }

@@ -39,6 +39,7 @@ type Log struct {
 	state   State
 	pending bytes.Buffer // lines not yet in the file
 	started bool         // a session in which nothing has happened leaves no file
+	closed  bool
 }
 
 func create(dir, workspace, parent string, now func() time.Time) *Log {
@@ -150,6 +151,9 @@ func (l *Log) flush() error {
 	if !l.started || l.pending.Len() == 0 {
 		return nil
 	}
+	if l.closed {
+		return errors.New("the session is closed")
+	}
 	if l.lock == nil && l.lockDir != "" {
 		l.lock, _ = tryLock(l.lockDir, l.ID) // Nobody can have taken a session that has no file yet.
 	}
@@ -227,5 +231,5 @@ func (l *Log) Close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.lock.release()
-	l.lock = nil
+	l.lock, l.closed = nil, true
 }

@@ -53,9 +53,24 @@ func Run(ctx context.Context, opts agent.Options, prompt string, in, out *os.Fil
 	a.events = session.Watch(ctx)
 	a.state = session.State()
 	_, err = program.Run()
-	err = errors.Join(err, session.Close())
+	err = errors.Join(err, closeSession(ctx, session, out))
 	if state := session.State(); state.Title != "" {
 		fmt.Fprintf(out, "\nTo go on: smol-agent --session %s\n", plain(state.Session))
+	}
+	return err
+}
+
+// closeSession closes the session, and prints what it warns of meanwhile: stopping a background job can set a file aside.
+func closeSession(ctx context.Context, session *agent.Session, out *os.File) error {
+	events := session.Watch(context.WithoutCancel(ctx))
+	<-events // the conversation so far
+	err := session.Close()
+	for batch := range events {
+		for _, e := range batch {
+			if e.Type == agent.Warning {
+				fmt.Fprintln(out, plain(e.Text))
+			}
+		}
 	}
 	return err
 }

@@ -74,7 +74,9 @@ func quoteGlob(path string) string {
 }
 
 // HiddenPatterns returns the user's sandbox.hidden as absolute globs, for the smol server to hide the same.
-func (w *Workspace) HiddenPatterns() []string { return w.hidden.patterns }
+func (w *Workspace) HiddenPatterns() []string {
+	return slices.DeleteFunc(slices.Clone(w.hidden.patterns), func(pattern string) bool { return covers(pattern, w.Root) })
+}
 
 // all returns the paths to hide from a command. The patterns are matched afresh, since files come and go.
 func (h *hiddenPaths) all() []string { return slices.Concat(h.private(), h.matched(true)) }
@@ -97,11 +99,13 @@ func (h *hiddenPaths) matched(afresh bool) []string {
 	return h.matches
 }
 
-// byUser reports whether sandbox.hidden covers path. Letter case is ignored, as by the file systems of macOS and Windows.
+// covers reports whether pattern matches path or a folder above it. Letter case is ignored, as on macOS and Windows.
+func covers(pattern, path string) bool {
+	return doublestar.MatchUnvalidated(strings.ToLower(pattern)+"/**", strings.ToLower(filepath.ToSlash(path)))
+}
+
+// byUser reports whether sandbox.hidden covers path.
 func (h *hiddenPaths) byUser(path string) bool {
-	covers := func(pattern, path string) bool {
-		return doublestar.MatchUnvalidated(strings.ToLower(pattern)+"/**", strings.ToLower(filepath.ToSlash(path)))
-	}
 	for _, pattern := range h.patterns {
 		// A pattern that covers the whole workspace does not count inside it.
 		if covers(pattern, path) && (!covers(pattern, h.root) || !inside(path, h.root)) {

@@ -122,9 +122,9 @@ func (p *printer) event(e agent.Event) {
 	switch {
 	case p.json:
 		emit(e)
+	case p.replaying:
 	case e.Type == agent.Notice, e.Type == agent.Warning:
 		say(os.Stderr, e.Text)
-	case p.replaying:
 	case e.Type == agent.ToolStart && p.progress:
 		say(os.Stderr, "· "+e.Tool.Name+" "+e.Tool.Title)
 	case e.Type == agent.ToolOutput && p.progress:

@@ -34,7 +34,9 @@ func TestASecondRunKnowsWhatTheFirstLearned(t *testing.T) {
 				model.Use("edit", object{"path": "cents.go", "old_string": "price * 100", "new_string": "price*100 + 0.5"}),
 				test,
 				model.Use("memory", object{"action": "add", "content": "Prices round half up."}),
-				model.Use("skill_manage", object{"action": "create", "name": "fix-rounding", "description": "When cents go missing", "content": "Add 0.5 first."}),
+				model.Use("skill_manage", object{
+					"action": "create", "name": "fix-rounding", "description": "When cents go missing", "content": "Add 0.5 first.",
+				}),
 				model.Reply{Text: "Fixed: it truncated.", Chunk: 3},
 			))
 			search := brave.Start(nil)
@@ -42,7 +44,8 @@ func TestASecondRunKnowsWhatTheFirstLearned(t *testing.T) {
 			d.home.Env = append(append(d.home.Env, search.Env()...), "GOCACHE="+strings.TrimSpace(string(cache)), "GOTOOLCHAIN=local")
 			d.put("shop/go.mod", "module shop\n\ngo 1.22\n")
 			d.put("shop/cents.go", "package shop\n\nfunc Cents(price float64) int { return int(price * 100) }\n")
-			d.put("shop/cents_test.go", "package shop\n\nimport \"testing\"\n\nfunc TestCents(t *testing.T) {\n\tif got := Cents(19.99); got != 1999 {\n\t\tt.Fatal(\"checkout total is\", got)\n\t}\n}\n")
+			d.put("shop/cents_test.go", "package shop\n\nimport \"testing\"\n\nfunc TestCents(t *testing.T) {\n"+
+				"\tif got := Cents(19.99); got != 1999 {\n\t\tt.Fatal(\"checkout total is\", got)\n\t}\n}\n")
 			last := func() model.Request { return d.model.Requests()[len(d.model.Requests())-1] }
 
 			answer, _ := d.run(d.agent("--api", string(wire), "--mode", mode, "-p", "Fix the failing test."), 0)
@@ -94,15 +97,19 @@ func TestPrintMode(t *testing.T) {
 		t.Errorf("events: %s", got)
 	}
 
-	for input, want := range map[string]string{"/help": "/smol-auto", "/mode": "/mode bypass", "/tree": "you: again", "/export": "Exported to", "!echo hello": "hello\n"} {
+	for input, want := range map[string]string{
+		"/help": "/smol-auto", "/mode": "/mode bypass", "/tree": "you: again", "/export": "Exported to", "!echo hello": "hello\n",
+	} {
 		out, _ = d.run(d.agent("-c", "-p", input), 0)
 		d.holds(out, want)
 	}
-	if out, _ = d.run(d.agent("-c", "-p", "/fork here"), 0); out != "" {
+	out, _ = d.run(d.agent("-c", "-p", "/fork here"), 0)
+	if out != "" {
 		t.Errorf("a fork printed %q", out)
 	}
 	out, errs := d.run(d.agent("-p", "fail"), 1)
-	if d.holds(errs, "no such model"); out != "" {
+	d.holds(errs, "no such model")
+	if out != "" {
 		t.Errorf("stdout %q", out)
 	}
 	d.run(d.agent("--no-smol", "-p", "alone"), 0)
@@ -114,7 +121,8 @@ func TestPrintMode(t *testing.T) {
 func TestWithNoModelItSaysHowToGetOne(t *testing.T) {
 	d := newDesk(t, nil)
 	_, errs := d.run(d.bare("-p", "Hello."), 1)
-	if d.holds(errs, "ANTHROPIC_API_KEY", "Ollama", "--base-url"); strings.Count(errs, "\n") != 3 {
+	d.holds(errs, "ANTHROPIC_API_KEY", "Ollama", "--base-url")
+	if strings.Count(errs, "\n") != 3 {
 		t.Errorf("not three lines:\n%s", errs)
 	}
 
@@ -129,14 +137,17 @@ func TestWithNoModelItSaysHowToGetOne(t *testing.T) {
 		t.Fatal(info, err)
 	}
 	d.run(d.bare("-p", "Hello."), 0)
-	if q := d.model.Requests()[0]; q.Header.Get("X-Api-Key") != "a-made-up-key" || q.Header.Get("Authorization") != "" || !strings.HasPrefix(q.Model, "claude") {
+	q := d.model.Requests()[0]
+	if q.Header.Get("X-Api-Key") != "a-made-up-key" || q.Header.Get("Authorization") != "" || !strings.HasPrefix(q.Model, "claude") {
 		t.Errorf("%s got %v", q.Model, q.Header)
 	}
 }
 
 func TestNoKeyGoesToAnotherServer(t *testing.T) {
 	d := newDesk(t, model.Steps(model.Say("Hello.")))
-	for _, name := range []string{"OPENAI_API_KEY", "OPENAI_ORG_ID", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GEMINI_API_KEY", "GOOGLE_API_KEY"} {
+	for _, name := range []string{
+		"OPENAI_API_KEY", "OPENAI_ORG_ID", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GEMINI_API_KEY", "GOOGLE_API_KEY",
+	} {
 		d.home.Env = append(d.home.Env, name+"=planted-"+name)
 	}
 	for _, api := range []string{"anthropic", "chat", "responses", "gemini"} {

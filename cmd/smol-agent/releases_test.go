@@ -29,7 +29,8 @@ func TestASessionAndALoginOfTheFirstReleaseOpen(t *testing.T) {
 	data, _ := os.ReadFile(old[0])
 	name := filepath.Base(old[0])
 	dir, _ := filepath.EvalSymlinks(d.dir)
-	if err := os.WriteFile(filepath.Join(here[0], name), []byte(strings.ReplaceAll(string(data), "/home/dev/shop", filepath.ToSlash(dir))), 0o600); err != nil {
+	moved := strings.ReplaceAll(string(data), "/home/dev/shop", filepath.ToSlash(dir))
+	if err := os.WriteFile(filepath.Join(here[0], name), []byte(moved), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	_, id, _ := strings.Cut(strings.TrimSuffix(name, ".jsonl"), "_")

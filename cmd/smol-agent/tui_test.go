@@ -277,7 +277,8 @@ func TestTerminalColours(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := newDesk(t, model.Steps(model.Say("Use `x`:\n```go\nreturn 1\n```")))
-			if d.home.Env = append(d.home.Env, c.env); c.theme != "" {
+			d.home.Env = append(d.home.Env, c.env)
+			if c.theme != "" {
 				d.put(".smol/themes/mine.json", c.theme)
 				d.put(".smol/config.json", `{"agent": {"theme": "mine"}}`)
 			}

@@ -46,7 +46,9 @@ func TestWebSaysWhyItCannotStart(t *testing.T) {
 	}
 	defer taken.Close()
 	port := strconv.Itoa(taken.Addr().(*net.TCPAddr).Port)
-	for word, why := range map[string]string{port: "is free: smol-agent --web ", "70000": "a port from 1 to 65535", "hello": "a port from 1 to 65535"} {
+	for word, why := range map[string]string{
+		port: "is free: smol-agent --web ", "70000": "a port from 1 to 65535", "hello": "a port from 1 to 65535",
+	} {
 		_, stderr := d.run(d.agent("--web", word), 1)
 		d.holds(stderr, why)
 	}

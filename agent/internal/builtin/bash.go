@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"smol/agent/internal/tool"
@@ -20,10 +21,14 @@ const (
 )
 
 func (t Tools) bashTool() tool.Tool {
+	limits := "It is sandboxed: no network but its own loopback, writes only to the workspace and $TMPDIR, .git read-only."
+	if runtime.GOOS == "windows" {
+		limits = "The shell is Git Bash. There is no sandbox, so the user may be asked about each command."
+	}
 	return tool.Tool{
 		Name: "bash",
-		Description: "Run a command in the workspace's root, in a fresh shell. It is sandboxed: no network but its own loopback, " +
-			"writes only to the workspace and $TMPDIR, .git read-only. Use background for a server, then job to read or stop it.",
+		Description: "Run a command in the workspace's root, in a fresh shell. " + limits +
+			" Use background for a server, then job to read or stop it.",
 		Schema: tool.Params(
 			tool.Param{Name: "command", Type: "string"},
 			tool.Param{Name: "timeout", Type: "integer",

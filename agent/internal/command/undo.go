@@ -16,6 +16,8 @@ import (
 // maxCalls is how many of the calls that cannot be undone are named.
 const maxCalls = 8
 
+const notUndone = "What these calls changed cannot be undone:"
+
 // undo takes back the latest turn that wrote files. If that is not the last turn, it asks first; the answer is the turn's id.
 func (s *Set) undo(ctx context.Context, confirmed string) (reply Reply, err error) {
 	err = s.Queue.WhenIdle(func() error {
@@ -23,7 +25,7 @@ func (s *Set) undo(ctx context.Context, confirmed string) (reply Reply, err erro
 		i := slices.IndexFunc(turns, func(turn *undo.Turn) bool { return len(turn.Paths()) > 0 })
 		var lastCalls string
 		if i != 0 && len(turns) > 0 && turns[0].Last {
-			lastCalls = " " + notUndone(turns[0].Calls)
+			lastCalls = " " + notUndone + " " + strings.Join(nameCalls(turns[0].Calls), ", ") + "."
 		}
 		if i < 0 {
 			return errors.New("there is no write or edit to undo." + lastCalls)
@@ -46,7 +48,7 @@ func (s *Set) undoTurn(ctx context.Context, turn *undo.Turn) error {
 		report += "- " + s.describeOutcome(outcome) + "\n"
 	}
 	if len(turn.Calls) > 0 {
-		report += "\n" + notUndone(turn.Calls) + "\n"
+		report += "\n" + notUndone + "\n\n- " + strings.Join(nameCalls(turn.Calls), "\n- ") + "\n"
 	}
 	s.Printer.Outputf("Undo of %s:\n\n%s", markdown.CodeSpan(turn.Prompt), report)
 	note := fmt.Sprintf("%s the user has undone your writes and edits for %q:\n%s", notice.Reminder, turn.Prompt, report)
@@ -72,13 +74,12 @@ func (s *Set) describeOutcome(outcome undo.Outcome) string {
 	return line
 }
 
-func notUndone(calls []string) string {
-	var named []string
+func nameCalls(calls []string) (named []string) {
 	for _, call := range calls[:min(len(calls), maxCalls)] {
 		named = append(named, markdown.CodeSpan(call))
 	}
 	if len(calls) > maxCalls {
 		named = append(named, fmt.Sprintf("and %d more", len(calls)-maxCalls))
 	}
-	return "What these calls changed cannot be undone: " + strings.Join(named, ", ") + "."
+	return named
 }
