@@ -87,7 +87,11 @@ func TestThinkingAndCost(t *testing.T) {
 	if s := f.State(); math.Abs(s.Cost-0.005) > 1e-9 || s.TokensIn != 13_000 || s.TokensOut != 100 || s.ContextUsed != 13_100 {
 		t.Errorf("state: %+v", s)
 	}
-	for ref, want := range map[string]string{"claude-sonnet-5": `"effort":"medium"`, "openai/gpt-5.5": `"effort":"medium"`, "google/gemini-3-pro-preview": `"thinkingLevel":"HIGH"`} {
+	for ref, want := range map[string]string{
+		"claude-sonnet-5":             `"effort":"medium"`,
+		"openai/gpt-5.5":              `"effort":"medium"`,
+		"google/gemini-3-pro-preview": `"thinkingLevel":"HIGH"`,
+	} {
 		f.send("/model " + ref)
 		f.must("Hello.")
 		contains(t, string(r.last().Body), want)
@@ -97,7 +101,8 @@ func TestThinkingAndCost(t *testing.T) {
 	contains(t, r.open().State().Model, "claude-haiku-4-5")
 }
 
-// localServer answers pages as a local model server does, and passes chats on to the scripted model. Pages under "loaded" appear after the first chat.
+// localServer answers pages as a local model server does, and passes chats on to the scripted model.
+// Pages under "loaded" appear after the first chat.
 func localServer(r *rig, pages map[string]string) string {
 	var mu sync.Mutex
 	var state string
