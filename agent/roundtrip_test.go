@@ -89,6 +89,9 @@ func TestFieldsThatWeDoNotKnowGoBack(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := newRig(t, nil)
+			r.model = model.Start(nil) // A strict stand-in would refuse these signatures, which it did not write.
+			t.Cleanup(r.model.Close)
+			r.opts.BaseURL = r.model.URL + "/v1"
 			r.stream(c.api, c.stream)
 			r.open().must("Look.")
 			r.opts.Continue = true
