@@ -102,7 +102,8 @@ func TestAHostThatExpiresNothingOnlyDeletes(t *testing.T) {
 	h := newHome(t)
 	h.recorded("opencode", "opencode-legacy")
 	const legacy = "ses_d2ac64dfbffeSCbuCjCCfq8ce8"
-	h.change(opencodeDB, `UPDATE session SET id = ?1 WHERE id LIKE '%ViBf'; UPDATE message SET session_id = ?1 WHERE session_id LIKE '%ViBf'`, legacy)
+	h.change(opencodeDB, `UPDATE session SET id = ?1 WHERE id LIKE '%ViBf';
+		UPDATE message SET session_id = ?1 WHERE session_id LIKE '%ViBf'`, legacy)
 	h.finds("shell=hi", legacy)
 	h.now = epoch.Add(2 * month)
 	h.change(opencodeDB, `DELETE FROM session WHERE id = ?`, legacy)
@@ -133,10 +134,12 @@ func TestSecretsAreNeverStored(t *testing.T) {
 	h.env.Vars["ACME_API_KEY"] = "plain-looking-value-71"
 	h.write(".smol/.env", "export ACME_API_KEY='another-looking-value'\r\n")
 	h.write(".smol/agent/auth.json", `{"acme": "third-looking-value"}`)
-	h.write(claude("s"), user("use another-looking-value, third-looking-value or "+key), line(object{"type": "custom-title", "customTitle": "rotate " + key}), line(object{"type": key}))
+	h.write(claude("s"), user("use another-looking-value, third-looking-value or "+key),
+		line(object{"type": "custom-title", "customTitle": "rotate " + key}), line(object{"type": key}))
 	h.finds("rotate", "s")
 	h.append(claude("s"), shell("env", strings.Repeat("x", maxPiece-20)+" "+key+"\nghp_\x1b[1m"+body+" plain-looking-value-71"))
-	if h.finds(body); h.holds(body[:12]) || h.holds(body[20:]) || h.holds("looking") {
+	h.finds(body)
+	if h.holds(body[:12]) || h.holds(body[20:]) || h.holds("looking") {
 		t.Errorf("a secret is stored:\n%s", h.story("s"))
 	}
 	files, _ := filepath.Glob(filepath.Join(h.dir[:len(h.dir)-2]+"*", ".smol", "sessions*"))
@@ -155,19 +158,23 @@ func TestKeysInARelocatedFolderAreNeverStored(t *testing.T) {
 	h.env.Vars["SMOL_HOME"] = "~/notes"
 	h.write("notes/.env", "ACME_API_KEY=plain-looking-value-71\n")
 	h.write(claude("s"), user("use plain-looking-value-71"))
-	if h.finds("use", "s"); h.holds("looking") {
+	h.finds("use", "s")
+	if h.holds("looking") {
 		t.Error("a secret is stored")
 	}
 }
 
 func TestForgetLeavesNoTrace(t *testing.T) {
-	for name, which := range map[string]Selection{"session": {Session: "zebu"}, "project": {Project: "/w/acmecorp"}, "before": {Before: epoch.Add(-day)}} {
+	for name, which := range map[string]Selection{
+		"session": {Session: "zebu"}, "project": {Project: "/w/acmecorp"}, "before": {Before: epoch.Add(-day)},
+	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t)
 			const file = ".claude/projects/-w-acmecorp/zebu-1.jsonl"
 			h.write(claude("stays"), user("other"))
 			h.write(".claude/projects/-w-acmecorp/zebu-1/subagents/agent-1.jsonl", ago(3, in("/w/acmecorp", user("wombat"))))
-			h.write(".claude/projects/-w-acmecorp/zebu-2.jsonl", line(object{"type": "custom-title", "cwd": "/w/acmecorp", "customTitle": "numbat"}))
+			h.write(".claude/projects/-w-acmecorp/zebu-2.jsonl",
+				line(object{"type": "custom-title", "cwd": "/w/acmecorp", "customTitle": "numbat"}))
 			for i := range 5 {
 				h.append(file, ago(3, in("/w/acmecorp", user(fmt.Sprint("quokka ", i))+line(object{"type": "custom-title", "customTitle": "numbat"}))))
 				h.finds("quokka", "zebu-1")
@@ -204,15 +211,19 @@ func TestExclusions(t *testing.T) {
 	h := newHome(t)
 	h.write(claude("early"), in("/w/secret/a", user("quokka")))
 	h.finds("quokka", "early")
-	h.write(".smol/config.json", "\ufeff{\"sessions\": { // private\r\n\"excludeProjects\": [\"/w/secret/\", \"/w/*-nda\"], \"excludeHosts\": [\"Pi\"],}}")
+	h.write(".smol/config.json", "\ufeff{\"sessions\": { // private\r\n"+
+		"\"excludeProjects\": [\"/w/secret/\", \"/w/*-nda\"], \"excludeHosts\": [\"Pi\"],}}")
 	h.write(claude("late"), in("/w/acme-nda", user("quokka wombat")))
 	h.write(claude("open"), in("/w/secretary", user("quokka")))
 	h.write(".pi/agent/sessions/x/1.jsonl", pi("pi", "quokka wombat"))
 	h.append(claude("early"), user("wombat"))
-	if h.finds("quokka", "open"); h.holds("wombat") || h.holds("acme") {
+	h.finds("quokka", "open")
+	if h.holds("wombat") || h.holds("acme") {
 		t.Error("what is excluded is stored")
 	}
-	for _, wrong := range []string{`"excludeHosts": ["pie"]`, `"excludeProject": []`, `"excludeProjects": ["secret"]`, `"roots": [{"folder": "/x"}]`} {
+	for _, wrong := range []string{
+		`"excludeHosts": ["pie"]`, `"excludeProject": []`, `"excludeProjects": ["secret"]`, `"roots": [{"folder": "/x"}]`,
+	} {
 		h.write(".smol/config.json", `{"sessions": {`+wrong+`}}`)
 		if _, err := h.Search(t.Context(), Query{}); err == nil || h.holds("wombat") {
 			t.Errorf("%s passes", wrong)
@@ -226,7 +237,8 @@ func TestOddLines(t *testing.T) {
 	h := newHome(t)
 	half := user("halves")
 	padding := func(size int) string { return `{"type":"progress","data":"` + strings.Repeat("x", size) + "\"}\n" }
-	h.write(claude("s"), "\ufeff", strings.TrimSpace(user("before")), "\r\n\n{broken\n", padding(25<<20), padding(transcript.MaxRecord), `{"type":"novel"}`+"\n", user("after"), half[:40])
+	h.write(claude("s"), "\ufeff", strings.TrimSpace(user("before")), "\r\n\n{broken\n", padding(25<<20), padding(transcript.MaxRecord),
+		`{"type":"novel"}`+"\n", user("after"), half[:40])
 	h.finds("halves")
 	h.append(claude("s"), strings.TrimSpace(half[40:]))
 	h.finds("halves", "s")
@@ -235,7 +247,8 @@ func TestOddLines(t *testing.T) {
 		t.Errorf("story:\n%s", got)
 	}
 	status, err := h.Status(t.Context())
-	if got := fmt.Sprint(status.Hosts[1].Skipped); err != nil || got != "map[line that is not JSON:1 record over the size limit:1 unknown record novel:1]" {
+	const want = "map[line that is not JSON:1 record over the size limit:1 unknown record novel:1]"
+	if got := fmt.Sprint(status.Hosts[1].Skipped); err != nil || got != want {
 		t.Errorf("skipped %s, %v", got, err)
 	}
 }

@@ -28,9 +28,10 @@ func TestATranscriptThatLosesMessagesTakesNoneFromTheArchive(t *testing.T) {
 		versions []string // of the file; an empty one removes it
 		want     string
 	}{
-		"cut short":                   {[]string{whole[:len(whole)/2+9]}, "one two three four"},
-		"cut short, then whole":       {[]string{days(40, "one"), whole + days(1, "five")}, "one two three four five"},
-		"cut short, then continued":   {[]string{days(40, "one"), days(40, "one") + days(5, "a", "b", "c", "d")}, "one a b c d one two three four"},
+		"cut short":             {[]string{whole[:len(whole)/2+9]}, "one two three four"},
+		"cut short, then whole": {[]string{days(40, "one"), whole + days(1, "five")}, "one two three four five"},
+		"cut short, then continued": {[]string{days(40, "one"), days(40, "one") + days(5, "a", "b", "c", "d")},
+			"one a b c d one two three four"},
 		"expired while it was open":   {[]string{"", days(1, "five")}, "five one two three four"},
 		"begun anew, then made whole": {[]string{days(1, "five"), whole + days(1, "five")}, "one two three four five"},
 		"edited":                      {[]string{days(40, "one") + days(38, "three", "four")}, "one three four"},
@@ -41,7 +42,8 @@ func TestATranscriptThatLosesMessagesTakesNoneFromTheArchive(t *testing.T) {
 			h.write(claude("s"), whole)
 			for _, version := range c.versions {
 				h.finds("four", "s")
-				if h.write(claude("s"), version); version == "" {
+				h.write(claude("s"), version)
+				if version == "" {
 					h.remove(claude("s"))
 				}
 			}
@@ -129,7 +131,8 @@ func TestStoresThatOverlapAreReadOnce(t *testing.T) {
 	h.write(".smol/config.json", `{"sessions": {"roots": [{"path": "~/sync", "host": "pi"}]}}`)
 	h.write("sync/sessions/x/1.jsonl", pi("p", "quokka"))
 	_, err := h.Forget(t.Context(), Selection{Session: "p"}, false)
-	if h.check(err); h.holds("quokka") {
+	h.check(err)
+	if h.holds("quokka") {
 		t.Error("forgetting left a trace")
 	}
 }

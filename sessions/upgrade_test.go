@@ -14,9 +14,9 @@ import (
 
 const archiveFile = ".smol/sessions.db"
 
-// The archives in the fixtures were written by the releases of their formats, and their transcripts are gone.
+// The archives in the fixtures were written by smol in their formats, and their transcripts are gone.
 func TestEveryFormatOpens(t *testing.T) {
-	for _, format := range []string{"1"} {
+	for _, format := range []string{"1", "2"} {
 		h := newHome(t)
 		h.check(os.CopyFS(h.path(".smol"), os.DirFS("../fixtures/archives/"+format)))
 		hits := h.hits(Query{Text: `"got 1099"`})
@@ -114,7 +114,8 @@ func TestAServerStopsWhenALaterSmolTakesOver(t *testing.T) {
 		h.finds("quokka", "s")
 		h.change(archiveFile, later)
 		h.append(claude("s"), user("wombat"))
-		if _, err := h.Search(t.Context(), Query{Text: "quokka"}); err == nil || !strings.Contains(err.Error(), "Upgrade smol") || h.holds("wombat") {
+		_, err := h.Search(t.Context(), Query{Text: "quokka"})
+		if err == nil || !strings.Contains(err.Error(), "Upgrade smol") || h.holds("wombat") {
 			t.Errorf("after %s: %v", later, err)
 		}
 	}
@@ -195,7 +196,8 @@ func TestABetterReaderReadsAgain(t *testing.T) {
 
 func TestReadingAgainLosesNothing(t *testing.T) {
 	const saved = ".claude/projects/-w-shop/s/tool-results/b1.txt"
-	start := days(9, "one", "two") + ago(8, result("Bash", "<persisted-output>\nOutput too large. Full output saved to: b1.txt\n\nPreview", false))
+	start := days(9, "one", "two") +
+		ago(8, result("Bash", "<persisted-output>\nOutput too large. Full output saved to: b1.txt\n\nPreview", false))
 	for name, damage := range map[string]func(*home){
 		"cut short":            func(h *home) { h.write(claude("s"), start) },
 		"emptied":              func(h *home) { h.write(claude("s")) },
