@@ -221,3 +221,24 @@ func TestReadingAgainLosesNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestOneDamagedSessionDoesNotStopTheOthers(t *testing.T) {
+	for _, format := range []int{1, 2} {
+		h := mixedHome(t)
+		if format == 2 {
+			h.finds("numbat", "live")
+		}
+		h.change(archiveFile, `UPDATE chunks SET data = 'junk' WHERE key >> 20 = 1`)
+		h.write(claude("new"), user("numbat"))
+		report, err := h.Rebuild(t.Context(), nil)
+		if err != nil || len(report.Problems) != 1 || !strings.Contains(report.Problems[0], "session expired: its copy") {
+			t.Errorf("format %d: %+v, %v", format, report, err)
+		}
+		h.finds("numbat", "live", "new")
+		_, err = h.Forget(t.Context(), Selection{Session: "expired"}, false)
+		h.check(err)
+		if report, err := h.Index(t.Context(), nil); err != nil || report.Problems != nil {
+			t.Errorf("format %d, after forgetting: %+v, %v", format, report, err)
+		}
+	}
+}

@@ -66,13 +66,10 @@ func (r *run) build(ctx context.Context, j *job, encoder *store.Encoder) (err er
 	defer stop(nil)
 	b := &builder{job: j, run: r, cleaner: cleaner{r.redactor}, encoder: encoder, stop: stop, stopped: ctx.Done()}
 	b.Restart()
-	switch j.kind {
-	case readJob:
+	if j.kind == readJob {
 		err = b.read(ctx)
-	case rewriteJob:
-		err = b.replay(ctx)
-	case indexJob:
-		err = r.writer.EachMessage(ctx, j.old, b.encode)
+	} else {
+		err = b.readArchived(ctx)
 	}
 	if err := cmp.Or(context.Cause(ctx), err); err != nil {
 		return err

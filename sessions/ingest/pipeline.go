@@ -101,7 +101,7 @@ func (r *run) write(ctx context.Context, j *job, number int64) {
 	switch {
 	case j.err == nil:
 		return
-	case j.kind != readJob:
+	case mayFail && j.kind != readJob:
 		w.Fail(j.err)
 		return
 	case mayFail && j.old != nil:
@@ -137,7 +137,10 @@ func (r *run) recordSkip(j *job, number int64) {
 	excluded, isExcluded := errors.AsType[excludedError](j.err)
 	archived := j.old != nil && j.old.Messages > 0
 	switch {
-	case errors.Is(j.err, store.ErrDamaged):
+	case errors.Is(j.err, store.ErrDamaged) && archived:
+		r.plan.addProblem("session %s: its copy in the archive is damaged, and was left as it is. "+
+			"Restore the archive from a backup, or forget that session", j.old.ID)
+	case j.kind != readJob:
 		r.writer.Fail(j.err)
 	case errors.Is(j.err, errReplaced):
 		aside := *j.old
@@ -162,6 +165,6 @@ func (r *run) recordSkip(j *job, number int64) {
 			State: store.Ignored, ExcludedBy: excluded.rule,
 		})
 	default:
-		r.plan.problems = append(r.plan.problems, fmt.Sprintf("%s: %v", j.source.Name, j.err))
+		r.plan.addProblem("%s: %v", j.source.Name, j.err)
 	}
 }

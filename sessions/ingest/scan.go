@@ -55,7 +55,7 @@ func (in *Ingester) scan(ctx context.Context, upgrade int) (*plan, error) {
 		storeKey := store.Digest(from.Path)
 		p.compare(storeKey, listing.Sources)
 		if listing.Err != nil {
-			p.problems = append(p.problems, fmt.Sprintf("%s: %v", from.Path, listing.Err))
+			p.addProblem("%s: %v", from.Path, listing.Err)
 		} else {
 			whole[storeKey] = from
 		}
@@ -66,6 +66,12 @@ func (in *Ingester) scan(ctx context.Context, upgrade int) (*plan, error) {
 		return cmp.Or(a.source.Modified.Compare(b.source.Modified), strings.Compare(a.source.Name, b.source.Name))
 	})
 	return p, nil
+}
+
+func (p *plan) addProblem(format string, args ...any) {
+	if problem := fmt.Sprintf(format, args...); !slices.Contains(p.problems, problem) {
+		p.problems = append(p.problems, problem)
+	}
 }
 
 func (p *plan) close() {

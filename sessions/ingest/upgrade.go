@@ -63,7 +63,12 @@ func (r *run) reindex(ctx context.Context) error {
 	if err := r.ingest(ctx, jobs); err != nil {
 		return err
 	}
-	return r.rescan(ctx)
+	problems := r.plan.problems
+	err := r.rescan(ctx)
+	for _, problem := range problems {
+		r.plan.addProblem("%s", problem)
+	}
+	return err
 }
 
 // upgradeKept rewrites from the archive's own text the chosen transcripts that could not be read again.
@@ -80,6 +85,18 @@ func (r *run) upgradeKept(ctx context.Context) error {
 		}
 	}
 	return r.ingest(ctx, jobs)
+}
+
+// readArchived takes the job's messages from the archive. It first makes sure that they can all be read:
+// a damaged transcript must fail before any of it is written, so that the others go on.
+func (b *builder) readArchived(ctx context.Context) error {
+	if err := b.run.writer.EachMessage(ctx, b.job.old, func(store.Message) {}); err != nil {
+		return err
+	}
+	if b.job.kind == indexJob {
+		return b.run.writer.EachMessage(ctx, b.job.old, b.encode)
+	}
+	return b.replay(ctx)
 }
 
 // replay sends the builder the archive's own copy of its transcript. The parts of a long message are
