@@ -66,7 +66,7 @@ func (o changeOptions) resolve(env config.Env, names []string) (setup install.Se
 // run plans and applies op for each host. One that fails does not stop the others.
 func (o changeOptions) run(cmd *cobra.Command, op operation, setup install.Setup, hosts []install.Host) (changed bool, failed error) {
 	paint, out := painter(setup.Env, cmd), cmd.OutOrStdout()
-	var proposed []install.Change
+	var details strings.Builder // of a dry run, which opens with one line for each host
 	for _, host := range hosts {
 		title := paint(bold, host.Title+":")
 		plan, err := op.plan(host, setup)
@@ -75,14 +75,14 @@ func (o changeOptions) run(cmd *cobra.Command, op operation, setup install.Setup
 			failed = errReported
 			continue
 		}
+		notes := listNotes(paint, plan.Notes)
 		switch {
-		case len(plan.Changes) == 0 && op.unchanged == "" && len(plan.Notes) == 0:
+		case len(plan.Changes) == 0 && op.unchanged == "" && notes == "":
 		case len(plan.Changes) == 0:
-			fmt.Fprintln(out, title, cmp.Or(op.unchanged, "unchanged"))
+			fmt.Fprintf(out, "%s %s\n%s", title, cmp.Or(op.unchanged, "unchanged"), notes)
 		case o.dryRun:
-			proposed = append(proposed, plan.Changes...)
 			fmt.Fprintf(out, "%s would be %s, changing %s\n", title, op.done, text.Count(len(plan.Changes), "file"))
-			continue // the notes would bury the summary
+			fmt.Fprintf(&details, "\n%s\n%s%s", title, notes, paintDiff(paint, redactedDiff(setup.Env, plan.Changes)))
 		default:
 			if err := plan.Apply(cmd.Context()); err != nil {
 				cmd.PrintErrf("%s is only partly %s: %s. Correct that and run this again.\n", host.Title, op.done, text.Printable(err.Error()))
@@ -90,16 +90,20 @@ func (o changeOptions) run(cmd *cobra.Command, op operation, setup install.Setup
 				continue
 			}
 			changed = true
-			fmt.Fprintf(out, "%s %s\n%s", title, paint(green, op.done), paint(dim, listChanges(setup.Env, plan.Changes)))
-		}
-		for _, note := range plan.Notes {
-			fmt.Fprintln(out, " ", paint(yellow, "note:"), text.Printable(note))
+			fmt.Fprintf(out, "%s %s\n%s%s", title, paint(green, op.done), paint(dim, listChanges(setup.Env, plan.Changes)), notes)
 		}
 	}
-	if proposed != nil {
-		fmt.Fprint(out, "Nothing was written. The changes would be:\n\n", paintDiff(paint, redactedDiff(setup.Env, proposed)))
+	if details.Len() > 0 {
+		fmt.Fprint(out, "Nothing was written. The changes follow.\n", details.String())
 	}
 	return changed, failed
+}
+
+func listNotes(paint func(style, string) string, notes []string) (list string) {
+	for _, note := range notes {
+		list += "  " + paint(yellow, "note:") + " " + text.Printable(note) + "\n"
+	}
+	return list
 }
 
 // workflowFile matches the end of the path of a command, a role or a skill.
