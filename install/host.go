@@ -25,6 +25,8 @@ type Host struct {
 
 	// tested is the newest version of the host that smol has been run with.
 	tested string
+	// oldest, if set, is the first version that is known to start with what smol writes.
+	oldest string
 
 	// The server's entry goes in one of these files, and the first is made if there is none.
 	// They are relative to the host's folder of settings, the user's or the project's.

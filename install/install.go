@@ -16,7 +16,7 @@ func (h Host) Install(setup Setup) (Plan, error) {
 		return Plan{}, errors.New("it has no settings for one project; leave out --project")
 	}
 	t := newTarget(h, setup)
-	if err := t.checkFormerFile(); err != nil {
+	if err := errors.Join(h.checkOldest(setup.Env), t.checkFormerFile()); err != nil {
 		return Plan{}, err
 	}
 	steps := t.installSteps(t.unchangedUserExtras())

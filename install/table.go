@@ -20,6 +20,7 @@ var opencodePlugin = &pluginFormat{file: "plugins/smol.js", source: "opencode.js
 var All = []Host{
 	{
 		Host: host.Named("opencode"), tested: "2.2.5",
+		oldest:       "1.14.34", // 1.1.53 fails on the field codemode, and on a plugin's default export
 		userFiles:    []string{"opencode.json", "opencode.jsonc", "config.json"},
 		projectFiles: []string{"../opencode.json", "../opencode.jsonc", "opencode.json", "opencode.jsonc"},
 		entry: entryFormat{

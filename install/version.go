@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"fmt"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -22,11 +23,22 @@ func (d *doctor) checkVersions(ctx context.Context, hosts []Host) {
 	}
 	asking.Wait()
 	for i, h := range hosts {
-		if slices.Compare(versionNumbers(versions[i]), versionNumbers(h.tested)) > 0 {
+		if isNewer(versions[i], h.tested) {
 			d.add(Note, "%s %s is newer than any version that this smol knows (%s). If tools, memory or sessions are missing there, upgrade smol",
 				h.Title, versions[i], h.tested)
 		}
 	}
+}
+
+// checkOldest refuses a version of the host that smol's settings might keep from starting.
+func (h Host) checkOldest(env config.Env) error {
+	if h.oldest == "" {
+		return nil
+	}
+	if version := h.version(context.Background(), env); version != "" && isNewer(h.oldest, version) {
+		return fmt.Errorf("its version, %s, may not start with smol's settings; upgrade it to %s or later", version, h.oldest)
+	}
+	return nil
 }
 
 var versionPattern = regexp.MustCompile(`\d+(\.\d+)+`)
@@ -46,6 +58,10 @@ func (h Host) version(ctx context.Context, env config.Env) string {
 	cmd.WaitDelay = time.Second
 	out, _ := cmd.Output() // a host that cannot start tells its user so itself
 	return versionPattern.FindString(string(out))
+}
+
+func isNewer(version, than string) bool {
+	return slices.Compare(versionNumbers(version), versionNumbers(than)) > 0
 }
 
 func versionNumbers(version string) (numbers []int) {
