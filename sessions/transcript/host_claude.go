@@ -14,7 +14,7 @@ import (
 
 // Claude Code appends to projects/FOLDER/ID.jsonl. Subagents and long outputs lie under projects/FOLDER/ID/.
 var claudeFormat = format{
-	version: 1,
+	version: 2,
 	stores:  oneStore(func(s *Store) { listClaude(s, filepath.Join(s.Path, "projects")) }),
 	tools: map[string]tool{
 		"bash":         {command: "command"},
@@ -106,6 +106,8 @@ type claudeState struct {
 	// Delivered holds the checksums of queued prompts that were read, and that a later record may repeat.
 	Delivered   []uint32 `json:"delivered,omitempty"`
 	PullRequest uint32   `json:"pullRequest,omitempty"` // a checksum of the last one's address
+	// Relayed holds the checksums of subagents' calls that were read from progress records, and await their results.
+	Relayed []uint32 `json:"relayed,omitempty"`
 }
 
 type queuedPrompt struct {
@@ -209,7 +211,7 @@ func (c *claudeReader) parse(record gjson.Result) (row claudeRow) {
 
 // claudeBookkeeping lists the records that hold nothing that was said or done.
 var claudeBookkeeping = strings.Fields(`
-	system progress file-history-snapshot file-history-delta attribution-snapshot content-replacement last-prompt call-started
+	system file-history-snapshot file-history-delta attribution-snapshot content-replacement last-prompt call-started
 	tools-used api-request api-request-blob api-request-shape api-request-route api-request-resumed cost-state mode atis-latch
 	permission-mode memory-mode agent-name agent-color agent-setting tag worktree-state bridge-session frame-link session-owner
 	derived-from continued-in fork-request host-row history-suppression data-flow-records data-flow-incomplete
@@ -227,6 +229,8 @@ func (c *claudeReader) record(record gjson.Result) {
 		if !row.meta {
 			c.blocks(row.message.Get("content"), func(text string) { c.text(row, text) }, c.toolResult)
 		}
+	case "progress":
+		c.relayed(record)
 	case "queue-operation":
 		c.queueOperation(record)
 	case "attachment": // Newer versions keep here a prompt that was typed while the model worked.

@@ -17,7 +17,7 @@ func commandRefs(line, folder string) []Ref {
 	if line == "" {
 		return nil
 	}
-	s := &script{source: line, folder: folder, refs: []Ref{{Kind: Command, Value: line}}}
+	s := &script{source: line, start: folder, folder: folder, refs: []Ref{{Kind: Command, Value: line}}}
 	if len(line) > maxScript || !mayChangeFiles(line) {
 		return s.refs
 	}
@@ -40,6 +40,7 @@ func mayChangeFiles(line string) bool {
 // A script follows the commands of one command line, without running anything.
 type script struct {
 	source string
+	start  string // where the first command runs
 	folder string // where the next command runs
 	refs   []Ref
 }
@@ -169,5 +170,5 @@ func (s *script) note(ref Ref, files ...string) {
 // path resolves a file's name. It is unknown if the shell would expand it, and a device is no file.
 func (s *script) path(file string) (path string, known bool) {
 	path = resolve(s.folder, file)
-	return path, file != "" && !strings.ContainsAny(path, "$`*?{\n") && !strings.HasPrefix(path, "/dev/")
+	return path, file != "" && !strings.ContainsAny(strings.TrimPrefix(path, s.start), "$`*?{\n") && !strings.HasPrefix(path, "/dev/")
 }
