@@ -51,7 +51,7 @@ func (t target) hookCommand() hookCommand {
 	case noShell:
 		return hookCommand{Command: argv[0], Args: argv[1:]}
 	case powerShell:
-		return hookCommand{Command: "& " + joinWords(argv, powerShellWord) + "; exit 0"}
+		return hookCommand{Command: "& " + joinWords(argv, text.PowerShellWord) + "; exit 0"}
 	}
 	return hookCommand{Command: joinWords(argv, doubleQuotedWord)}
 }
@@ -65,13 +65,6 @@ func joinWords(argv []string, quote func(string) string) string {
 }
 
 var bareWord = regexp.MustCompile(`^[\w/.:-]+$`)
-
-func powerShellWord(word string) string {
-	if bareWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", "''") + "'"
-}
 
 // doubleQuotedWord suits cmd and Git Bash, and PowerShell too as long as the program needs no quotes.
 func doubleQuotedWord(word string) string {

@@ -96,7 +96,7 @@ func digest(f *filter) (Digest, error) {
 	v, s := f.view, f.within
 	t := s.Transcripts[f.place]
 	d := Digest{
-		Session: s.SessionInfo, Started: time.UnixMilli(s.Started), Branch: s.Transcripts[0].Branch,
+		Session: v.located(s), Started: time.UnixMilli(s.Started), Branch: s.Transcripts[0].Branch,
 		Subagents: subagentsOf(s), LastID: messageID(s, t, t.Messages),
 	}
 	outline, err := v.Outline(t)

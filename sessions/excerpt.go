@@ -105,7 +105,7 @@ func (a *Archive) excerpt(ctx context.Context, q Query, message int, choose choo
 			return fmt.Errorf("session %s has no message %d; its own run from 1 to %d", s.ID, message, s.Transcripts[0].Messages)
 		}
 		t := s.Transcripts[place]
-		e.Session, e.Subagents = s.SessionInfo, subagentsOf(s)
+		e.Session, e.Subagents = v.located(s), subagentsOf(s)
 		e.First, e.Last = messageID(s, t, 1), messageID(s, t, t.Messages)
 		e.Messages, err = choose(f, t)
 		return err

@@ -25,6 +25,11 @@ type Hit struct {
 	Passages []Passage `json:"passages,omitempty"`
 	// Explanation is set if the query asks for it.
 	Explanation *rank.Explanation `json:"explanation,omitempty"`
+	// Changed and Gone name files that the session wrote, and that differ today or are no longer there.
+	Changed []string `json:"changed,omitempty"`
+	Gone    []string `json:"gone,omitempty"`
+	// OfCommit is set if the query is a commit's hash, and the session wrote lines of that commit or made it.
+	OfCommit Basis `json:"of_commit,omitempty"`
 }
 
 // A Result is one page of the answer to a Query.
@@ -63,6 +68,8 @@ func (a *Archive) Search(ctx context.Context, q Query) (result Result, err error
 		f, err := newFilter(v, q)
 		switch {
 		case err != nil:
+		case hashIn(q.Text) != "" && q.Session == "" && len(q.Roles) == 0:
+			result, err = a.searchCommit(ctx, f, hashIn(q.Text))
 		case strings.TrimSpace(q.Text) != "":
 			result, err = a.search(ctx, f)
 		case len(q.Roles) > 0:
@@ -70,7 +77,10 @@ func (a *Archive) Search(ctx context.Context, q Query) (result Result, err error
 		default:
 			result = listSessions(f)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return a.bringUpToDate(v, q, result.Hits)
 	})
 	result.Gaps = gaps
 	if result.Hits == nil {

@@ -25,6 +25,7 @@ const (
 
 type sessionArgs struct {
 	Query   string   `json:"query"`
+	File    string   `json:"file"`
 	Session string   `json:"session_id"`
 	Around  int      `json:"around_message_id"`
 	Window  int      `json:"window"`
@@ -54,6 +55,7 @@ func (t *Tools) sessionSearch() Tool {
 			"session_id alone gives a digest, to take up that work. No arguments lists recent sessions.",
 		Params: []Param{
 			{Name: "query", Doc: `A question, an error, words or a path. "phrase", prefix*, OR and NOT work`},
+			{Name: "file", Doc: "PATH, PATH:LINE or PATH:FROM-TO: which sessions wrote it, and why"},
 			{Name: "session_id", Doc: "Read, or search in, this session; a unique prefix will do"},
 			{Name: "around_message_id", Type: Integer, Doc: "With session_id: show this message in context"},
 			{
@@ -78,6 +80,7 @@ func (t *Tools) sessionSearch() Tool {
 		Call: typed(s.call),
 		Resources: []Resource{
 			{URI: "smol://sessions{?query,host,scope,limit}", Description: "Past sessions that match a query, or the latest", Read: s.resource},
+			{URI: "smol://blame{?file}", Description: "The sessions that wrote PATH, PATH:LINE or PATH:FROM-TO", Read: s.blameResource},
 		},
 		Start: s.archive.Start,
 		Close: s.archive.Close,
@@ -85,7 +88,7 @@ func (t *Tools) sessionSearch() Tool {
 }
 
 func (s sessionSearch) call(ctx context.Context, a sessionArgs) (string, error) {
-	a.Query = strings.TrimSpace(a.Query)
+	a.Query, a.File = strings.TrimSpace(a.Query), strings.TrimSpace(a.File)
 	if err := a.check(); err != nil {
 		return "", err
 	}
@@ -96,6 +99,9 @@ func (s sessionSearch) call(ctx context.Context, a sessionArgs) (string, error) 
 	q.Asker, q.Call = callerOf(ctx).Session, callerOf(ctx).CallID
 
 	switch {
+	case a.File != "":
+		blame, err := s.blame(ctx, q, a.File)
+		return wordBlame(s.env, q, blame), err
 	case a.Around > 0:
 		excerpt, err := s.archive.AroundIn(ctx, q, a.Around, a.Window)
 		return wordExcerpt(s.env, excerpt, a.Around), err
@@ -118,6 +124,9 @@ func (s sessionSearch) call(ctx context.Context, a sessionArgs) (string, error) 
 // check refuses an argument that could not act beside the others. Models fill the arguments that they
 // do not need with 0 or with the default, so those values count as absent.
 func (a sessionArgs) check() error {
+	if err := a.checkFile(); err != nil {
+		return err
+	}
 	if a.Around == 0 {
 		if a.Window != 0 && a.Window != defaultWindow {
 			return errors.New("window needs around_message_id, the #number of the message to show; pass both, with session_id")

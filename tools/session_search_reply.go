@@ -108,6 +108,9 @@ func wordHits(reply *strings.Builder, env config.Env, q sessions.Query, result s
 			number++
 			fmt.Fprintf(reply, "%d. %s%s\n", number, sessionLine(env, hit.Session), wordMissing(hit))
 		}
+		if note := hit.Note(); note != "" {
+			reply.WriteString("   " + note + "\n")
+		}
 		if q.Text == "" && !result.ByMessage {
 			wordLatest(reply, hit)
 		}

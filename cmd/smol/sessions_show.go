@@ -80,7 +80,7 @@ func (r *sessionsRun) show(id string, f showFlags) error {
 }
 
 func (r *sessionsRun) wordSession(out *strings.Builder, s sessions.Session, branch string) {
-	fmt.Fprintf(out, "%s\n   %s\n", r.sessionHead(s, branch), r.paint(green, resumeCommand(s)))
+	fmt.Fprintf(out, "%s\n   %s\n", r.sessionHead(s, branch), r.resumeLines(s))
 }
 
 func (r *sessionsRun) wordDigest(out *strings.Builder, d sessions.Digest) {

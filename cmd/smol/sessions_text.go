@@ -7,7 +7,6 @@ import (
 
 	"smol/internal/text"
 	"smol/sessions"
-	"smol/sessions/transcript"
 )
 
 func (r *sessionsRun) sessionHead(s sessions.Session, branch string) string {
@@ -39,11 +38,14 @@ func (r *sessionsRun) wordHits(out *strings.Builder, q sessions.Query, result se
 		if hit.Missing != nil {
 			fmt.Fprintf(out, "   %s\n", r.paint(dim, "lacks "+strings.Join(hit.Missing, ", ")))
 		}
-		fmt.Fprintf(out, "   %s\n\n", r.paint(green, resumeCommand(hit.Session)))
+		fmt.Fprintf(out, "   %s\n\n", r.resumeLines(hit.Session))
 	}
 }
 
 func (r *sessionsRun) wordHit(out *strings.Builder, hit sessions.Hit) {
+	if note := hit.Note(); note != "" {
+		fmt.Fprintf(out, "   %s\n", r.paint(yellow, note))
+	}
 	if hit.LastPrompt != "" {
 		fmt.Fprintf(out, "   %s %s\n", r.paint(dim, "last prompt:"), text.Clip(text.Printable(hit.LastPrompt), 100))
 	}
@@ -66,21 +68,4 @@ func (r *sessionsRun) highlight(p sessions.Passage) string {
 		end = match[1]
 	}
 	return line.String() + p.Text[end:]
-}
-
-// resumeCommand is a line to paste into a shell. A session that its host no longer has can only be shown.
-func resumeCommand(s sessions.Session) string {
-	host, err := transcript.FindHost(s.Host)
-	if err != nil || host.Resume == "" || s.Archived || strings.HasPrefix(s.ID, "-") {
-		return "smol sessions show -- " + text.ShellWord(s.ID)
-	}
-	var words []string
-	for _, word := range host.ResumeCommand(s.ID) {
-		words = append(words, text.ShellWord(word))
-	}
-	command := strings.Join(words, " ")
-	if s.Project != "" && s.Project == text.Printable(s.Project) {
-		return "cd " + text.ShellWord(s.Project) + " && " + command
-	}
-	return command
 }

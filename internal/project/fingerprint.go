@@ -93,7 +93,7 @@ func origin(gitDir string) (address string, onServer bool) {
 	for line := range strings.Lines(section) {
 		name, value, _ := strings.Cut(line, "=")
 		if strings.TrimSpace(name) == "url" {
-			address = strings.ToLower(strings.TrimSpace(value))
+			address = strings.ToLower(strings.Trim(strings.TrimSpace(value), `"`))
 			break
 		}
 	}

@@ -10,3 +10,14 @@ func ShellWord(s string) string {
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
+
+// powerShellQuotes doubles each character that PowerShell takes for a single quote.
+var powerShellQuotes = strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
+
+// PowerShellWord quotes s as one word for PowerShell, if it needs that.
+func PowerShellWord(s string) string {
+	if ShellWord(s) == s {
+		return s
+	}
+	return "'" + powerShellQuotes.Replace(s) + "'"
+}

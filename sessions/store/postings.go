@@ -45,6 +45,22 @@ func (s *Snapshot) Postings(term Term, beside ...Term) ([]RowID, error) {
 		}
 		match += " AND (" + strings.Join(others, " OR ") + ")"
 	}
+	return s.matching(match)
+}
+
+// PostingsOfAll returns the rows that hold every one of the stems, in ascending order.
+func (s *Snapshot) PostingsOfAll(stems []string) ([]RowID, error) {
+	if len(stems) == 0 {
+		return nil, nil
+	}
+	var all []string
+	for _, stem := range stems {
+		all = append(all, Term{Stem: stem}.match())
+	}
+	return s.matching(strings.Join(all, " AND "))
+}
+
+func (s *Snapshot) matching(match string) ([]RowID, error) {
 	var list string // One string costs a fraction of what as many rows would.
 	err := s.tx.QueryRow(`SELECT coalesce(group_concat(rowid), '') FROM words WHERE words MATCH ?`, match).Scan(&list)
 	if list == "" {

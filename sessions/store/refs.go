@@ -1,6 +1,7 @@
 package store
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -28,8 +29,11 @@ type Link struct {
 // Edits returns the calls that wrote, moved or deleted a file whose path ends so, in whole elements:
 // "cart.go" or "shop/cart.go". Letter case and the direction of slashes do not count. A path that was
 // recorded as relative is also found by a longer ending.
-func (s *Snapshot) Edits(ending string) ([]Link, error) {
-	links, err := s.links(`name = ?`, fileName(ending))
+func (s *Snapshot) Edits(ending string) ([]Link, error) { return s.EditsAfter(ending, math.MinInt64) }
+
+// EditsAfter is Edits for the calls after a time.
+func (s *Snapshot) EditsAfter(ending string, time int64) ([]Link, error) {
+	links, err := s.links(`name = ? AND time > ?`, fileName(ending), time)
 	ending = "/" + strings.TrimPrefix(foldPath(ending), "/")
 	return slices.DeleteFunc(links, func(l Link) bool {
 		path := strings.TrimPrefix(foldPath(l.Value), "./")
@@ -50,6 +54,23 @@ func (s *Snapshot) Commits(hash string) ([]Link, error) {
 // Commands returns the shell commands of a transcript.
 func (s *Snapshot) Commands(t *Transcript) ([]Link, error) {
 	return s.links(`message BETWEEN ? AND ? AND kind = ?`, chunkKey(t.Number, 1), chunkKey(t.Number, MaxMessages), int(transcript.Command))
+}
+
+// FileLinks returns the calls of a transcript that wrote, moved or deleted a file.
+func (s *Snapshot) FileLinks(t *Transcript) ([]Link, error) {
+	return s.links(`message BETWEEN ? AND ? AND kind <= ?`, chunkKey(t.Number, 1), chunkKey(t.Number, MaxMessages), int(transcript.FileDeleted))
+}
+
+// LinksOf returns the references of the message that has a number, or a part with that number.
+func (s *Snapshot) LinksOf(t *Transcript, number int) ([]Link, error) {
+	outline, err := s.Outline(t)
+	if err != nil || number > len(outline) {
+		return nil, err
+	}
+	for number > 1 && outline[number-1].Continued() {
+		number--
+	}
+	return s.links(`message = ?`, chunkKey(t.Number, number))
 }
 
 // Links returns all the references of a transcript.

@@ -16,6 +16,8 @@ type SessionInfo struct {
 	Time    time.Time `json:"time"` // of its last message
 	// Archived is set if only the archive still has it, so that its host cannot resume it.
 	Archived bool `json:"archived,omitempty"`
+	// GoneFolder is the folder that it ran in, if that is gone. Project is then where its project is today, if anywhere.
+	GoneFolder string `json:"gone_folder,omitempty"`
 }
 
 // A Session is one conversation, with its subagents.

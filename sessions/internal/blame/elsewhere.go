@@ -1,0 +1,158 @@
+package blame
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"smol/internal/filekind"
+	"smol/internal/words"
+	"smol/sessions/store"
+	"smol/sessions/transcript"
+)
+
+const (
+	// movedRun is how many bytes must agree before text that was written to another file counts as moved here.
+	movedRun = 2 * telling
+	// maxProbes is how many lines are looked up by their words, and maxCalls how many calls are read for each.
+	maxProbes, maxCalls = 3, 16
+	// probeWords is how many of a line's words are looked up.
+	probeWords = 6
+)
+
+// scriptSigns are what a command has that changes files in a way that no reference records.
+var scriptSigns = []string{".write", "writeFile", "sed -i", "perl -pi", "perl -i", "perl -0", "git apply", "patch -p", "Set-Content"}
+
+// attributeElsewhere looks among all calls for the lines that no edit of their file wrote: a script may
+// have written them, or they were moved here from another file.
+func (p *Project) attributeElsewhere(file string, text flatText, lines []Line) error {
+	var open []*Line
+	for i, l := range lines {
+		if l.Basis != Wrote && len(text.line(l.Number)) >= telling {
+			open = append(open, &lines[i])
+		}
+	}
+	slices.SortStableFunc(open, func(a, b *Line) int { return len(text.line(b.Number)) - len(text.line(a.Number)) })
+	for _, probe := range open[:min(len(open), maxProbes)] {
+		if probe.Basis == Wrote {
+			continue
+		}
+		calls, err := p.callsWith(probe.typed, probe.Commit.Deadline())
+		if err != nil {
+			return err
+		}
+		for _, link := range calls {
+			if err := p.attributeCall(file, text, lines, link); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// callsWith returns the references of the latest calls before a time that have a line's longest words.
+func (p *Project) callsWith(line string, deadline int64) (links []store.Link, err error) {
+	rows, err := p.PostingsOfAll(longestWords(line))
+	rows = slices.DeleteFunc(rows, func(row store.RowID) bool {
+		t := p.Transcripts[row.Transcript()]
+		return row.Kind() != transcript.Edit && row.Kind() != transcript.Call || t == nil || t.Started > deadline
+	})
+	slices.SortFunc(rows, func(a, b store.RowID) int {
+		return cmp.Or(cmp.Compare(p.Transcripts[b.Transcript()].Started, p.Transcripts[a.Transcript()].Started), cmp.Compare(b, a))
+	})
+	for _, row := range rows[:min(len(rows), maxCalls)] {
+		own, err := p.LinksOf(p.Transcripts[row.Transcript()], row.Number())
+		if err != nil {
+			return nil, err
+		}
+		links = append(links, own...)
+	}
+	return links, err
+}
+
+func longestWords(line string) []string {
+	stems := words.Terms(line)
+	slices.SortStableFunc(stems, func(a, b string) int { return len(b) - len(a) })
+	return stems[:min(len(stems), probeWords)]
+}
+
+// attributeCall gives a call the lines that it wrote by a script, or to a file that has them no more.
+func (p *Project) attributeCall(file string, text flatText, lines []Line, link store.Link) error {
+	e, ok := p.edit(link)
+	if !ok {
+		return nil
+	}
+	e.folder = p.topOf(e.Session)
+	e.Name = file
+	wrote, err := p.writtenBy(&e, text)
+	for i, l := range lines {
+		if err != nil || l.Basis == Wrote || e.Time > l.Commit.Deadline() || !wrote(l.Number) {
+			continue
+		}
+		if ok, err = p.isOurs(e); ok {
+			lines[i].Edit, lines[i].Basis = e, Wrote
+		}
+	}
+	return err
+}
+
+// writtenBy returns the test of whether a call wrote a line of the file. If it wrote to another file, e gets that one's name.
+func (p *Project) writtenBy(e *Edit, text flatText) (func(number int) bool, error) {
+	if e.Kind == transcript.Command {
+		script, err := p.script(*e)
+		return func(number int) bool {
+			line := text.line(number)
+			return len(line) >= telling && strings.Contains(script.bytes, line)
+		}, err
+	}
+	name, inProject := below(e.folder, p.absolute(e.Session, e.Value))
+	file := e.Name
+	e.Name = name
+	// Code in a plan or in notes was quoted there, and not moved from there.
+	if !inProject || name == file || filekind.IsProse(name) && !filekind.IsProse(file) {
+		return func(int) bool { return false }, nil
+	}
+	changes, err := p.changes(*e)
+	return func(number int) bool {
+		line := text.line(number)
+		return slices.ContainsFunc(changes, func(c change) bool {
+			if c.gain(line) <= 0 {
+				return false
+			}
+			basis, size := holding(text, number, c.added)
+			isMoved := basis == Wrote && size >= movedRun && !strings.Contains(p.text(name).bytes, line)
+			if isMoved && !exists(filepath.Join(p.top, name)) {
+				p.noteRename(name, file)
+			}
+			return isMoved
+		})
+	}, err
+}
+
+// script returns the text of a command that names the edit's file and writes files, or else none.
+func (p *Project) script(e Edit) (flatText, error) {
+	m, err := p.Message(p.Transcripts[e.Transcript], e.Number)
+	for _, ref := range m.Refs {
+		has := func(part string) bool { return strings.Contains(ref.Value, part) }
+		if ref.Kind == transcript.Command && has(path.Base(e.Name)) && slices.ContainsFunc(scriptSigns, has) {
+			return flatten(ref.Value), err
+		}
+	}
+	return flatText{}, err
+}
+
+// topOf returns the recorded top of a session's project: its folder, unless that is known to lie deeper.
+func (a Archive) topOf(s *store.Session) string {
+	folder := a.absolute(s, ".")
+	if !exists(folder) { // It may be a removed worktree inside the project.
+		return folder
+	}
+	_, depth := a.Registry.Main(s.Project, time.UnixMilli(s.Started))
+	for range depth {
+		folder = path.Dir(folder)
+	}
+	return folder
+}
