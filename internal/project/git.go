@@ -100,7 +100,11 @@ func (p Project) repository() (top, gitDir string) {
 	if !found {
 		return "", ""
 	}
-	return top, follow(top, ".git", realPath(filepath.Join(top, ".git")))
+	marker := filepath.Join(top, ".git")
+	if info, err := os.Lstat(marker); err == nil && info.IsDir() {
+		return top, marker
+	}
+	return top, follow(top, ".git", realPath(marker))
 }
 
 // isWorktreeOf reports whether p is a work tree of other's repository. The

@@ -154,6 +154,26 @@ func TestAMissingProjectCanBeAttached(t *testing.T) {
 	}
 }
 
+func TestLoadingAroundAProjectGivesTheSameAnswers(t *testing.T) {
+	w := newWorld(t, "repo s; git clone -q s a; git clone -q s b; repo c")
+	r := w.registry()
+	for _, name := range []string{"a", "b", "c"} {
+		r.SetMemory(w.project(name), "of "+name)
+	}
+	if err := r.Save(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	w.run("rm -rf a")
+	b := w.project("b")
+	around, err := LoadRegistryAround(w.env, b)
+	if err != nil || len(around.records) != 2 || around.MemoryOf(b) != "of b" {
+		t.Fatalf("loaded %d projects, %v", len(around.records), err)
+	}
+	if got, want := around.Related(b), w.registry().Related(b); len(want) != 1 || !slices.Equal(got, want) {
+		t.Errorf("related: %v, want %v", got, want)
+	}
+}
+
 func TestSpellingsOfOneFolder(t *testing.T) {
 	for system, spellings := range map[string][]string{
 		"windows": {`C:\x\Y`, `c:\X\y\`, `C:/x/y`, `\\?\C:\x\y`, `/c/x/y`},
