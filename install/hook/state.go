@@ -91,9 +91,13 @@ func lastRunPath(env config.Env, hostName string) string {
 	return env.Data("cache", "last-hook", hostName)
 }
 
-// recordRun sets the time of the host's file. Writing nothing would not do that on every system.
+// recordRun sets the time of the host's file, which is empty, and makes it at the first run.
 func recordRun(env config.Env, hostName string) error {
-	return writeCache(lastRunPath(env, hostName), []byte("\n"))
+	path := lastRunPath(env, hostName)
+	if os.Chtimes(path, time.Time{}, env.Now()) == nil {
+		return nil
+	}
+	return writeCache(path, nil)
 }
 
 // LastRun returns when the named host last called the hook, or the zero time.
