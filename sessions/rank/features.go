@@ -45,7 +45,7 @@ var Table = [featureCount]Definition{
 
 	// From the text of the best messages:
 	passage:       {"passage", 6.5, 7, "the words stand close together and in order"},
-	outputPassage: {"outputPassage", 1.5, 7, "they do, but in the output of a call that did not fail"},
+	outputPassage: {"outputPassage", 2, 7, "they do, but in the output of a call that did not fail"},
 	proseBM25:     {"proseBM25", 3.5, 2, "BM25 of the best prompt, answer or thought"},
 	callBM25:      {"callBM25", 5, 2, "BM25 of the best call"},
 	outputBM25:    {"outputBM25", 1, 4, "BM25 of the best output"},
