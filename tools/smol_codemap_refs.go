@@ -87,9 +87,6 @@ func (l referenceList) head() string {
 	if l.Under != "." {
 		summary = "Under " + l.Under + " only. " + summary
 	}
-	if l.Others > 0 {
-		summary += fmt.Sprintf(" On %s the word means something else.", text.Count(l.Others, "other line"))
-	}
 	if n := len(l.Implementations); n > 0 {
 		summary += " " + text.Count(n, "implementation") + " below."
 	}

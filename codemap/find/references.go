@@ -18,8 +18,6 @@ type References struct {
 	Declarations    []Declaration `json:"declarations"`
 	Uses            []refs.Use    `json:"uses"`
 	Implementations []Declaration `json:"implementations,omitempty"`
-	// Others counts the lines on which the same word surely means something else.
-	Others int `json:"others"`
 	// Mentions are the files of prose or data that hold the word.
 	Mentions []Mention `json:"nameMatches,omitempty"`
 	// Unsearched are the files of code that the map skips, and that may hold uses.
@@ -56,7 +54,6 @@ func Refs(ctx context.Context, listing *index.Listing, target Target) (Reference
 		Under:        listing.Under,
 		Declarations: s.declarations(declaring),
 		Uses:         publishUses(listing, result.Uses),
-		Others:       result.Others,
 		Mentions:     s.mentions(name, slices.DeleteFunc(slices.Clone(listing.Files), isCode)),
 		Unsearched:   s.skippedHolding(skippedCode, []string{name}, nil),
 	}

@@ -9,88 +9,128 @@ import (
 	"smol/internal/words"
 )
 
-// A counter makes the terms of one file after another. The zero value is ready.
-type counter struct {
-	splitter words.Splitter
-	recent   []spelling // by the top bits of its key, so that few words need stemming or the map
-	slots    map[Key]int32
-	postings []Posting // by slot; the counts are those of the current file
-	used     []int32
-}
-
-// A spelling leads from a word as it is written to the slot of its stem.
-type spelling struct {
-	key  Key
-	slot int32
-}
-
 const (
-	recentBits = 14
-	// maxWords bounds a counter's memory.
-	maxWords = 1 << 17
+	// recentBits makes the table of recent runs about as large as a core's cache.
+	recentBits = 15
+	// maxStems bounds a counter's memory.
+	maxStems = 1 << 20
 )
 
+// A counter makes the terms of one file after another. The zero value is ready.
+//
+// Splitting and stemming cost far more than counting, and code repeats its names.
+// So the counter counts whole runs, and remembers the stems of the recent ones.
+type counter struct {
+	splitter words.Splitter
+	recent   []recentRun // by the top bits of its hash
+	stems    []Key       // of all the recent runs
+	counted  []int32     // the places in recent whose counts are not 0
+
+	edges    []int32
+	postings []Posting // of the file at hand, each for one field, in any order and with repeats
+	table    []Posting
+	names    []byte
+}
+
+type recentRun struct {
+	hash         uint64
+	count        int32
+	first, stems int32 // where its stems lie
+}
+
 func (c *counter) count(file string, scanned outline.File, src []byte) Terms {
-	if c.slots == nil || len(c.postings) > maxWords {
-		c.recent = make([]spelling, 1<<recentBits)
-		c.slots = map[Key]int32{}
-		c.postings = c.postings[:0]
+	if c.recent == nil || len(c.stems) > maxStems {
+		c.recent = make([]recentRun, 1<<recentBits)
+		c.stems = c.stems[:0]
 	}
-	dir, name := path.Split(file)
-	c.addText(dir, InFolder)
-	c.addText(name, InName)
-	c.addText(scanned.Purpose, InPurpose)
+	c.postings = c.postings[:0]
+	c.names = c.names[:0]
 	for _, symbol := range scanned.Symbols {
-		c.addText(symbol.Name, InSymbols)
+		c.names = append(append(c.names, symbol.Name...), ' ')
 		field := Declared
 		if symbol.Kind == outline.Field || symbol.Kind == outline.Heading {
 			field = Labelled
 		}
-		c.add(c.slot(NameKey(symbol.Name)), field)
+		c.postings = append(c.postings, NameKey(symbol.Name)|1<<field.shift)
 	}
-	c.addText(string(src), InBody)
+	dir, name := path.Split(file)
+	c.addText([]byte(dir), InFolder)
+	c.addText([]byte(name), InName)
+	c.addText([]byte(scanned.Purpose), InPurpose)
+	c.addText(c.names, InSymbols)
+	c.addText(src, InBody)
+	return c.terms()
+}
 
-	sorted := make([]Posting, len(c.used))
-	for i, slot := range c.used {
-		sorted[i] = c.postings[slot]
-		c.postings[slot] &= keyMask
+func (c *counter) addText(text []byte, field Field) {
+	c.edges = runEdges(c.edges[:0], text)
+	for edges := c.edges; len(edges) >= 2; edges = edges[2:] {
+		start, end := int(edges[0]), int(edges[1])
+		hash := hashRun(text, start, end)
+		place := int32(hash >> (64 - recentBits))
+		run := &c.recent[place]
+		if run.hash != hash {
+			c.flush(run, field)
+			*run = c.split(text[start:end], hash)
+		}
+		if run.count == 0 {
+			c.counted = append(c.counted, place)
+		}
+		run.count++
 	}
-	c.used = c.used[:0]
-	slices.Sort(sorted)
+	for _, place := range c.counted {
+		c.flush(&c.recent[place], field)
+	}
+	c.counted = c.counted[:0]
+}
+
+func (c *counter) split(text []byte, hash uint64) recentRun {
+	first := len(c.stems)
+	for word := range c.splitter.Split(string(text)) {
+		c.stems = append(c.stems, KeyOf(words.Stem(word.Text)))
+	}
+	return recentRun{hash: hash, first: int32(first), stems: int32(len(c.stems) - first)}
+}
+
+// flush turns a run's count into postings for its stems.
+func (c *counter) flush(run *recentRun, field Field) {
+	if run.count == 0 {
+		return
+	}
+	count := min(Posting(run.count), field.limit) << field.shift
+	for _, stem := range c.stems[run.first:][:run.stems] {
+		c.postings = append(c.postings, stem|count)
+	}
+	run.count = 0
+}
+
+// terms adds up the postings of each key, and sorts them. Keys are spread evenly,
+// so a table with each key near its expected place does most of both.
+func (c *counter) terms() Terms {
+	places := 2 * len(c.postings)
+	c.table = slices.Grow(c.table[:0], places+len(c.postings))[:places+len(c.postings)]
+	for _, posting := range c.postings {
+		i := expectedPlace(posting&keyMask, places)
+		for c.table[i] != 0 && (c.table[i]^posting)&keyMask != 0 {
+			i++
+		}
+		c.table[i] = posting.plus(c.table[i])
+	}
+
+	sorted := c.postings[:0]
+	for i, posting := range c.table {
+		if posting == 0 {
+			continue
+		}
+		c.table[i] = 0
+		sorted = append(sorted, posting)
+		for j := len(sorted) - 1; j > 0 && sorted[j-1] > posting; j-- {
+			sorted[j-1], sorted[j] = posting, sorted[j-1]
+		}
+	}
 	terms := make(Terms, 0, postingSize*len(sorted))
 	for _, posting := range sorted {
 		terms = binary.LittleEndian.AppendUint64(terms, uint64(posting))
 	}
 	return terms
-}
-
-func (c *counter) addText(text string, field Field) {
-	for word := range c.splitter.Split(text) {
-		key := KeyOf(word.Text)
-		known := &c.recent[key>>(64-recentBits)]
-		if known.key != key {
-			*known = spelling{key, c.slot(KeyOf(words.Stem(word.Text)))}
-		}
-		c.add(known.slot, field)
-	}
-}
-
-func (c *counter) slot(key Key) int32 {
-	slot, ok := c.slots[key]
-	if !ok {
-		slot = int32(len(c.postings))
-		c.slots[key] = slot
-		c.postings = append(c.postings, key)
-	}
-	return slot
-}
-
-func (c *counter) add(slot int32, field Field) {
-	posting := c.postings[slot]
-	if posting&^keyMask == 0 {
-		c.used = append(c.used, slot)
-	}
-	if posting>>field.shift&field.limit < field.limit {
-		c.postings[slot] += 1 << field.shift
-	}
 }

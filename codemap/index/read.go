@@ -74,7 +74,7 @@ func (r *Reader) describe(listed project.File, old *File, wantTerms bool) *File 
 		return file
 	}
 
-	scanned := outline.Scan(file.Path, src, r.listing.Secrets...)
+	scanned := outline.Names(file.Path, src, r.listing.Secrets...)
 	file.Role = roleOf(file.Path, src)
 	file.Purpose = r.listing.Sanitise(scanned.Purpose)
 	file.Main = r.listing.mainSymbols(scanned.Symbols)

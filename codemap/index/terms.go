@@ -2,8 +2,8 @@ package index
 
 import (
 	"encoding/binary"
-	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"smol/internal/words"
 )
@@ -40,6 +40,14 @@ var (
 // Count is how often a field holds the posting's word, up to the field's limit.
 func (p Posting) Count(field Field) float64 { return float64(p >> field.shift & field.limit) }
 
+// plus adds the counts of another posting of the same key, each up to its field's limit.
+func (p Posting) plus(other Posting) Posting {
+	body := min(p&InBody.limit+other&InBody.limit, InBody.limit)
+	symbols := min(p>>InSymbols.shift&InSymbols.limit+other>>InSymbols.shift&InSymbols.limit, InSymbols.limit)
+	flags := (p | other) >> InPurpose.shift << InPurpose.shift // with the key; these fields count only to 1
+	return flags | symbols<<InSymbols.shift | body
+}
+
 // The constants of FNV-1a, a hash that is the same in every process and quick on short words.
 const (
 	hashSeed  uint64 = 14695981039346656037
@@ -55,20 +63,23 @@ func KeyOf[T string | []byte](word T) Key {
 	return spreadHash(hash)
 }
 
+// goldenRatio is the usual multiplier for mixing the bits of a hash.
+const goldenRatio = 0x9E3779B97F4A7C15
+
 // spreadHash mixes a hash so that keys lie evenly over their range.
 func spreadHash(hash uint64) Key {
-	const goldenRatio = 0x9E3779B97F4A7C15
 	return Key((hash^hash>>32)*goldenRatio) & keyMask
 }
 
 // NameKey is the key of a symbol's whole name. It is not stemmed, and ignores only case and the marks in a_b, a-b, a? and a!.
 func NameKey(name string) Key {
-	return KeyOf("=" + strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == '?' || r == '!' {
-			return -1
+	folded := append(make([]byte, 0, words.MaxLen), '=')
+	for _, r := range name {
+		if r != '_' && r != '-' && r != '?' && r != '!' {
+			folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		}
-		return unicode.ToLower(r)
-	}, name))
+	}
+	return KeyOf(folded)
 }
 
 // WordKey is the key under which a file's text counts a name. It is 0 for a name without letters or digits.

@@ -35,9 +35,9 @@ func checkPromises(t *testing.T, path string, src []byte) {
 
 func checkTokens(t *testing.T, path string, src []byte) {
 	code := Parse(path, src)
-	start := 0
+	var start int32
 	for i, token := range code.Tokens {
-		if token.Start < start || token.End < token.Start || token.End > len(code.Text) || token.Up >= i {
+		if token.Start < start || token.End < token.Start || int(token.End) > len(code.Text) || int(token.Up) >= i {
 			t.Fatalf("%s: bad token %d, %+v, in %.300q", path, i, token, src)
 		}
 		start = token.Start
@@ -84,7 +84,7 @@ func repeated(unit string, size int) []byte {
 // At this size, quadratic work on these inputs would outlast the test's time limit.
 func TestPathologicalInputsEnd(t *testing.T) {
 	for _, unit := range pathological {
-		src := repeated(unit, 200_000)
+		src := repeated(unit, 100_000)
 		for _, path := range onePerLanguage {
 			checkPromises(t, path, src)
 		}

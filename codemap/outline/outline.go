@@ -81,7 +81,14 @@ func Text(path string, src []byte) []byte {
 // Scan outlines src, the [Text] of the file at path. Purposes and headings are cleared of
 // secrets and of the known keys. The result shares no memory with src. Scan may be called
 // from several goroutines at once.
-func Scan(path string, src []byte, knownKeys ...string) File {
+func Scan(path string, src []byte, knownKeys ...string) File { return scan(path, src, knownKeys, true) }
+
+// Names is Scan for an index: it may leave out the lines and signatures, which take half the time.
+func Names(path string, src []byte, knownKeys ...string) File {
+	return scan(path, src, knownKeys, false)
+}
+
+func scan(path string, src []byte, knownKeys []string, detailed bool) File {
 	lang := languageOf(path)
 	if lang == nil {
 		return File{}
@@ -92,7 +99,7 @@ func Scan(path string, src []byte, knownKeys ...string) File {
 	}
 	s, _ := scanners.Get().(*scanner)
 	s.read(lang, src)
-	file := File{Purpose: plainLine(s.purpose(path), knownKeys), Symbols: s.symbols()}
+	file := File{Purpose: plainLine(s.purpose(path), knownKeys), Symbols: s.symbols(detailed)}
 	s.src = nil
 	scanners.Put(s)
 	return file

@@ -7,7 +7,8 @@ import (
 )
 
 // symbols copies what was found out of the source. All their text goes into one string.
-func (s *scanner) symbols() []Symbol {
+// Unless detailed, they get no lines and no signatures.
+func (s *scanner) symbols(detailed bool) []Symbol {
 	all := s.found
 	if len(all) == 0 {
 		return nil
@@ -21,7 +22,9 @@ func (s *scanner) symbols() []Symbol {
 	symbols := make([]Symbol, len(all))
 	s.buf = s.buf[:0]
 	var last, lastCopy rawSymbol
-	s.numberLines(symbols)
+	if detailed {
+		s.numberLines(symbols)
+	}
 	for i := range all {
 		f := &all[i]
 		symbols[i].Kind = f.kind
@@ -30,7 +33,7 @@ func (s *scanner) symbols() []Symbol {
 		if f.parent != last.parent {
 			lastCopy.parent = s.copyName(f.parent)
 		}
-		if f.signature != last.signature {
+		if detailed && f.signature != last.signature {
 			lastCopy.signature = s.copySignature(f)
 		}
 		last = *f

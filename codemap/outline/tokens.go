@@ -10,12 +10,12 @@ type Code struct {
 	Extents []Extent // of each symbol
 }
 
-// A Token is a word, a literal or a mark of punctuation.
+// A Token is a word, a literal or a mark of punctuation. Its numbers are small, since tokens take more memory than their text.
 type Token struct {
-	Start, End int
+	Start, End int32
 	// Pair is the index of the bracket that matches this one, and Up that of the bracket which it lies in. Both may be -1.
-	Pair, Up int
-	Indent   int32 // of its line
+	Pair, Up int32
+	Indent   uint16 // of its line
 	Kind     byte
 	First    bool // on its line
 }
@@ -42,7 +42,7 @@ func Parse(path string, src []byte) *Code {
 	lang := languageOf(path)
 	code := &Code{Text: withPlainSpaces(src)}
 	t := tokeniser{code: code, up: -1}
-	code.Tokens = make([]Token, 0, len(src)/5)
+	code.Tokens = make([]Token, 0, len(src)/4)
 	switch {
 	case lang == nil || lang == markdownLanguage:
 		t.split(plainCode, hole{span: span{0, len(code.Text)}}, 0)
@@ -59,7 +59,7 @@ func Parse(path string, src []byte) *Code {
 	for i, f := range s.found {
 		code.Extents[i] = Extent{code.TokenAt(f.doc.end), code.TokenAt(f.name.start), code.TokenAt(f.end - 1)}
 	}
-	code.Symbols = s.symbols()
+	code.Symbols = s.symbols(true)
 	s.src = nil
 	scanners.Put(s)
 	return code
@@ -67,7 +67,7 @@ func Parse(path string, src []byte) *Code {
 
 // TokenAt returns the index of the last token that starts at or before offset, or -1.
 func (c *Code) TokenAt(offset int) int {
-	return sort.Search(len(c.Tokens), func(i int) bool { return c.Tokens[i].Start > offset }) - 1
+	return sort.Search(len(c.Tokens), func(i int) bool { return int(c.Tokens[i].Start) > offset }) - 1
 }
 
 // A hole is code inside a literal.
@@ -85,13 +85,13 @@ func (s *scanner) noteHole(h hole) {
 
 type tokeniser struct {
 	code *Code
-	up   int // the innermost bracket that is open
+	up   int32 // the innermost bracket that is open
 }
 
 // split adds the tokens of one part of the text.
 func (t *tokeniser) split(lang *language, part hole, depth int) {
 	if part.label {
-		t.add(Token{Start: part.start, End: part.end, Kind: Label})
+		t.add(Token{Start: int32(part.start), End: int32(part.end), Kind: Label})
 		return
 	}
 	if depth >= maxDepth {
@@ -109,7 +109,7 @@ func (t *tokeniser) split(lang *language, part hole, depth int) {
 		if s.tok.kind == eof {
 			return
 		}
-		t.add(Token{Start: s.tok.start, End: s.tok.end, Kind: s.tok.kind, First: s.tok.first, Indent: int32(s.indent)})
+		t.add(Token{Start: int32(s.tok.start), End: int32(s.tok.end), Kind: s.tok.kind, First: s.tok.first, Indent: uint16(s.indent)})
 		t.splitHoles(&s, s.tok.end, depth)
 		s.holes = s.holes[:0] // any others came from a form that did not apply
 	}
@@ -119,7 +119,7 @@ func (t *tokeniser) split(lang *language, part hole, depth int) {
 func (t *tokeniser) splitHoles(s *scanner, end, depth int) {
 	for ; len(s.holes) > 0 && s.holes[0].end <= end; s.holes = s.holes[1:] {
 		tokens := t.code.Tokens
-		if len(tokens) == 0 || s.holes[0].start > tokens[len(tokens)-1].Start {
+		if len(tokens) == 0 || s.holes[0].start > int(tokens[len(tokens)-1].Start) {
 			up := t.up
 			t.split(s.lang, s.holes[0], depth+1)
 			t.up = up
@@ -128,7 +128,7 @@ func (t *tokeniser) splitHoles(s *scanner, end, depth int) {
 }
 
 func (t *tokeniser) add(token Token) {
-	i := len(t.code.Tokens)
+	i := int32(len(t.code.Tokens))
 	token.Pair, token.Up = -1, t.up
 	switch token.Kind {
 	case '(', '[', '{':

@@ -33,7 +33,7 @@ func (d declaration) basePlaces() (places []int) {
 	}
 	for expected := true; i <= last && s.kind(i) != '{' && !s.is(i, "where"); i = s.after(i) {
 		switch {
-		case s.rules.indented && s.token(i).First && s.token(i).Up == s.token(extent.Name).Up && !s.is(i, "extends", "with"):
+		case s.rules.indented && s.startsLine(i) && s.up(i) == s.up(extent.Name) && !s.is(i, "extends", "with"):
 			return places
 		case s.among(i, ",:=&<+") || s.is(i, "extends", "implements", "with", "public", "protected", "private", "virtual"):
 			expected = true
@@ -51,9 +51,9 @@ func (d declaration) basePlaces() (places []int) {
 // embedded returns the lines in the body of a Go struct or interface that declare no name.
 func (d declaration) embedded() (places []int) {
 	s, last := d.src, d.extent().Last
-	open := s.token(last).Pair
+	open := s.pair(last)
 	for i := open + 1; open >= 0 && i < last; i = s.after(i) {
-		if (s.token(i).First || s.among(i-1, "{;")) && !s.declares(i) {
+		if (s.startsLine(i) || s.among(i-1, "{;")) && !s.declares(i) {
 			places = append(places, i)
 		}
 	}

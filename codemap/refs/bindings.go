@@ -91,7 +91,7 @@ func (s *source) typeAndValue(i int) binding {
 			next += 2
 		}
 		startsType := s.among(next, "w*(<") || s.kind(next) == '[' && !s.adjacent(next) || s.kind(next) == '.' && s.kind(next+1) == '.'
-		if startsType && !s.token(next).First {
+		if startsType && !s.startsLine(next) {
 			b.typeAt = next
 		}
 	}
@@ -111,7 +111,7 @@ func (s *source) blockAround(i int) (from, to int) {
 		}
 		return 0, len(s.Tokens)
 	}
-	open := s.token(i).Up
+	open := s.up(i)
 	switch {
 	case open < 0:
 		return 0, len(s.Tokens)
@@ -152,7 +152,7 @@ func (s *source) variable(i int) (binding, bool) {
 		if !b.each {
 			b.valueAt = 0
 		}
-		if open := s.token(i).Up; s.rules.indented && open >= 0 { // a comprehension
+		if open := s.up(i); s.rules.indented && open >= 0 { // a comprehension
 			b.from, b.to = open, s.closing(open)
 			return b, true
 		}
@@ -170,7 +170,7 @@ func (s *source) variable(i int) (binding, bool) {
 	case s.rules.assignmentBinds && s.is(first-1, "lambda"):
 		return binding{at: i, from: i, to: s.expressionEnd(sign)}, true
 	case s.rules.typeFirst && s.isWord(b.typeAt) && !s.in(b.typeAt, operatorWords) && s.among(i+1, "=;:") &&
-		(s.token(b.typeAt).First || s.among(b.typeAt-1, "({;") || s.in(b.typeAt-1, typePrefixes)):
+		(s.startsLine(b.typeAt) || s.among(b.typeAt-1, "({;") || s.in(b.typeAt-1, typePrefixes)):
 	default:
 		return binding{}, false
 	}
@@ -218,7 +218,7 @@ func (s *source) assigns(first, sign int) bool {
 			return false
 		}
 	}
-	return s.kind(sign) == '=' || s.kind(sign) == ':' && !s.token(sign+1).First
+	return s.kind(sign) == '=' || s.kind(sign) == ':' && !s.startsLine(sign+1)
 }
 
 // chainStart returns the first token of the chain of names and calls that ends at token i.
@@ -243,7 +243,7 @@ func (s *source) headedBlockEnd(i, otherwise int) int {
 		return otherwise
 	}
 	for ; i < otherwise; i = s.after(i) {
-		if s.kind(i) == '{' && s.token(s.after(i)).First {
+		if s.kind(i) == '{' && s.startsLine(s.after(i)) {
 			return s.closing(i)
 		}
 	}

@@ -34,21 +34,34 @@ func Candidates(files []*index.File, names ...string) (candidates []*index.File)
 // candidates returns the files in which to look for the target under one of its names.
 func (r *resolver) candidates(w *wanted, name string) []*index.File {
 	words := []string{name}
-	folders := map[string]bool{}
-	private := len(w.declarations) > 0
 	for _, d := range w.declarations {
 		// A default export may be imported under any name, so the importer is known only by the module's.
 		if name == w.name && d.src.exportsAsDefault(d) {
 			words = append(words, moduleName(d.src.file.Path))
 		}
-		private = private && d.src.rules.folderIsPackage && !d.symbol().Exported
-		folders[project.Parent(d.src.file.Path)] = true
 	}
 	files := Candidates(r.listing.Files, words...)
-	if private {
-		files = slices.DeleteFunc(files, func(file *index.File) bool { return !folders[project.Parent(file.Path)] })
+	if len(w.declarations) == 0 {
+		return files
 	}
-	return files
+	return slices.DeleteFunc(files, func(file *index.File) bool {
+		return !slices.ContainsFunc(w.declarations, func(d declaration) bool { return r.maySee(file, d) })
+	})
+}
+
+// maySee reports whether a file can reach a declaration, as far as that can be told without reading the file.
+func (r *resolver) maySee(file *index.File, d declaration) bool {
+	dir := d.src.dir
+	switch {
+	case !d.src.rules.folderIsPackage, project.Parent(file.Path) == dir:
+		return true
+	case !d.symbol().Exported:
+		return false
+	case rulesOf(file.Path) != d.src.rules:
+		return true
+	}
+	// The path by which a package is imported ends in its folder's name, unless it is a whole module.
+	return d.isMember() || dir == "." || file.Terms.Find(index.WordKey(path.Base(dir))) != 0 || r.listing.Lookup(dir+"/go.mod") != nil
 }
 
 // moduleName is the last part of the path by which others import a file.

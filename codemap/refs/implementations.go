@@ -90,7 +90,7 @@ func (r *resolver) satisfying(contract declaration) (found []declaration) {
 	}
 	// The longest name is likely to be the rarest, and so to have the fewest files read.
 	rarest := slices.MaxFunc(methods, func(a, b declaration) int { return len(a.symbol().Name) - len(b.symbol().Name) })
-	for _, method := range r.declared(contract.src.rules, anywhere, rarest.symbol().Name) {
+	for _, method := range r.declared(contract.src.rules, anywhere, rarest.symbol().Name, anySymbol) {
 		r.steps = 0
 		owner := r.ownerOf(method)
 		if method.symbol().Kind != outline.Method || owner.kind != declared || owner.declarations[0].symbol().Kind == outline.Interface {

@@ -62,7 +62,7 @@ func (r *resolver) imported(src *source, imp importing) meaning {
 
 // moduleOf finds the module that a path in an import names.
 func (r *resolver) moduleOf(src *source, written string) meaning {
-	key := lookup{src.dir, src.rules.family + " " + written}
+	key := lookup{src.rules.family, src.dir, written}
 	m, known := r.modules[key]
 	if !known {
 		m = src.rules.module(r, src, written)
@@ -74,10 +74,10 @@ func (r *resolver) moduleOf(src *source, written string) meaning {
 // moduleMember says what a module of the project offers under a name.
 func (r *resolver) moduleMember(language *rules, m meaning, name string) meaning {
 	if language.folderIsPackage {
-		return declaredAs(only(r.declared(language, m.dir, name), declaration.isTopLevel)...)
+		return declaredAs(r.declared(language, m.dir, name, topLevel)...)
 	}
 	if m.file == nil && language.patterns {
-		return r.packageMember(m.dir, name)
+		return r.packageMember(language, m.dir, name)
 	}
 	if m.file != nil {
 		if found := r.offered(r.source(m.file), name); found.kind != unbound && found.kind != unknown {

@@ -56,7 +56,7 @@ func scriptClause(s *source, list *importList, names map[string]importing, first
 		case s.kind(i) == '*':
 			list.exportedAll = append(list.exportedAll, importing{module: module})
 		case !s.isWord(i), s.is(i, "type") && s.isWord(i+1):
-		case s.token(i).Up < first:
+		case s.up(i) < first:
 			if module != "" {
 				list.add(names, importing{module: module, name: "default", local: s.text(i)}, i)
 			}
@@ -119,8 +119,8 @@ func (r *resolver) scriptFile(stem string) meaning {
 
 // packageMember finds what a package of the project exports under a name. Its entry point is
 // often built, and not in the map, so this goes by the exports of all its files.
-func (r *resolver) packageMember(dir, name string) meaning {
-	exported := only(r.declaredIn(r.listing.Below(dir), name), func(d declaration) bool {
+func (r *resolver) packageMember(language *rules, dir, name string) meaning {
+	exported := only(r.declaredIn(mayDeclare(language, r.listing.Below(dir), name), name, topLevel), func(d declaration) bool {
 		return d.isTopLevel() && d.symbol().Exported && d.src.file.Role != index.Test
 	})
 	m := declaredAs(exported...)

@@ -11,12 +11,12 @@ import (
 func pythonImports(s *source, list *importList) {
 	for _, keyword := range s.occurrences("import") {
 		from := keyword - 1
-		for s.among(from, "w.") && !s.is(from, "from") && !s.token(from+1).First {
+		for s.among(from, "w.") && !s.is(from, "from") && !s.startsLine(from+1) {
 			from--
 		}
 		module := ""
-		if s.is(from, "from") && from+1 < keyword && !s.token(keyword).First {
-			module = string(s.Text[s.token(from+1).Start:s.token(keyword-1).End])
+		if s.is(from, "from") && from+1 < keyword && !s.startsLine(keyword) {
+			module = string(s.Text[s.start(from+1):s.end(keyword-1)])
 			for part := from + 1; part < keyword; part++ {
 				list.at[part] = importing{module: module}
 			}
@@ -51,7 +51,7 @@ func pythonImport(s *source, list *importList, module string, first int) int {
 	}
 	imp.local = s.text(last + 2)
 	if module == "" {
-		imp.module = string(s.Text[s.token(first).Start:s.token(last).End])
+		imp.module = string(s.Text[s.start(first):s.end(last)])
 	}
 	list.add(list.byName, imp, last, last+2)
 	return last + 3

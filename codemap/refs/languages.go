@@ -1,6 +1,8 @@
 package refs
 
 import (
+	"strings"
+
 	"smol/codemap/outline"
 	"smol/internal/filekind"
 )
@@ -119,6 +121,8 @@ func init() {
 
 // noRules serve a language that has no row, in which any name may be any other.
 var noRules = &rules{implicitThis: true}
+
+func (l *rules) sameName(a, b string) bool { return a == b || l.anyCase && strings.EqualFold(a, b) }
 
 func rulesOf(file string) *rules {
 	if language := languages[outline.Language(file)]; language != nil {

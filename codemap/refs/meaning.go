@@ -77,7 +77,7 @@ func (r *resolver) qualified(src *source, qualifier int, name string) meaning {
 	if src.rules.imports == nil && src.isWord(qualifier) {
 		// Without rules for imports, the word before the dot may still spell the parent or the file of a declaration.
 		word := src.text(qualifier)
-		spelt := only(r.declared(src.rules, anywhere, name), func(d declaration) bool {
+		spelt := only(r.declared(src.rules, anywhere, name, anySymbol), func(d declaration) bool {
 			return d.symbol().Parent == word || d.isTopLevel() && moduleName(d.src.file.Path) == word
 		})
 		if len(spelt) > 0 {
@@ -92,7 +92,7 @@ func (r *resolver) qualified(src *source, qualifier int, name string) meaning {
 
 // key says what the name in T{name: value} or f(name=value) stands for.
 func (r *resolver) key(src *source, i int, name string) meaning {
-	open := src.token(i).Up
+	open := src.up(i)
 	if b := src.bindingOf(i+2, src.text(i+2)); b != nil && b.at == i+2 && b.property == name { // const {name: other} = value
 		return r.property(src, b)
 	}
@@ -117,7 +117,7 @@ func (r *resolver) key(src *source, i int, name string) meaning {
 func (r *resolver) bound(src *source, b *binding, i int, name string) meaning {
 	if d, ok := src.declarationAt(b.at); ok {
 		return declaredAs(only(src.named(name), func(other declaration) bool {
-			return src.token(other.extent().Name).Up == src.token(b.at).Up && src.outers[other.n] == src.outers[d.n]
+			return src.up(other.extent().Name) == src.up(b.at) && src.outers[other.n] == src.outers[d.n]
 		})...)
 	}
 	if b.property != "" {
@@ -145,7 +145,7 @@ func (r *resolver) plain(src *source, i int, name string) meaning {
 		return meaning{kind: outside, opaque: src.rules.static}
 	}
 	if src.rules.imports == nil {
-		if anyFile := only(r.declared(src.rules, anywhere, name), declaration.isTopLevel); len(anyFile) > 0 {
+		if anyFile := only(r.declared(src.rules, anywhere, name, topLevel), declaration.isTopLevel); len(anyFile) > 0 {
 			return nearest(src, anyFile)
 		}
 	}
@@ -165,7 +165,7 @@ func (r *resolver) inFile(src *source, name string) meaning {
 	case isImported:
 		return r.imported(src, imp)
 	case src.rules.folderIsPackage:
-		own = only(r.declared(src.rules, src.dir, name), declaration.isTopLevel)
+		own = r.declared(src.rules, src.dir, name, topLevel)
 	}
 	if len(own) > 0 {
 		return r.throughAlias(own, name)

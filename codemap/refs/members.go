@@ -46,7 +46,7 @@ func (r *resolver) inheritedMember(owner declaration, name string) meaning {
 		switch found := r.member(owner.src, base, name); {
 		case found.kind == declared, found.kind == local:
 			return found
-		case found.kind == outside && owner.src.rules.static && len(r.declared(owner.src.rules, owner.src.dir, name)) == 0:
+		case found.kind == outside && owner.src.rules.static:
 			result = found
 		}
 	}
@@ -59,7 +59,7 @@ func (r *resolver) inheritedMember(owner declaration, name string) meaning {
 // inlineMember finds a member of a type that has no name.
 func (s *source) inlineMember(body int, name string) meaning {
 	for _, i := range s.occurrences(name) {
-		if s.token(i).Up == body && (s.token(i).First || s.among(i-1, "{,;")) {
+		if s.up(i) == body && (s.startsLine(i) || s.among(i-1, "{,;")) {
 			b := s.typeAndValue(i)
 			// Outside Go such a type is a contract, which any value with that member may meet.
 			return meaning{kind: local, binding: &b, src: s, ambiguous: !s.rules.static}
@@ -75,9 +75,9 @@ func (r *resolver) ownMembers(owner declaration, name string) []declaration {
 	switch {
 	case !owner.isType() && owner.symbol().Kind != outline.Module:
 	case src.rules.folderIsPackage:
-		candidates = r.declared(src.rules, src.dir, name)
+		candidates = r.declared(src.rules, src.dir, name, childOf(owner.symbol().Name))
 	case src.rules.openTypes:
-		candidates = r.declared(src.rules, anywhere, name)
+		candidates = r.declared(src.rules, anywhere, name, childOf(owner.symbol().Name))
 	}
 	return only(candidates, func(d declaration) bool {
 		if d.symbol().Parent != owner.symbol().Name {
@@ -99,7 +99,7 @@ func (d declaration) assignedMember(name string) *binding {
 			continue
 		}
 		assigned := s.kind(i-1) == '.' && s.in(i-2, s.rules.this) && s.among(i+1, "=:")
-		promoted := s.kind(s.token(i).Up) == '(' && s.is(i-1, "private", "protected", "public", "readonly", "val", "var")
+		promoted := s.kind(s.up(i)) == '(' && s.is(i-1, "private", "protected", "public", "readonly", "val", "var")
 		if b := s.typeAndValue(i); (assigned || promoted) && !s.is(b.valueAt, "None", "null") {
 			return &b
 		}
@@ -118,7 +118,7 @@ func (r *resolver) ownerOf(member declaration) meaning {
 	}
 	owner := r.inFile(member.src, parent)
 	if owner.kind != declared && member.src.rules.openTypes {
-		if types := only(r.declared(member.src.rules, anywhere, parent), declaration.isType); len(types) > 0 {
+		if types := only(r.declared(member.src.rules, anywhere, parent, anySymbol), declaration.isType); len(types) > 0 {
 			return nearest(member.src, types)
 		}
 	}

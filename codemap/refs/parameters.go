@@ -7,7 +7,7 @@ func (s *source) parameter(i int) (binding, bool) {
 	if s.rules.patterns && s.kind(i+1) == outline.Arrow && s.kind(i-1) != ':' { // a => value
 		return binding{at: i, from: i, to: s.bodyEnd(i + 2), callback: s.callOpening(i)}, true
 	}
-	open := s.token(i).Up
+	open := s.up(i)
 	if s.kind(open) != '(' && (s.kind(open) != '[' || !s.rules.embeds || !s.declares(open-1)) {
 		return binding{}, false
 	}
@@ -44,7 +44,7 @@ func (s *source) startsParameter(i int) bool {
 	}
 	// The comma may also part the arguments of a generic type.
 	depth := 0
-	for j := s.before(i); j > s.token(i).Up && j > i-maxLookaround; j = s.before(j) {
+	for j := s.before(i); j > s.up(i) && j > i-maxLookaround; j = s.before(j) {
 		if s.kind(j) == '<' {
 			depth++
 		} else if s.kind(j) == '>' {
@@ -83,7 +83,7 @@ func (s *source) parameterScope(open int) int {
 func (s *source) goFunctionEnd(open int) int {
 	start := s.before(open)
 	for n := 0; n < 4 && !s.is(start, "func"); n++ { // past the parameters, type parameters, name and receiver
-		if s.token(start).First || !s.among(start, "w([") {
+		if s.startsLine(start) || !s.among(start, "w([") {
 			return -1
 		}
 		start = s.before(start)
@@ -91,7 +91,7 @@ func (s *source) goFunctionEnd(open int) int {
 	if !s.is(start, "func") {
 		return -1
 	}
-	for i := s.after(open); !s.token(i).First && !s.among(i, ",;=)]}"); i = s.after(i) {
+	for i := s.after(open); !s.startsLine(i) && !s.among(i, ",;=)]}"); i = s.after(i) {
 		if s.kind(i) == '{' && !s.is(i-1, "struct", "interface") {
 			return s.closing(i)
 		}
@@ -120,17 +120,17 @@ func (s *source) scriptFunctionEnd(open int) int {
 
 // patternBinding reads a name in JavaScript's const {a, b: c} = value or [a, b], also among parameters.
 func (s *source) patternBinding(i int) (binding, bool) {
-	inner := s.token(i).Up
+	inner := s.up(i)
 	if !s.rules.patterns || !s.among(inner, "{[") || !s.among(i-1, "{[,:.") || !s.among(i+1, ",=}]") {
 		return binding{}, false
 	}
 	pattern := inner
-	for s.among(s.token(pattern).Up, "{[") && s.among(pattern-1, "[,:") {
-		pattern = s.token(pattern).Up
+	for s.among(s.up(pattern), "{[") && s.among(pattern-1, "[,:") {
+		pattern = s.up(pattern)
 	}
 	b := s.typeAndValue(pattern)
 	b.at = i
-	open := s.token(pattern).Up
+	open := s.up(pattern)
 	switch {
 	case s.in(pattern-1, s.rules.declarers):
 		b.from, b.to = s.blockAround(pattern)

@@ -50,8 +50,6 @@ type Result struct {
 	Uses []Use
 	// Implementations are the types that implement or extend the target, or their methods of its name.
 	Implementations []Declaration
-	// Others counts the lines on which the same word surely means something else.
-	Others int
 }
 
 // A Declaration is a symbol in a file.
@@ -74,7 +72,6 @@ func Find(ctx context.Context, listing *index.Listing, target Target) (Result, e
 		}
 		for _, file := range found {
 			result.Uses = append(result.Uses, file.uses...)
-			result.Others += file.others
 			for _, alias := range file.aliases {
 				if !slices.Contains(names, alias) {
 					names = append(names, alias)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"smol/codemap/index"
+	"smol/codemap/outline"
 	"smol/internal/project"
 )
 
@@ -11,7 +12,7 @@ const (
 	// maxSteps bounds the work on one use, and so ends any cycle of declarations.
 	maxSteps = 200
 	// maxTokens is about 40 MB. A resolver that holds more starts afresh.
-	maxTokens = 1 << 20
+	maxTokens = 1 << 21
 )
 
 // A resolver works out what words mean. It reads files as it needs them, and serves one goroutine.
@@ -20,25 +21,27 @@ type resolver struct {
 	reader  *index.Reader
 	steps   int
 
-	sources      map[*index.File]*source
-	tokens       int
-	declarations map[lookup][]declaration
-	folders      map[string][]*index.File
-	modules      map[lookup]meaning
-	manifests    map[string]*manifests
+	sources   map[*index.File]*source
+	tokens    int
+	symbols   map[*index.File][]outline.Symbol
+	declaring map[lookup][]*index.File
+	folders   map[string][]*index.File
+	modules   map[lookup]meaning
+	manifests map[string]*manifests
 }
 
-// A lookup is a name, and the folder in which or from which it was looked for.
-type lookup struct{ dir, name string }
+// A lookup is a name in a family of languages, and the folder in which or from which it was looked for.
+type lookup struct{ family, dir, name string }
 
 func newResolver(listing *index.Listing) *resolver {
 	return &resolver{
 		listing: listing, reader: listing.NewReader(),
-		sources:      map[*index.File]*source{},
-		declarations: map[lookup][]declaration{},
-		folders:      map[string][]*index.File{},
-		modules:      map[lookup]meaning{},
-		manifests:    map[string]*manifests{},
+		sources:   map[*index.File]*source{},
+		symbols:   map[*index.File][]outline.Symbol{},
+		declaring: map[lookup][]*index.File{},
+		folders:   map[string][]*index.File{},
+		modules:   map[lookup]meaning{},
+		manifests: map[string]*manifests{},
 	}
 }
 
@@ -46,7 +49,7 @@ func newResolver(listing *index.Listing) *resolver {
 func (r *resolver) trim() {
 	if r.tokens > maxTokens {
 		clear(r.sources)
-		clear(r.declarations)
+		clear(r.symbols)
 		r.tokens = 0
 	}
 }
@@ -100,27 +103,67 @@ func (r *resolver) folder(dir string) []*index.File {
 // anywhere stands for a folder, and means the whole project.
 const anywhere = ""
 
-// declared returns the declarations of a name in one folder or anywhere, in languages that share the given rules.
-func (r *resolver) declared(language *rules, dir, name string) []declaration {
-	key := lookup{dir, name}
-	found, known := r.declarations[key]
+// A symbolFilter tells the symbols that a look-up is after, before their file is split into tokens.
+type symbolFilter func(*outline.Symbol) bool
+
+func anySymbol(*outline.Symbol) bool { return true }
+
+func topLevel(symbol *outline.Symbol) bool {
+	return symbol.Kind != outline.Method && symbol.Kind != outline.Field && !symbol.Nested
+}
+
+func childOf(parent string) symbolFilter {
+	return func(symbol *outline.Symbol) bool { return symbol.Parent == parent }
+}
+
+// declared returns the declarations of a name in one folder or anywhere, within a family of languages.
+func (r *resolver) declared(language *rules, dir, name string, wanted symbolFilter) []declaration {
+	key := lookup{language.family, dir, name}
+	files, known := r.declaring[key]
 	if !known {
-		files := r.listing.All
+		files = r.listing.All
 		if dir != anywhere {
 			files = r.folder(dir)
 		}
-		found = r.declaredIn(files, name)
-		r.declarations[key] = found
+		files = mayDeclare(language, files, name)
+		r.declaring[key] = files
 	}
-	return only(found, func(d declaration) bool { return d.src.rules.family == language.family })
+	return r.declaredIn(files, name, wanted)
 }
 
-func (r *resolver) declaredIn(files []*index.File, name string) (found []declaration) {
+// mayDeclare returns the files of a family of languages that, by the index, declare a name in some spelling.
+func mayDeclare(language *rules, files []*index.File, name string) (found []*index.File) {
 	key := index.NameKey(name)
 	for _, file := range files {
-		if file.Terms.Find(key) != 0 && Searches(file.Path) {
-			found = append(found, r.source(file).named(name)...)
+		if file.Terms.Find(key) != 0 && language != noRules && rulesOf(file.Path).family == language.family {
+			found = append(found, file)
 		}
 	}
 	return found
+}
+
+func (r *resolver) declaredIn(files []*index.File, name string, wanted symbolFilter) (found []declaration) {
+	for _, file := range files {
+		language, symbols := rulesOf(file.Path), r.symbolsOf(file)
+		for n := range symbols {
+			if language.sameName(symbols[n].Name, name) && wanted(&symbols[n]) {
+				found = append(found, only(r.source(file).named(name), func(d declaration) bool { return wanted(d.symbol()) })...)
+				break
+			}
+		}
+	}
+	return found
+}
+
+// symbolsOf returns at least the names of a file's symbols. Those cost a fifth of what its tokens do.
+func (r *resolver) symbolsOf(file *index.File) []outline.Symbol {
+	if src := r.sources[file]; src != nil {
+		return src.Symbols
+	}
+	symbols, known := r.symbols[file]
+	if !known {
+		symbols = outline.Names(file.Path, r.reader.Text(file)).Symbols
+		r.symbols[file] = symbols
+	}
+	return symbols
 }

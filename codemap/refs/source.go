@@ -3,6 +3,7 @@ package refs
 import (
 	"bytes"
 	"sort"
+	"strings"
 
 	"smol/codemap/index"
 	"smol/codemap/outline"
@@ -52,11 +53,23 @@ func (s *source) token(i int) outline.Token {
 
 func (s *source) kind(i int) byte { return s.token(i).Kind }
 
+func (s *source) start(i int) int { return int(s.token(i).Start) }
+
+func (s *source) end(i int) int { return int(s.token(i).End) }
+
+func (s *source) startsLine(i int) bool { return s.token(i).First }
+
+// up returns the bracket that the token lies in, or -1.
+func (s *source) up(i int) int { return int(s.token(i).Up) }
+
+// pair returns the bracket that matches the token, or -1.
+func (s *source) pair(i int) int { return int(s.token(i).Pair) }
+
 func (s *source) isWord(i int) bool { return s.kind(i) == outline.Word }
 
 // among reports whether the token's kind is one of those given.
 func (s *source) among(i int, kinds string) bool {
-	return bytes.IndexByte([]byte(kinds), s.kind(i)) >= 0
+	return strings.IndexByte(kinds, s.kind(i)) >= 0
 }
 
 func (s *source) bytes(i int) []byte {
@@ -83,14 +96,14 @@ func (s *source) is(i int, words ...string) bool {
 func (s *source) in(i int, set map[string]bool) bool { return set[string(s.bytes(i))] }
 
 // adjacent reports whether the token touches the one before it.
-func (s *source) adjacent(i int) bool { return s.token(i).Start == s.token(i-1).End }
+func (s *source) adjacent(i int) bool { return s.start(i) == s.end(i-1) }
 
 // after returns the next token that is not inside a bracket opened at i.
-func (s *source) after(i int) int { return max(i, s.token(i).Pair) + 1 }
+func (s *source) after(i int) int { return max(i, s.pair(i)) + 1 }
 
 // before returns the previous token, or the bracket that opens the group which ends there.
 func (s *source) before(i int) int {
-	if pair := s.token(i - 1).Pair; pair >= 0 && pair < i-1 {
+	if pair := s.pair(i - 1); pair >= 0 && pair < i-1 {
 		return pair
 	}
 	return i - 1
@@ -98,7 +111,7 @@ func (s *source) before(i int) int {
 
 // closing returns the last token of the group that opens at i, or of the file if that is not closed.
 func (s *source) closing(i int) int {
-	if pair := s.token(i).Pair; pair > i {
+	if pair := s.pair(i); pair > i {
 		return pair
 	}
 	return len(s.Tokens) - 1
@@ -116,11 +129,10 @@ func (s *source) occurrences(name string) []int {
 	}
 	for offset := range index.WholeWords(text, word) {
 		i := s.TokenAt(offset)
-		token := s.token(i)
-		whole := token.Start == offset && token.End <= offset+len(name)
+		whole := s.start(i) == offset && s.end(i) <= offset+len(name)
 		// PHP's static fields are used as Type::$name.
-		static := token.Start == offset-1 && token.End == offset+len(name) && s.kind(i-1) == outline.Colons
-		if i >= 0 && (whole || static) && token.Kind != outline.Literal {
+		static := s.start(i) == offset-1 && s.end(i) == offset+len(name) && s.kind(i-1) == outline.Colons
+		if i >= 0 && (whole || static) && s.kind(i) != outline.Literal {
 			places = append(places, i)
 		}
 	}
@@ -161,7 +173,7 @@ func (s *source) innermost(i int) (declaration, bool) {
 // named returns the file's symbols of one name.
 func (s *source) named(name string) (found []declaration) {
 	for n := range s.Symbols {
-		if other := s.Symbols[n].Name; other == name || s.rules.anyCase && bytes.EqualFold([]byte(other), []byte(name)) {
+		if s.rules.sameName(s.Symbols[n].Name, name) {
 			found = append(found, declaration{s, n})
 		}
 	}

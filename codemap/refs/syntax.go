@@ -19,7 +19,7 @@ func (s *source) endsValue(i int) bool {
 	if s.isWord(i) {
 		return !s.in(i, operatorWords) || s.qualifier(i) >= 0
 	}
-	return s.among(i, ")]") && !s.token(i+1).First || s.kind(i) == '!' && s.adjacent(i) && s.among(i-1, "w)]")
+	return s.among(i, ")]") && !s.startsLine(i+1) || s.kind(i) == '!' && s.adjacent(i) && s.among(i-1, "w)]")
 }
 
 // isDot reports whether token i leads from a value or a type to one of its members.
@@ -47,14 +47,14 @@ func (s *source) qualifier(i int) int {
 
 // isKey reports whether token i is a key in an object or struct, or the name of an argument.
 func (s *source) isKey(i int) bool {
-	up := s.kind(s.token(i).Up)
+	up := s.kind(s.up(i))
 	switch {
 	case s.kind(i) == outline.Label:
 		return true
 	case !s.among(i-1, "{(,"):
 		return false
 	case s.rules.indented && s.rules.closed:
-		return up == '(' && s.kind(i+1) == '=' && s.parameterScope(s.token(i).Up) < 0
+		return up == '(' && s.kind(i+1) == '=' && s.parameterScope(s.up(i)) < 0
 	}
 	return s.rules.keys && up == '{' && s.kind(i+1) == ':' && (s.kind(i+2) != '=' || !s.adjacent(i+2)) && !s.inCaseList(i)
 }
@@ -69,7 +69,7 @@ func (s *source) inCaseList(i int) bool {
 
 // isShorthand reports whether token i is both a key and its value, as in {a, b}.
 func (s *source) isShorthand(i int) bool {
-	return s.rules.patterns && s.kind(s.token(i).Up) == '{' && s.among(i-1, "{,") && s.among(i+1, ",}")
+	return s.rules.patterns && s.kind(s.up(i)) == '{' && s.among(i-1, "{,") && s.among(i+1, ",}")
 }
 
 // nameEnd returns the last word of the dotted name that begins at token i.
@@ -122,7 +122,7 @@ func (s *source) afterTypeArguments(i int) int {
 // beforeTypeArguments returns the token before the type arguments that close at i, or -1 if none do.
 func (s *source) beforeTypeArguments(i int) int {
 	depth := 0
-	for j := i; j > i-maxLookaround && j > s.token(i).Up && s.kind(j) != ';'; j = s.before(j) {
+	for j := i; j > i-maxLookaround && j > s.up(i) && s.kind(j) != ';'; j = s.before(j) {
 		if s.kind(j) == '>' {
 			depth++
 		} else if s.kind(j) == '<' {
@@ -147,7 +147,7 @@ func (s *source) chainEnd(i int) int {
 		switch {
 		case s.isDot(next) && s.among(next+1, "w("):
 			end = s.after(next+1) - 1
-		case s.token(next).First:
+		case s.startsLine(next):
 			if s.kind(next) != '?' || !s.isDot(next+1) {
 				return end
 			}
@@ -166,7 +166,7 @@ func (s *source) chainEnd(i int) int {
 
 // endsExpression reports whether token i lies beyond the expression before it.
 func (s *source) endsExpression(i int) bool {
-	return s.among(i, ",;:)]}{") || s.is(i, "as") || s.token(i).First && !s.among(i, "?|&+-")
+	return s.among(i, ",;:)]}{") || s.is(i, "as") || s.startsLine(i) && !s.among(i, "?|&+-")
 }
 
 // isFallback reports whether token i begins the ?? in a ?? b, or its kin, whose type is that of a.

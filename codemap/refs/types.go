@@ -51,7 +51,7 @@ func (r *resolver) typeAt(src *source, i int) meaning {
 
 	end := src.nameEnd(i)
 	next := src.afterTypeArguments(end + 1)
-	for src.kind(next) == '[' && src.kind(next+1) == ']' && !src.token(next).First {
+	for src.kind(next) == '[' && src.kind(next+1) == ']' && !src.startsLine(next) {
 		elements++
 		next += 2
 	}
@@ -117,9 +117,9 @@ func (d declaration) resultType(result int) int {
 		return s.listedType(i, result)
 	case result > 0:
 		return 0
-	case s.kind(i) == ':' && !s.token(i+1).First && !(s.rules.indented && s.rules.closed), s.is(i, "->"):
+	case s.kind(i) == ':' && !s.startsLine(i+1) && !(s.rules.indented && s.rules.closed), s.is(i, "->"):
 		return i + 1
-	case s.rules.typeFollows && s.kind(i) != '{' && !s.token(i).First:
+	case s.rules.typeFollows && s.kind(i) != '{' && !s.startsLine(i):
 		return i
 	}
 	return 0

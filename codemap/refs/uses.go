@@ -58,7 +58,6 @@ const (
 // fileUses is what one file holds of a name.
 type fileUses struct {
 	uses    []Use
-	others  int
 	aliases []string // the names that the file's imports and exports give to the target
 }
 
@@ -68,21 +67,17 @@ func (r *resolver) usesIn(file *index.File, name string, w *wanted) (found fileU
 		return found
 	}
 	found.aliases = r.aliasesIn(src, w)
-	line, offset, lastOther := 1, 0, 0
+	line, offset := 1, 0
 	for _, i := range src.occurrences(name) {
-		start := src.Tokens[i].Start
+		start := src.start(i)
 		line += bytes.Count(src.Text[offset:start], []byte{'\n'})
 		offset = start
 		v := r.judge(src, i, name, w)
-		switch {
-		case v == sure, v == possible && name == w.name:
+		if v == sure || v == possible && name == w.name {
 			found.uses = append(found.uses, Use{
 				Path: file.Path, Line: line, In: src.holderName(i), Sure: v == sure,
 				Test: file.Role == index.Test || src.inTestModule(i), Code: src.lineText(start),
 			})
-		case name == w.name && line != lastOther && !src.declares(i):
-			found.others++
-			lastOther = line
 		}
 	}
 	return found

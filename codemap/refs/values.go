@@ -12,7 +12,7 @@ func (r *resolver) valueAt(src *source, i int) meaning {
 	if r.exhausted() {
 		return meaning{}
 	}
-	open := src.token(i).Pair
+	open := src.pair(i)
 	switch src.kind(i) {
 	case outline.Word:
 		return r.valueOfName(src, i)
@@ -81,7 +81,7 @@ func (r *resolver) callAt(src *source, open, result int) meaning {
 	if src.kind(callee) == '>' {
 		callee = src.beforeTypeArguments(callee)
 	} else if src.kind(callee) == ']' && src.rules.squareGenerics {
-		callee = src.token(callee).Pair - 1
+		callee = src.pair(callee) - 1
 	}
 	switch {
 	case src.kind(callee) == '.': // Go's x.(T)
@@ -148,7 +148,7 @@ func (r *resolver) valueFrom(src *source, i, result int) meaning {
 	case !src.endsExpression(end+1) && !src.isFallback(end+1):
 		return meaning{}
 	case src.kind(end) == ')':
-		return r.callAt(src, src.token(end).Pair, result)
+		return r.callAt(src, src.pair(end), result)
 	case result > 0:
 		return meaning{}
 	}
