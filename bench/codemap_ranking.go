@@ -37,8 +37,7 @@ func (c *codemapBench) scoreRanking(repositories []string, peerQueries int) erro
 		}
 		for i, s := range scores {
 			s.print(filepath.Base(repo), tools[i])
-			t := totals[i]
-			totals[i] = rankScore{t.queries + s.queries, t.first + s.first, t.top5 + s.top5, t.anywhere + s.anywhere, t.characters + s.characters}
+			totals[i].merge(s)
 		}
 	}
 	for i, s := range totals {
@@ -150,6 +149,14 @@ func (s *rankScore) add(dir string, q commitQuery, reply string) {
 	case rank > 0:
 		s.anywhere++
 	}
+}
+
+func (s *rankScore) merge(other rankScore) {
+	s.queries += other.queries
+	s.first += other.first
+	s.top5 += other.top5
+	s.anywhere += other.anywhere
+	s.characters += other.characters
 }
 
 func (s rankScore) print(repository, tool string) {

@@ -12,7 +12,7 @@ func jsNested(s *scanner) {
 		if oneOf(s.prev.kind, "{,") {
 			jsNestedProperty(s, ':')
 		}
-	case s.among(s.tok.span, "const", "let", "var"):
+	case s.among(s.tok.span, "const", "let", "var") && !s.among(s.prev.span, "as"):
 		jsNestedVariable(s)
 	case s.is("async") && s.among(s.peekWord(), "function"):
 		s.next()
@@ -66,8 +66,9 @@ func jsNestedProperty(s *scanner, sign byte) {
 	if !s.accept(sign) {
 		return
 	}
-	async := s.is("async")
-	if jsFunctionHeader(s) && (async || sign == '=' || jsBodyAtHand(s)) {
+	// A function type is never async, and gives each parameter a type.
+	value := sign == '=' || s.tok.kind == word || s.tok.kind == '(' && oneOf(s.at(s.peekWord().end), ",)") && s.peek() != ')'
+	if jsFunctionHeader(s) && (value || jsBodyAtHand(s)) {
 		s.add(Method, name)
 		s.skipValue()
 	}

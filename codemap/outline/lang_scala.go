@@ -76,6 +76,7 @@ func scalaMember(kind Kind) rule {
 			s.add(kind, name)
 		}
 		s.skipIndented()
+		scalaEndMarker(s)
 	}
 }
 
@@ -118,7 +119,16 @@ func scalaContainer(kind Kind) rule {
 		s.add(kind, name)
 		if s.tok.kind == '{' || s.accept(':') {
 			s.block(scope{name: name, typed: true, public: true})
+			scalaEndMarker(s)
 		}
+	}
+}
+
+// scalaEndMarker moves past the line end Name, if that closes the statement at hand.
+func scalaEndMarker(s *scanner) {
+	if s.tok.first && s.indent == s.margin && s.is("end") {
+		s.next()
+		s.skipRest()
 	}
 }
 

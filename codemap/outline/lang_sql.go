@@ -23,7 +23,7 @@ var sql = &language{
 
 // sqlObjects are the things that CREATE makes.
 var sqlObjects = map[string]Kind{
-	"table": Struct, "view": Struct, "type": Type, "domain": Type, "schema": Module,
+	"table": Struct, "view": Struct, "type": Type, "domain": Type, "schema": Module, "package": Module,
 	"function": Function, "procedure": Function, "proc": Function, "aggregate": Function, "trigger": Function,
 	"index": Variable, "sequence": Variable, "policy": Variable,
 }
@@ -31,7 +31,7 @@ var sqlObjects = map[string]Kind{
 // sqlDollarTag returns the $tag$ at i, if there is one.
 func sqlDollarTag(s *scanner, i int) string {
 	end := s.wordEnd(i + 1)
-	if s.at(i) != '$' || s.at(end) != '$' || s.inWord(i-1) {
+	if s.at(i) != '$' || s.at(end) != '$' || s.inWord(i-1) || s.at(i-1) == '$' {
 		return ""
 	}
 	return string(s.src[i : end+1])
@@ -39,7 +39,10 @@ func sqlDollarTag(s *scanner, i int) string {
 
 func sqlDollarEnd(s *scanner, i int) (int, bool) {
 	tag := sqlDollarTag(s, i)
-	if tag == "" {
+	// Where no value can stand, MySQL's scripts use $$ to end a statement.
+	end := s.codeBefore(i)
+	before := bytes.ToLower(s.src[max(end-len("delimiter"), 0):end])
+	if tag == "" || oneOf(s.at(end-1), ";)") || bytes.HasSuffix(before, []byte("end")) || string(before) == "delimiter" {
 		return i, false
 	}
 	return s.through(i+len(tag), tag)
@@ -67,14 +70,14 @@ func sqlIs(s *scanner, words ...string) bool {
 }
 
 func sqlStatement(s *scanner) {
-	if sqlIs(s, "create") {
+	if sqlIs(s, "create", "function", "procedure") {
 		sqlCreate(s)
 		return
 	}
 	batchEnd := sqlIs(s, "go")
 	s.next()
 	if !batchEnd {
-		sqlSkipRest(s, false)
+		sqlSkipRest(s)
 	}
 }
 
@@ -84,11 +87,11 @@ func sqlCreate(s *scanner) {
 		kind = sqlObjects[strings.ToLower(string(s.text(s.tok.span)))]
 		s.next()
 	}
-	for sqlIs(s, "concurrently", "if", "not", "exists") {
+	for sqlIs(s, "concurrently", "if", "not", "exists", "body") {
 		s.next()
 	}
 	if kind == "" || sqlIs(s, "on") { // an index need have no name
-		sqlSkipRest(s, false)
+		sqlSkipRest(s)
 		return
 	}
 	schema, name := sqlQualifiedName(s)
@@ -96,10 +99,20 @@ func sqlCreate(s *scanner) {
 		s.accept('(')
 	}
 	s.addTo(scope{name: schema}, kind, name)
-	if kind == Struct && s.tok.kind == '(' {
+	for kind == Type && sqlIs(s, "as", "object", "table") {
+		s.next()
+	}
+	if (kind == Struct || kind == Type) && s.tok.kind == '(' {
 		s.block(scope{name: name, typed: true, public: true, member: sqlColumn})
 	}
-	sqlSkipRest(s, kind == Function)
+	switch {
+	case kind == Function:
+		sqlSkipRoutine(s)
+	case kind == Module && sqlIs(s, "as", "is"): // a package, whose routines are read as statements
+		s.next()
+	default:
+		sqlSkipRest(s)
+	}
 }
 
 // sqlName takes a name that may stand in quotes or square brackets.
@@ -135,28 +148,38 @@ func sqlColumn(s *scanner) {
 }
 
 // sqlSkipRest moves to the end of a statement, which need have no semicolon.
-// With hasBody, the semicolons between BEGIN and END do not end it.
-func sqlSkipRest(s *scanner, hasBody bool) {
-	for depth := 0; s.tok.kind != eof && (s.tok.kind != ';' || depth > 0); {
-		atMargin := s.tok.first && s.indent <= s.margin
+func sqlSkipRest(s *scanner) {
+	for !sqlEnded(s) && s.tok.kind != ';' {
+		s.next()
+	}
+}
+
+// sqlEnded reports whether the token at hand begins another statement, whatever came before it.
+func sqlEnded(s *scanner) bool {
+	return s.tok.kind == eof || s.tok.first && s.indent <= s.margin && sqlIs(s, "create", "go", "delimiter")
+}
+
+// sqlSkipRoutine moves to the end of a function or procedure, whose body may hold semicolons.
+func sqlSkipRoutine(s *scanner) {
+	hasVariables := false // which Oracle declares between IS and BEGIN
+	for !sqlEnded(s) && !sqlIs(s, "begin") && (s.tok.kind != ';' || hasVariables) {
+		opensBody := sqlIs(s, "is", "as")
+		s.next()
+		if opensBody && s.tok.kind == word && s.tok.first {
+			hasVariables = !sqlIs(s, "select", "return", "with", "set", "insert", "update", "delete")
+		}
+	}
+	for depth := 0; s.tok.kind != eof && (depth > 0 || sqlIs(s, "begin")); {
+		opens, closes := sqlIs(s, "begin", "case"), sqlIs(s, "end")
+		s.next()
 		switch {
-		case atMargin && (sqlIs(s, "go", "delimiter") || depth == 0 && sqlIs(s, "create")):
-			return
-		case hasBody && sqlIs(s, "begin", "case"):
+		case opens && !sqlIs(s, "tran", "transaction"):
+			depth++
+		case closes && sqlIs(s, "case"):
+			depth--
 			s.next()
-			if !sqlIs(s, "tran", "transaction") {
-				depth++
-			}
-		case hasBody && sqlIs(s, "end"):
-			s.next()
-			if !sqlIs(s, "if", "loop", "while", "repeat") {
-				depth--
-			}
-			if sqlIs(s, "case") {
-				s.next()
-			}
-		default:
-			s.next()
+		case closes && !sqlIs(s, "if", "loop", "while", "repeat"):
+			depth--
 		}
 	}
 }

@@ -75,6 +75,16 @@ func (r *resolver) inherits(d, base declaration) bool {
 	return false
 }
 
+// extendsLibrary reports whether the class of a member has a base outside the project.
+func (r *resolver) extendsLibrary(member declaration) bool {
+	r.steps = 0
+	owner := r.ownerOf(member)
+	if owner.kind != declared || member.src.rules.static {
+		return false
+	}
+	return slices.ContainsFunc(r.bases(owner.declarations[0]), func(base meaning) bool { return base.kind == outside })
+}
+
 // related reports whether a value of one type may be a value of the other, as far as that is not ruled out.
 func (r *resolver) related(a, b meaning) bool {
 	if a.kind != declared || b.kind != declared {

@@ -178,7 +178,10 @@ func (s *source) variable(i int) (binding, bool) {
 	// The value is worked out before the name is bound, as in err := wrap(err).
 	b.from = i
 	if b.valueAt > 0 && !s.rules.patterns {
-		b.from = s.chainEnd(b.valueAt) + 1
+		b.from = s.expressionEnd(b.valueAt) + 1
+		if s.is(first-1, "if", "for", "switch", "while", "as") || s.is(first-2, "if", "for", "while", "guard") { // a block follows
+			b.from = s.chainEnd(b.valueAt) + 1
+		}
 	}
 	if first != last || s.is(b.valueAt, "range") {
 		s.shareValue(&b, position)

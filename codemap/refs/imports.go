@@ -76,18 +76,18 @@ func (r *resolver) moduleMember(language *rules, m meaning, name string) meaning
 	if language.folderIsPackage {
 		return declaredAs(r.declared(language, m.dir, name, topLevel)...)
 	}
-	if m.file == nil && language.patterns {
-		return r.packageMember(language, m.dir, name)
-	}
 	if m.file != nil {
 		if found := r.offered(r.source(m.file), name); found.kind != unbound && found.kind != unknown {
 			return found
 		}
 	}
-	if m.dir != "" { // a Python package offers its modules too
-		return r.pythonFile(m.dir + "/" + name)
+	switch {
+	case m.dir == "":
+		return meaning{}
+	case language.patterns:
+		return r.packageMember(language, m.dir, name)
 	}
-	return meaning{}
+	return r.pythonFile(m.dir + "/" + name) // a Python package offers its modules too
 }
 
 // mayOffer reports whether a file is worth reading for a name: it holds the name, or declares nothing and so only passes on.

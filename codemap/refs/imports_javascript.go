@@ -81,10 +81,12 @@ func (r *resolver) scriptModule(from *source, specifier string) meaning {
 	}
 	packages := r.manifestsNamed("package.json")
 	if dir, found := packages.folderOf(from.dir, specifier); found {
-		if m := r.scriptFile(dir); m.kind == module && packages.named[specifier] == nil {
-			return m
+		root := packages.rootOf(dir)
+		entry := r.scriptFile(dir)
+		if entry.file == nil {
+			entry = r.scriptFile(path.Join(root, "src", strings.TrimPrefix(dir, root)))
 		}
-		return meaning{kind: module, dir: packages.rootOf(dir)}
+		return meaning{kind: module, file: entry.file, dir: root}
 	}
 	name, rest, _ := strings.Cut(specifier, "/")
 	if scoped, _, _ := strings.Cut(rest, "/"); strings.HasPrefix(name, "node:") || packages.uses[name] || packages.uses[name+"/"+scoped] {
@@ -117,8 +119,8 @@ func (r *resolver) scriptFile(stem string) meaning {
 	return meaning{}
 }
 
-// packageMember finds what a package of the project exports under a name. Its entry point is
-// often built, and not in the map, so this goes by the exports of all its files.
+// packageMember finds what a package of the project exports under a name. It serves where the entry
+// point is built, and so is not in the map, and goes by the exports of all the package's files.
 func (r *resolver) packageMember(language *rules, dir, name string) meaning {
 	exported := only(r.declaredIn(mayDeclare(language, r.listing.Below(dir), name), name, topLevel), func(d declaration) bool {
 		return d.isTopLevel() && d.symbol().Exported && d.src.file.Role != index.Test

@@ -54,15 +54,15 @@ func (s *source) startsParameter(i int) bool {
 	return depth <= 0
 }
 
-// callOpening returns the bracket before token i, if the function that begins there is the first argument of a call.
+// callOpening returns the bracket of the call to which the function that begins at token i is an argument, or 0.
 func (s *source) callOpening(i int) int {
 	if s.is(i-1, "async") {
 		i--
 	}
-	if s.kind(i-1) != '(' {
+	if !s.among(i-1, "(,") || s.kind(s.up(i)) != '(' {
 		return 0
 	}
-	return i - 1
+	return s.up(i)
 }
 
 // parameterScope returns the last token of the function whose parameters open at the given bracket, or -1 if it opens none.

@@ -27,6 +27,7 @@ type resolver struct {
 	declaring map[lookup][]*index.File
 	folders   map[string][]*index.File
 	modules   map[lookup]meaning
+	callbacks map[declaration]meaning
 	manifests map[string]*manifests
 }
 
@@ -41,6 +42,7 @@ func newResolver(listing *index.Listing) *resolver {
 		declaring: map[lookup][]*index.File{},
 		folders:   map[string][]*index.File{},
 		modules:   map[lookup]meaning{},
+		callbacks: map[declaration]meaning{},
 		manifests: map[string]*manifests{},
 	}
 }
@@ -50,6 +52,7 @@ func (r *resolver) trim() {
 	if r.tokens > maxTokens {
 		clear(r.sources)
 		clear(r.symbols)
+		clear(r.callbacks)
 		r.tokens = 0
 	}
 }

@@ -51,10 +51,13 @@ func (s *source) isKey(i int) bool {
 	switch {
 	case s.kind(i) == outline.Label:
 		return true
-	case !s.among(i-1, "{(,"):
+	case !s.among(i-1, "{(,") && (s.kind(i+1) != '?' || s.kind(i+2) != ':'):
 		return false
 	case s.rules.indented && s.rules.closed:
 		return up == '(' && s.kind(i+1) == '=' && s.parameterScope(s.up(i)) < 0
+	}
+	if s.rules.patterns && up == '{' && s.kind(i+1) == '?' && s.kind(i+2) == ':' {
+		return true
 	}
 	return s.rules.keys && up == '{' && s.kind(i+1) == ':' && (s.kind(i+2) != '=' || !s.adjacent(i+2)) && !s.inCaseList(i)
 }

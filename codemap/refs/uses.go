@@ -17,6 +17,8 @@ type wanted struct {
 	members, others bool
 	fields          bool // whether any is a field
 	promises        bool // whether any is a member of something other than a class, such as an interface
+	// extendsLibrary says that a value of a library's type may be of the type whose member is wanted.
+	extendsLibrary bool
 	// anyName says that a file may import the target without spelling its name.
 	anyName bool
 }
@@ -28,6 +30,7 @@ func (r *resolver) wantedOf(target Target) *wanted {
 		for _, d := range src.named(target.Name) {
 			if d.symbol().Line == place.Line {
 				w.add(d)
+				w.extendsLibrary = w.extendsLibrary || d.isMember() && r.extendsLibrary(d)
 			}
 		}
 	}
@@ -121,6 +124,8 @@ func (r *resolver) judge(src *source, i int, name string, w *wanted) verdict {
 		return possible
 	case m.kind == someMember:
 		return possibleIf(w.members)
+	case m.kind == outside:
+		return possibleIf(w.extendsLibrary && src.qualifier(i) >= 0)
 	case m.kind == someField:
 		return possibleIf(w.fields)
 	case m.kind == unbound:

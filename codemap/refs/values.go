@@ -94,7 +94,7 @@ func (r *resolver) callAt(src *source, open, result int) meaning {
 		return r.super(src, callee)
 	case src.in(callee, src.rules.loaders) && src.kind(open+1) == outline.Literal:
 		return r.moduleOf(src, src.unquoted(open+1))
-	case src.in(callee, src.rules.makers) && src.qualifier(callee) < 0:
+	case src.in(callee, src.rules.makers) && r.meaningOf(src, callee, src.text(callee)).kind != declared:
 		return r.typeAt(src, open+1)
 	case src.in(callee, src.rules.this):
 		return r.this(src, callee)
@@ -172,94 +172,4 @@ func (r *resolver) element(collection meaning) meaning {
 	}
 	collection.elements--
 	return collection
-}
-
-func (r *resolver) typeOfBinding(src *source, b *binding) meaning {
-	if b.property != "" {
-		switch property := r.property(src, b); property.kind {
-		case declared:
-			return r.typeOfDeclaration(property.declarations)
-		case local:
-			return r.typeOfWhole(property.src, property.binding)
-		}
-		return meaning{}
-	}
-	return r.typeOfWhole(src, b)
-}
-
-// typeOfWhole returns the type of what a binding takes, before any property is picked from it.
-func (r *resolver) typeOfWhole(src *source, b *binding) (value meaning) {
-	switch {
-	case b.typeAt > 0:
-		value = r.typeAt(src, b.typeAt)
-	case b.valueAt > 0:
-		value = r.valueFrom(src, b.valueAt, b.result)
-	case b.callback > 0 && src.in(b.callback-1, iterators) && src.qualifier(b.callback-1) >= 0:
-		return r.element(r.valueAt(src, src.qualifier(b.callback-1)))
-	}
-	if b.each || b.entered && value.elements > 0 {
-		return r.element(value)
-	}
-	if value.kind == unbound {
-		return meaning{}
-	}
-	return value
-}
-
-// property says what the name in a pattern such as const {name} = value stands for.
-func (r *resolver) property(src *source, b *binding) meaning {
-	return r.member(src, r.typeOfWhole(src, b), b.property)
-}
-
-// typeOfDeclaration returns the type of a name that is not called. A type or a namespace stands for itself.
-func (r *resolver) typeOfDeclaration(declarations []declaration) meaning {
-	d := declarations[0]
-	switch {
-	case d.isType(), d.symbol().Kind == outline.Module:
-		return declaredAs(declarations...)
-	case d.isFunction():
-		if d.isMember() { // a getter or a property
-			return r.resultOf(declarations, 0)
-		}
-		return declaredAs(d)
-	}
-	b := d.src.typeAndValue(d.extent().Name)
-	if b.typeAt == 0 && d.src.kind(b.valueAt) == '{' { // an object with functions in it
-		return declaredAs(d)
-	}
-	if outer, ok := d.outer(); ok && b.typeAt == 0 && outer.symbol().Kind == outline.Enum {
-		return declaredAs(outer)
-	}
-	return r.typeOfWhole(d.src, &b)
-}
-
-// resultOf returns the type of one result of calling a function or a type.
-func (r *resolver) resultOf(declarations []declaration, result int) meaning {
-	d := declarations[0]
-	switch {
-	case d.isType():
-		return declaredAs(declarations...)
-	case !d.isFunction():
-		return meaning{}
-	case isConstructor(d):
-		return r.ownerOf(d)
-	}
-	if at := d.resultType(result); at > 0 {
-		return r.typeAt(d.src, at)
-	}
-	// Without a declared type, the last thing that the function returns tells.
-	s, extent := d.src, d.extent()
-	for i := extent.Last; i > extent.Name && result == 0 && !s.rules.static; i-- {
-		if !s.is(i, "return") {
-			continue
-		}
-		if holder, _ := s.innermost(i); !holder.is(d) || s.is(i+1, "None", "null", "undefined") {
-			continue
-		}
-		if s.kind(i+1) == '{' { // an object of the function's own functions
-			return declaredAs(d)
-		}
-		return r.valueFrom(s, i+1, 0)
-	}
-	return meaning{}
 }
