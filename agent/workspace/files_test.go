@@ -113,3 +113,19 @@ func TestOnWindowsTheShellIsGitsAndNotWSLs(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyASettingThatRunsAProgramCounts(t *testing.T) {
+	for want, settings := range map[bool]string{
+		false: `pull.rebase=true, core.fsmonitor=true, core.autocrlf=input, alias.lg=log --oneline --graph, protocol.version=2,
+			submodule.lib.update=rebase, branch.main.mergeoptions=--no-ff, url.ssh://a.b/.insteadof=x, http.proxy=http://p, gpg.format=ssh`,
+		true: `core.fsmonitor=./x, core.hookspath=h, alias.st=!x, alias.r=rebase -x ./x, alias.s=-c core.pager=x log, pager.log=x,
+			credential.https://a.b.helper=x, includeif.gitdir:/.path=x, filter.a.smudge=x, diff.a.textconv=x, merge.a.driver=x,
+			submodule.lib.update=!x, protocol.ext.allow=always, gpg.ssh.program=x, hook.a.command=x, sequence.editor=x`,
+	} {
+		for setting := range strings.SplitSeq(settings, ",") {
+			if key, value, _ := strings.Cut(strings.TrimSpace(setting), "="); namesProgram(key, value) != want {
+				t.Errorf("%s = %s should give %v", key, value, want)
+			}
+		}
+	}
+}

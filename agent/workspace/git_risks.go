@@ -7,8 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"smol/internal/project"
 	"smol/internal/text"
@@ -22,9 +24,13 @@ type risk struct{ path, cause string }
 var programKeys = strings.Fields(`
 	*.*cmd *.*command *.*program *.*helper *.*editor *.*pager *.*hook *.*tool *.path *.driver *.browser *.viewer
 	core.fsmonitor core.hookspath core.askpass core.gitproxy init.templatedir
-	alias.* pager.* filter.* hook.* protocol.* sendemail.* instaweb.* imap.tunnel
-	diff.external diff.textconv interactive.difffilter submodule.update
-	remote.uploadpack remote.receivepack remote.vcs pull.twohead pull.octopus branch.mergeoptions`)
+	pager.* filter.* sendemail.smtpserver instaweb.httpd imap.tunnel
+	diff.external diff.textconv interactive.difffilter remote.uploadpack remote.receivepack remote.vcs`)
+
+// programAlias matches an alias that is a shell command, or that hands git a program or a setting.
+var programAlias = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\W|[\s"'\\](-\w*[xcuO]|--(ex|\S*(pack|cmd|config|filter|pager|tool|template)))|\b(run|foreach|config)\b`)
+})
 
 // risks lists what would make git run a program in a repository.
 func (g *gitGuard) risks(r *repository) (found []risk) {
@@ -130,9 +136,15 @@ func (g *gitGuard) programSettings(file string) string {
 
 func namesProgram(key, value string) bool {
 	section, _, _ := strings.Cut(key, ".")
-	// An alias without a shell command or an option, such as st = status, only abbreviates.
-	if value == "" || value == "true" || value == "false" || section == "alias" && !strings.ContainsAny(value, "!- ") {
+	switch {
+	case value == "" || value == "true" || value == "false":
 		return false
+	case section == "alias":
+		return programAlias().MatchString(value)
+	case section == "submodule":
+		return strings.HasPrefix(value, "!")
+	case key == "protocol.allow" || key == "protocol.ext.allow": // An ext:: URL is a command.
+		return value != "never"
 	}
 	return slices.ContainsFunc(programKeys, func(pattern string) bool {
 		matches, _ := path.Match(pattern, section+path.Ext(key)) // The patterns are ours.
