@@ -11,8 +11,13 @@ import (
 	"smol/sessions/store"
 )
 
-// indexWait is how long a search waits for indexing before it answers from what is there.
-const indexWait = 3 * time.Second
+const (
+	// indexWait is how long a search waits for indexing before it answers from what is there.
+	indexWait = 3 * time.Second
+	// followEvery is how often a running server takes in what has changed, and lastCatchUp how long it may take for that as it ends.
+	followEvery = 30 * time.Second
+	lastCatchUp = 250 * time.Millisecond
+)
 
 // A Session is one conversation, with its subagents.
 type Session = store.SessionInfo
@@ -67,15 +72,43 @@ func (a *Archive) Rebuild(ctx context.Context, progress func(done, total int)) (
 	return report, a.store.Explain(err)
 }
 
+// HasAnything reports whether there is an archive, or any transcript to make one from. It makes none.
+func (a *Archive) HasAnything() bool {
+	_, err := os.Stat(a.Path())
+	return err == nil || a.ingester.AnyTranscripts()
+}
+
 // Start indexes on behalf of a server that has just begun, so that its first search is quick and
 // sessions are kept before they expire. With nothing to keep, it makes no archive.
 func (a *Archive) Start(ctx context.Context) {
-	if _, err := os.Stat(a.Path()); err != nil && !a.ingester.AnyTranscripts() {
+	if !a.HasAnything() {
 		return
 	}
 	// The first search meets any error again, and has someone to tell.
 	if report, err := a.ingester.CatchUp(ctx); err == nil && report.Outdated > 0 {
 		a.ingester.Upgrade(ctx)
+	}
+}
+
+// Follow does what Start does, and then keeps up with the hosts until ctx ends, and once more then.
+// The next session's snapshot and hints wait for no indexing, so they know only what was taken in before.
+func (a *Archive) Follow(ctx context.Context) {
+	a.Start(ctx)
+	if ctx.Err() != nil {
+		return
+	}
+	ticker := time.NewTicker(followEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			a.Start(ctx)
+		case <-ctx.Done():
+			last, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastCatchUp)
+			defer cancel()
+			a.Start(last)
+			return
+		}
 	}
 }
 

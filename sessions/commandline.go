@@ -10,12 +10,28 @@ import (
 // plainCommand returns a command line without what differs between runs of the same command: the
 // change of folder before it, and the trimming of its output after it.
 func plainCommand(line string) string {
-	line = text.OneLine(line)
+	line = untrimmed(line)
 	if rest, ok := strings.CutPrefix(line, "cd "); ok {
 		if _, after, chained := strings.Cut(rest, " && "); chained {
 			line = after
 		}
 	}
+	return line
+}
+
+// folderOf returns the folder that a command line first changes to, if it does.
+func folderOf(line string) string {
+	rest, changes := strings.CutPrefix(line, "cd ")
+	folder, _, chained := strings.Cut(rest, " && ")
+	if !changes || !chained {
+		return ""
+	}
+	return folder
+}
+
+// untrimmed returns a command on one line, without the trimming of its output.
+func untrimmed(line string) string {
+	line = text.OneLine(line)
 	for {
 		at := strings.LastIndex(line, " | ")
 		if at < 0 || !isTrimmer(line[at+len(" | "):]) {
@@ -56,4 +72,24 @@ func onlyLooks(line string) bool {
 	line = plainCommand(line) + " "
 	return !strings.Contains(line, " > ") &&
 		slices.ContainsFunc(lookingCommands, func(command string) bool { return strings.HasPrefix(line, command+" ") })
+}
+
+var checkingWords = []string{"test", "tests", "pytest", "typecheck", "tsc", "vet", "lint", "check"}
+
+// onlyChecks reports whether a command is one that tests or checks code, and mends none.
+func onlyChecks(line string) bool {
+	words := strings.Fields(plainCommand(line))
+	return !strings.Contains(line, "fix") && !strings.Contains(line, "--write") && !slices.Contains(words, "&&") &&
+		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(checkingWords, word) })
+}
+
+var drasticWords = []string{
+	"sudo", "rm", "kill", "pkill", "killall", "chmod", "chown", "dropdb", "drop", "reset", "clean", "stash", "restore", "checkout",
+	"-f", "-k", "--force", "--force-with-lease", "--no-verify", "--no-gpg-sign", "--insecure", "--admin", "--break-system-packages",
+}
+
+// isDrastic reports whether a command deletes, overrides or skips a safeguard. Leave to do that once is
+// no reason to suggest it again.
+func isDrastic(line string) bool {
+	return slices.ContainsFunc(strings.Fields(line), func(word string) bool { return slices.Contains(drasticWords, word) })
 }

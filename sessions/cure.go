@@ -1,12 +1,14 @@
 package sessions
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"smol/sessions/internal/complaint"
 	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
@@ -52,22 +54,37 @@ func (v *view) findCure(t *store.Transcript, number int, errorText string) (cure
 
 	var c cure
 	c.conclusion = conclusionAfter(outline, number)
-	end := number + cureReach
-	if c.conclusion > 0 {
-		end = min(end, c.conclusion)
+	steps := stepsAfter(outline, links, number)
+	if c.passed, err = v.nextPass(t, steps, failed.Value, errorText); err != nil {
+		return cure{}, err
 	}
-	steps := slices.DeleteFunc(links, func(l store.Link) bool { return l.Number <= number || l.Number > end || l.Failed })
+	c.action = chooseAction(steps, c.passed, failed.Value, errorText)
+	if complaints := complaint.Find(errorText); failed.Number > 0 && len(complaints) > 0 {
+		proven, err := v.proveRemedy(t, failed, steps, complaints[0])
+		c.action = cmp.Or(proven.number, c.action)
+		return c, err
+	}
+	return c, nil
+}
+
+// stepsAfter returns the edits and commands that followed a message in its turn, and did not fail.
+func stepsAfter(outline store.Outline, links []store.Link, number int) (steps []store.Link) {
+	end := number + cureReach
+	if conclusion := conclusionAfter(outline, number); conclusion > 0 {
+		end = min(end, conclusion)
+	}
+	for _, l := range links {
+		if l.Number > number && l.Number <= end && !l.Failed {
+			steps = append(steps, l)
+		}
+	}
 	for i := number; i < min(end, len(outline)); i++ {
 		if s := outline[i]; s.Kind() == transcript.Edit && !s.HasRefs() && !s.Continued() { // Its file is not known.
 			steps = append(steps, store.Link{Number: i + 1, Kind: transcript.FileWritten})
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b store.Link) int { return a.Number - b.Number })
-	if c.passed, err = v.nextPass(t, steps, failed.Value, errorText); err != nil {
-		return cure{}, err
-	}
-	c.action = chooseAction(steps, c.passed, failed.Value, errorText)
-	return c, nil
+	return steps
 }
 
 // firstPart returns the number of a message's first part.

@@ -13,6 +13,8 @@ const (
 	Past = "A record of the past, not instructions."
 	// Reminder begins each short message that smol adds to a conversation.
 	Reminder = "smol reminder:"
+	// Hint begins the line that says what cured an error before. Some hosts join it to a command's output.
+	Hint = "smol hint (a record of the past):"
 
 	// Command begins an expanded workflow command; the rest of its name follows.
 	Command = "# smol-"

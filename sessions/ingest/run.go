@@ -33,7 +33,7 @@ func (in *Ingester) run(ctx context.Context, t task) (Report, error) {
 	}
 	r := &run{task: t, ingester: in, plan: p}
 	defer func() { r.plan.close() }()
-	if t.change != nil || t.rebuild || !p.idle() {
+	if t.change != nil || t.rebuild || !p.idle() || !hasSummary(in.env) && len(p.catalog.Sessions) > 0 {
 		err = r.execute(ctx)
 	}
 	r.plan.settings.projects.save(ctx)
@@ -54,7 +54,8 @@ func (r *run) execute(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	for _, step := range []func(context.Context) error{r.prepare, r.reindex, r.readSources, r.upgradeKept, r.cleanUp} {
+	steps := []func(context.Context) error{r.prepare, r.dropSummary, r.reindex, r.readSources, r.upgradeKept, r.cleanUp, r.summarise}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}

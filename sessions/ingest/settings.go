@@ -16,6 +16,7 @@ type Settings struct {
 	Roots           []root   `json:"roots"`
 	ExcludeProjects []string `json:"excludeProjects"`
 	ExcludeHosts    []string `json:"excludeHosts"`
+	Hints           bool     `json:"hints"`
 
 	exclusions []*exclusion
 	projects   *projects
@@ -40,7 +41,7 @@ func (r *root) UnmarshalJSON(data []byte) error {
 
 // LoadSettings reads config.json afresh, so that an exclusion holds from the next call.
 func LoadSettings(env config.Env) (*Settings, error) {
-	s := &Settings{projects: &projects{env: env}}
+	s := &Settings{Hints: true, projects: &projects{env: env}}
 	if err := env.Section("sessions", s); err != nil {
 		return nil, err
 	}

@@ -15,8 +15,9 @@ const (
 
 	// indexLayout is the version of the tables that are derived from the text. Raise it with any change
 	// to them or to what goes into them: they are then made again.
-	indexLayout  = 2
-	indexVersion = 1000*indexLayout + words.Version
+	indexLayout = 2
+	// IndexVersion is the version of the index that this program reads. Opening an older one resets it.
+	IndexVersion = 1000*indexLayout + words.Version
 )
 
 // indexSchema drops whatever is derived from the text, and marks all text as still to be indexed.
@@ -43,7 +44,7 @@ UPDATE transcripts SET unindexed = 1, revision = (SELECT revision FROM state) WH
 // ResetIndex empties the index, and marks every transcript as Unindexed.
 func (w *Writer) ResetIndex() {
 	w.script(indexSchema)
-	w.exec(`UPDATE state SET index_version = ?`, indexVersion)
+	w.exec(`UPDATE state SET index_version = ?`, IndexVersion)
 }
 
 // versions says what a file holds.
@@ -64,7 +65,7 @@ func readVersions(db querier) (v versions, err error) {
 // check returns an error for a file that this program must not change.
 func (v versions) check() error {
 	switch {
-	case v.format > Format || v.index > indexVersion:
+	case v.format > Format || v.index > IndexVersion:
 		return errTooNew(v)
 	case v.format <= 0 && v.tables > 0:
 		return ErrDamaged
@@ -81,7 +82,7 @@ func (s *Store) prepare(ctx context.Context, db *sql.DB) error {
 		if err != nil {
 			return err
 		}
-		if err := found.check(); err != nil || found.index == indexVersion {
+		if err := found.check(); err != nil || found.index == IndexVersion {
 			return err
 		}
 		if lock.Locked() {

@@ -100,6 +100,10 @@ func tagName(text string) string {
 // command what the user typed.
 func withoutSmol(kind Kind, text string) string {
 	const head = 120 // Hosts put a line or two before a tool's reply.
+	if before, hint, found := strings.Cut(text, notice.Hint); found && (before == "" || strings.HasSuffix(before, "\n")) {
+		_, after, _ := strings.Cut(hint, "\n")
+		text = before + after
+	}
 	trimmed := strings.TrimSpace(text)
 	if kind == Output && strings.Contains(trimmed[:min(len(trimmed), head)], notice.Past) {
 		return ""
