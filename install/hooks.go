@@ -91,7 +91,7 @@ func (t target) addHook(doc configedit.Document, event string) error {
 	wanted := t.hookCommand()
 	own := t.ownHooks(doc, event)
 	if own == nil {
-		return doc.Append(t.host.hooks.newItem(event, wanted), t.host.hooks.layout.listPath(event)...)
+		return doc.Append(t.host.hooks.newItem(event, t.host.protocol().Matcher(event), wanted), t.host.hooks.layout.listPath(event)...)
 	}
 	i := slices.IndexFunc(own, func(path []string) bool { return commandOf(doc.Get(path...)).isUnedited() })
 	if i < 0 {
@@ -108,7 +108,7 @@ func (t target) addHook(doc configedit.Document, event string) error {
 }
 
 // newItem is what is added to the event's list.
-func (f hookFormat) newItem(event string, command hookCommand) any {
+func (f hookFormat) newItem(event, matcher string, command hookCommand) any {
 	hook := struct {
 		Event string `json:"event,omitempty"`
 		Type  string `json:"type,omitempty"`
@@ -120,6 +120,9 @@ func (f hookFormat) newItem(event string, command hookCommand) any {
 	}
 	switch f.layout {
 	case inGroups:
+		if matcher != "" {
+			return object{"matcher": matcher, "hooks": []any{hook}}
+		}
 		return object{"hooks": []any{hook}}
 	case oneList:
 		hook.Event = event

@@ -148,7 +148,7 @@ func TestSecretsAreNeverStored(t *testing.T) {
 			t.Errorf("%s has mode %v", file, info.Mode())
 		}
 	}
-	if len(files) != 4 {
+	if len(files) != 5 {
 		t.Errorf("files: %q", files)
 	}
 }

@@ -38,6 +38,8 @@ type sessionArgs struct {
 	Since   string   `json:"since"`
 	Until   string   `json:"until"`
 	Project string   `json:"project"`
+
+	Patterns bool `json:"patterns"`
 }
 
 // sessionSearch is session_search with the archive that it keeps open.
@@ -47,7 +49,7 @@ type sessionSearch struct {
 }
 
 func (t *Tools) sessionSearch() Tool {
-	s := sessionSearch{t, sessions.New(t.env)}
+	s := sessionSearch{t, t.archive}
 	return Tool{
 		Name: "session_search",
 		Description: "Search past sessions of every coding agent on this machine, and get the passages that answer. " +
@@ -73,6 +75,7 @@ func (t *Tools) sessionSearch() Tool {
 			{Name: "host", Doc: "Such as opencode, claude, codex"},
 			{Name: "since", Doc: "A date, or an age such as 7d"},
 			{Name: "until", Doc: "Like since"},
+			{Name: "patterns", Type: Boolean, Doc: "What recurs in this project: worth remembering"},
 			projectParam,
 		},
 		Example:  `{"query":"connection refused in the checkout test"}`,
@@ -80,9 +83,10 @@ func (t *Tools) sessionSearch() Tool {
 		Call: typed(s.call),
 		Resources: []Resource{
 			{URI: "smol://sessions{?query,host,scope,limit}", Description: "Past sessions that match a query, or the latest", Read: s.resource},
+			t.hintResource(),
 			{URI: "smol://blame{?file}", Description: "The sessions that wrote PATH, PATH:LINE or PATH:FROM-TO", Read: s.blameResource},
 		},
-		Start: s.archive.Start,
+		Start: s.archive.Follow,
 		Close: s.archive.Close,
 	}
 }
@@ -99,6 +103,8 @@ func (s sessionSearch) call(ctx context.Context, a sessionArgs) (string, error) 
 	q.Asker, q.Call = callerOf(ctx).Session, callerOf(ctx).CallID
 
 	switch {
+	case a.Patterns:
+		return s.patterns(ctx, a, q)
 	case a.File != "":
 		blame, err := s.blame(ctx, q, a.File)
 		return wordBlame(s.env, q, blame), err

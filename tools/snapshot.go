@@ -3,15 +3,11 @@ package tools
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"smol/internal/notice"
 	"smol/internal/text"
 	"smol/memory"
-	"smol/memory/plans"
-	"smol/memory/wiki"
 )
 
 const (
@@ -33,16 +29,19 @@ type snapshotSection struct {
 
 // Snapshot returns the memory that a session starts with, in at most limit
 // characters, or whole if limit is 0. It writes nothing into the project.
-func (t *Tools) Snapshot(limit int) string {
-	return t.snapshot(limit, func(memory.Target) bool { return true })
+func (t *Tools) Snapshot(limit int) string { return t.SnapshotFor("", limit) }
+
+// SnapshotFor is the Snapshot for a session whose id is known, and which is therefore not taken for the last one.
+func (t *Tools) SnapshotFor(session string, limit int) string {
+	return t.snapshot(session, limit, func(memory.Target) bool { return true })
 }
 
 // ProjectSnapshot is the project's own part of the Snapshot, for a session that began with no project.
 func (t *Tools) ProjectSnapshot(limit int) string {
-	return t.snapshot(limit, func(target memory.Target) bool { return target == memory.Project })
+	return t.snapshot("", limit, func(target memory.Target) bool { return target == memory.Project })
 }
 
-func (t *Tools) snapshot(limit int, includes func(memory.Target) bool) string {
+func (t *Tools) snapshot(session string, limit int, includes func(memory.Target) bool) string {
 	p, _ := t.Project() // outside a project there are just two files
 	m := memory.Open(t.env, p)
 	var sections []snapshotSection
@@ -64,13 +63,7 @@ func (t *Tools) snapshot(limit int, includes func(memory.Target) bool) string {
 		sections = append(sections, snapshotSection{snapshotHeadings[target], entries})
 		total += len(entries)
 	}
-	head := notice.Snapshot
-	if total == 0 && includes(memory.User) {
-		head += "\nNothing is saved yet."
-	}
-	if p.Root != "" {
-		head += t.pointers(p.Root)
-	}
+	head := t.snapshotHead(p.Root, session, total == 0 && includes(memory.User))
 	whole, _ := fitSections(head, sections, 0)
 	if limit <= 0 || text.Len(whole) <= limit {
 		return whole
@@ -104,27 +97,4 @@ func fitSections(head string, sections []snapshotSection, room int) (s string, s
 		}
 	}
 	return b.String(), shown
-}
-
-// pointers returns a line that names what the project has to read on demand.
-// It quotes nothing of the project's but a plan's short name, since the snapshot
-// speaks with the authority of a system prompt and a clone is not trusted.
-func (t *Tools) pointers(root string) string {
-	if _, err := os.Stat(filepath.Join(root, ".smol")); err != nil {
-		return ""
-	}
-	var has []string
-	if wiki.Open(t.env, root).Exists() {
-		has = append(has, "a wiki (smol_wiki action=read)")
-	}
-	if _, err := os.Stat(filepath.Join(root, ".smol", "codemap.md")); err == nil {
-		has = append(has, "a code map (.smol/codemap.md)")
-	}
-	if p, open := plans.Open(t.env, root).Current(); open {
-		has = append(has, fmt.Sprintf("an open plan, %q, %d/%d done (smol_plan action=next)", p.Slug(), p.Done, p.Total))
-	}
-	if has == nil {
-		return ""
-	}
-	return "\nThis project has " + strings.Join(has, "; ") + "."
 }

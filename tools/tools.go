@@ -10,14 +10,16 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/project"
+	"smol/sessions"
 )
 
 // Tools is the seven tools of one server. Making it opens nothing.
 type Tools struct {
 	List []Tool
 
-	env    config.Env
-	finder projectFinder
+	env     config.Env
+	finder  projectFinder
+	archive *sessions.Archive
 }
 
 // New returns the tools for a project's folder, or for the project around the
@@ -27,6 +29,7 @@ func New(env config.Env, folder string) *Tools {
 	if p, err := t.finder.Resolve(""); err == nil && folder != "" {
 		t.env.Dir = p.Root // keys are looked for from there
 	}
+	t.archive = sessions.New(t.env)
 	t.List = []Tool{t.webSearch(), t.memory(), t.skillManage(), t.sessionSearch(), t.codemap(), t.wiki(), t.plan()}
 	return t
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -9,44 +8,13 @@ import (
 	"strings"
 
 	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/spf13/cobra"
-	"golang.org/x/tools/txtar"
 
 	"smol/internal/config"
 	"smol/internal/mcpclient"
 	"smol/internal/text"
 )
-
-// The demo's files, as txtar archives: past sessions, and the project that they speak of.
-var (
-	//go:embed demo/home.txtar
-	demoHome []byte
-	//go:embed demo/shop.txtar
-	demoShop []byte
-)
-
-// tour is the demo's calls, each as `smol call` takes it.
-var tour = []struct {
-	caption, tool string
-	args          []string
-}{
-	{"Recall an error and its fix, whichever agent hit it",
-		"session_search", []string{"query=FAIL TestCheckout", "limit=2"}},
-	{"Find code without reading files",
-		"smol_codemap", []string{"action=find", "query=where are cents rounded"}},
-	{"Remember a fact, privately",
-		"memory", []string{"action=add", "content=Prices are whole cents, rounded half up."}},
-	{"Share a lesson with the team, through git",
-		"smol_wiki", []string{"kind=pitfalls", "entry=int(price*100) truncates; use math.Round."}},
-	{"Keep a procedure as a skill", "skill_manage", []string{
-		"action=create", "name=change-prices", "description=Use when changing how prices are computed.",
-		"content=1. Add a half-cent case to the tests.\n2. Change cart.Total.",
-	}},
-	{"Plan the work",
-		"smol_plan", []string{"topic=Discount codes", "content=- [ ] Parse a code\n- [ ] Apply it in Total"}},
-	{"Search the web, if you have a key",
-		"web_search", []string{"query=go math.Round half away from zero", "maxResults=2"}},
-}
 
 func demoCommand(env config.Env) *cobra.Command {
 	return &cobra.Command{
@@ -70,20 +38,6 @@ func demoCommand(env config.Env) *cobra.Command {
 	}
 }
 
-// seedHome puts the sample sessions and their project into home.
-func seedHome(home string) error {
-	for dir, archive := range map[string][]byte{home: demoHome, filepath.Join(home, "shop"): demoShop} {
-		files, err := txtar.FS(txtar.Parse(archive))
-		if err != nil {
-			return err
-		}
-		if err := os.CopyFS(dir, files); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 type demo struct {
 	env   config.Env
 	home  string
@@ -98,13 +52,16 @@ func (d demo) run() error {
 			if err != nil {
 				return err
 			}
-			reply, _, err := mcpclient.CallText(d.cmd.Context(), c, step.tool, arguments)
+			reply, failed, err := mcpclient.CallText(d.cmd.Context(), c, step.tool, arguments)
 			if err != nil {
 				return err
 			}
+			if failed && step.tool == "web_search" && !d.canSearch() {
+				reply = "Left out here: it needs a BRAVE_API_KEY or a SEARXNG_URL."
+			}
 			d.show(step.caption, step.tool+" "+formatArguments(step.args), reply)
 		}
-		return nil
+		return d.showHint(c)
 	})
 	if err != nil {
 		return err
@@ -114,6 +71,28 @@ func (d demo) run() error {
 		d.show("The next session, in any agent, starts with this", "a new server's instructions", snapshot)
 		return nil
 	})
+}
+
+// showHint asks what a host's hook asks when a command fails.
+func (d demo) showHint(c *client.Client) error {
+	uri := mcpclient.HintURI("demo", failure.command, failure.output)
+	result, err := c.ReadResource(d.cmd.Context(), mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: uri}})
+	if err != nil {
+		return err
+	}
+	hint, _ := result.Contents[0].(mcp.TextResourceContents)
+	d.show("When an old problem comes back, the agent is told unasked", failure.command, failure.output+"\n"+hint.Text)
+	return nil
+}
+
+// canSearch reports whether the user has set up a service for web_search.
+func (d demo) canSearch() bool {
+	for _, k := range config.SearchKeys {
+		if key, _ := k.Lookup(d.env, k.Name); k.IsService && key.Value != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // session starts this program as a server on stdio, as a host would.

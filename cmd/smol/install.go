@@ -52,6 +52,9 @@ func installCommand(env config.Env) *cobra.Command {
 				return say(cmd, snippets(setup, nil))
 			}
 			changed, err := opts.run(cmd, installing, setup, hosts)
+			if !opts.dryRun && (changed || err == nil) {
+				indexAfterInstall(cmd, env)
+			}
 			if changed {
 				cmd.PrintErrln("Restart your agent. smol doctor checks the set-up, and smol uninstall takes it back.")
 			}

@@ -43,8 +43,10 @@ func rootCommand(env config.Env) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "smol",
 		Short: "One memory, one searchable past, a code map and the web, for any coding agent",
-		Example: `  smol demo       see each tool at work
+		Example: `  smol            what it knows of this project
+  smol demo       see each tool at work
   smol install    plug it into your agents`,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return showState(cmd, env) },
 		Version:       config.Version,
 		SilenceUsage:  true,
 		SilenceErrors: true,

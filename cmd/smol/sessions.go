@@ -32,7 +32,7 @@ func sessionsCommand(env config.Env) *cobra.Command {
 	r := &sessionsRun{env: env}
 	cmd.PersistentFlags().BoolVar(&r.json, "json", false, "print JSON, for scripts")
 	cmd.AddCommand(
-		r.searchCommand(), r.listCommand(), r.blameCommand(), r.continueCommand(),
+		r.searchCommand(), r.listCommand(), r.blameCommand(), r.continueCommand(), r.patternsCommand(),
 		r.showCommand(), r.indexCommand(), r.statusCommand(), r.hiddenCommand(), r.restoreCommand(), r.forgetCommand(),
 	)
 	return cmd

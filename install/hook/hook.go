@@ -27,7 +27,9 @@ const (
 // Source is what a hook tells the model about a project.
 type Source interface {
 	Project() (project.Project, error)
-	Snapshot(limit int) string
+	SnapshotFor(session string, limit int) string
+	// Hint returns what cured the same error before, or "". content is a command's output or, with no command, a prompt.
+	Hint(ctx context.Context, session, command, content string, mayHaveWorked bool) (string, error)
 	Briefing() string
 	// PrepareWiki makes the wiki's missing files in a project that has .smol.
 	PrepareWiki(ctx context.Context) error
@@ -43,6 +45,9 @@ type input struct {
 	Dir        string `json:"cwd"`
 	Transcript string `json:"transcript_path"`
 
+	Prompt json.RawMessage `json:"prompt"` // a string, or in Kimi a list of blocks
+	toolUse
+
 	CursorVersion string `json:"cursor_version"`
 }
 
@@ -52,7 +57,7 @@ type call struct {
 	host     string
 	protocol Protocol
 	env      config.Env
-	// source opens the project, which most prompts have no need of.
+	// source opens the project.
 	source func() Source
 }
 
@@ -76,7 +81,7 @@ func Answer(ctx context.Context, env config.Env, hostName string, in io.Reader, 
 	if c.Event == configEvent {
 		return reply(out, opencodeConfig(c.source()))
 	}
-	handle := protocol.handler(c.Event)
+	handle := protocol.event(c.Event).handle
 	if handle == nil || protocol.isBorrowed != nil && protocol.isBorrowed(c) {
 		return nil
 	}
@@ -109,7 +114,7 @@ func onSessionStart(ctx context.Context, c call) (paragraphs []string, err error
 		err = source.PrepareWiki(ctx)
 	}
 	if c.protocol.BringsSnapshot {
-		paragraphs = append(paragraphs, strings.TrimSpace(source.Snapshot(maxSnapshot)))
+		paragraphs = append(paragraphs, strings.TrimSpace(source.SnapshotFor(c.Session, maxSnapshot)))
 	}
 	if isCompacted {
 		paragraphs = append(paragraphs, source.Briefing())
@@ -117,8 +122,9 @@ func onSessionStart(ctx context.Context, c call) (paragraphs []string, err error
 	return paragraphs, err
 }
 
-// onPrompt counts the prompt. It also briefs the model in a host that sends no event after a compaction.
-func onPrompt(_ context.Context, c call) (paragraphs []string, err error) {
+// onPrompt counts the prompt, and looks up an error that is pasted in it. It also briefs the model in a
+// host that sends no event after a compaction.
+func onPrompt(ctx context.Context, c call) (paragraphs []string, err error) {
 	if c.Session == "" {
 		return nil, nil
 	}
@@ -130,5 +136,9 @@ func onPrompt(_ context.Context, c call) (paragraphs []string, err error) {
 	if state.Prompts%notice.SaveReminderEvery == 0 {
 		paragraphs = append(paragraphs, notice.SaveReminder)
 	}
-	return paragraphs, state.save(c)
+	hint, err := c.source().Hint(ctx, c.Session, "", textOf(c.Prompt), false)
+	if hint != "" {
+		paragraphs = append(paragraphs, hint)
+	}
+	return paragraphs, errors.Join(err, state.save(c))
 }

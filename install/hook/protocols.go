@@ -21,30 +21,41 @@ type Protocol struct {
 
 // An Event is a moment at which a host calls the hook, under the host's name for it.
 type Event struct {
-	Name   string
+	Name string
+	// tool names the tools after which the host calls, if the event is about tools. If it is empty, that is all.
+	tool   string
 	handle handler
 }
 
 var (
-	sessionStart = Event{"SessionStart", onSessionStart}
-	promptSubmit = Event{"UserPromptSubmit", onPrompt}
+	sessionStart = Event{Name: "SessionStart", handle: onSessionStart}
+	promptSubmit = Event{Name: "UserPromptSubmit", handle: onPrompt}
 )
+
+// failureOf is the event after a shell tool has failed.
+func failureOf(tool string) Event { return Event{"PostToolUseFailure", tool, onFailure} }
+
+// endOf is the event after every run of a shell tool, for a host that takes no exit code for a failure.
+func endOf(tool string) Event { return Event{"PostToolUse", tool, onCommandEnd} }
 
 // Protocols has a row for each host with hooks. The plugins for opencode, Kilo and pi send Claude Code's events.
 var Protocols = map[string]Protocol{
-	"opencode": {Events: []Event{sessionStart, promptSubmit}, BringsSnapshot: true},
-	"kilo":     {Events: []Event{sessionStart, promptSubmit}, BringsSnapshot: true},
-	"pi":       {Events: []Event{sessionStart, promptSubmit}, BringsSnapshot: true},
+	"opencode": {Events: []Event{sessionStart, promptSubmit, failureOf("")}, BringsSnapshot: true},
+	"kilo":     {Events: []Event{sessionStart, promptSubmit, failureOf("")}, BringsSnapshot: true},
+	"pi":       {Events: []Event{sessionStart, promptSubmit, failureOf("")}, BringsSnapshot: true},
 	"claude": {
-		Events: []Event{sessionStart, promptSubmit}, BringsSnapshot: true,
+		Events: []Event{sessionStart, promptSubmit, failureOf("Bash|PowerShell")}, BringsSnapshot: true,
 		projectVariable: "CLAUDE_PROJECT_DIR", isBorrowed: isNotClaudeCode,
 	},
-	"codex":  {Events: []Event{sessionStart, promptSubmit}},
-	"gemini": {Events: []Event{sessionStart, {"BeforeAgent", onPrompt}}, compactionMark: "</state_snapshot>"},
-	"qwen":   {Events: []Event{sessionStart, promptSubmit}},
+	"codex": {Events: []Event{sessionStart, promptSubmit, endOf("Bash")}},
+	"gemini": {
+		Events:         []Event{sessionStart, {"BeforeAgent", "", onPrompt}, {"AfterTool", "run_shell_command", onCommandEnd}},
+		compactionMark: "</state_snapshot>",
+	},
+	"qwen": {Events: []Event{sessionStart, promptSubmit, failureOf("run_shell_command")}},
 	// VS Code runs Copilot CLI's hooks too. It ignores a plain reply, and so keeps to the server's snapshot.
-	"copilot": {Events: []Event{sessionStart, promptSubmit}, BringsSnapshot: true, plainReply: true, forgetsOnResume: true},
-	"droid":   {Events: []Event{sessionStart, promptSubmit}, BringsSnapshot: true},
+	"copilot": {Events: []Event{sessionStart, promptSubmit, endOf("")}, BringsSnapshot: true, plainReply: true, forgetsOnResume: true},
+	"droid":   {Events: []Event{sessionStart, promptSubmit, endOf("Execute")}, BringsSnapshot: true},
 	"kimi":    {Events: []Event{sessionStart, promptSubmit}, BringsSnapshot: true},
 }
 
@@ -53,14 +64,18 @@ func isNotClaudeCode(c call) bool {
 	return c.CursorVersion != "" || c.env.Vars["CURSOR_VERSION"] != "" || c.Reason == "new"
 }
 
-func (p Protocol) handler(event string) handler {
+// event returns the zero Event for one that the host does not have.
+func (p Protocol) event(name string) Event {
 	for _, known := range p.Events {
-		if known.Name == event {
-			return known.handle
+		if known.Name == name {
+			return known
 		}
 	}
-	return nil
+	return Event{}
 }
+
+// Matcher returns the pattern of the tools for which an event is wanted, or "" for all.
+func (p Protocol) Matcher(event string) string { return p.event(event).tool }
 
 // wrap puts text where the host looks for what to add to the model's context.
 func (p Protocol) wrap(event, text string) object {

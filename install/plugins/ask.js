@@ -12,3 +12,6 @@ const ask = (event) =>
     .catch(() => ({}))
 
 const context = async (event) => (await ask(event)).hookSpecificOutput?.additionalContext
+
+// failure is the event for a shell command that has failed.
+const failure = (command, output) => ({ hook_event_name: "PostToolUseFailure", tool_input: { command }, error: output })

@@ -74,6 +74,12 @@ const server = async ({ directory: cwd, client }) => {
       const id = (parts.at(-1)?.id ?? "prt_" + message.id) + "z"
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", synthetic: true, text })
     },
+
+    async "tool.execute.after"({ tool, sessionID, args }, result) {
+      if (tool !== "bash" || !result?.metadata?.exit) return
+      const hint = await context({ ...failure(args?.command, result.output), session_id: sessionID, cwd })
+      if (hint) result.output += "\n\n" + hint
+    },
   }
 }
 
@@ -162,6 +168,14 @@ const setup = async (ctx) => {
     const text = await onPrompt(sessionID, messageID, prompt.text, cwd)
     if (text) await ctx.session.synthetic({ sessionID, text, resume: false })
     await awaitTools(ctx)
+  })
+
+  await ctx.tool.hook("execute.after", async (call) => {
+    if (call.tool !== "shell" || !call.result?.metadata?.exit) return
+    const parts = typeof call.result.content === "string" ? [{ type: "text", text: call.result.content }] : call.result.content
+    const output = parts.map((part) => part.text).join("\n")
+    const hint = await context({ ...failure(call.input.command, output), session_id: call.sessionID, cwd })
+    if (hint) call.result = { ...call.result, content: [...parts, { type: "text", text: "\n" + hint }] }
   })
 
   if (!smol.agent) return

@@ -1,4 +1,4 @@
-// Package workflow holds the plan, build and review workflow: six roles and six
+// Package workflow holds the plan, build and review workflow: six roles and seven
 // commands, written once as Markdown and worded here for whatever a host can do.
 package workflow
 
@@ -61,10 +61,10 @@ func Roles() []Role {
 	return roles
 }
 
-// Commands are the six commands.
+// Commands are the seven commands.
 func Commands() []Command {
 	var commands []Command
-	for _, name := range []string{"smol-plan", "smol-build", "smol-fast", "smol-review", "smol-auto", "smol-map"} {
+	for _, name := range []string{"smol-plan", "smol-build", "smol-fast", "smol-review", "smol-auto", "smol-map", "smol-learn"} {
 		c := Command{Name: name}
 		c.body = read("commands/"+name, &c)
 		commands = append(commands, c)
