@@ -15,7 +15,7 @@ import (
 // minReply is the least room for a reply that a request asks for, in tokens.
 const minReply = 1024
 
-// prepare brings the conversation up to date before a request: steering, reminders, room.
+// prepare brings the conversation up to date before a request: steering, reminders, hints, room.
 func (c *conversation) prepare(ctx context.Context) error {
 	if !c.isSubagent() {
 		if err := c.flushShell(true); err != nil {
@@ -32,6 +32,9 @@ func (c *conversation) prepare(ctx context.Context) error {
 			return err
 		}
 		c.publish()
+	}
+	if err := c.log.Append(c.hints(ctx)...); err != nil {
+		return err
 	}
 	m, _ := c.model()
 	if err := m.Measure(ctx); err != nil {
