@@ -33,6 +33,7 @@ var suites = []suite{
 	{"codemap", codemapSuite},
 	{"secrets", secretsSuite},
 	{"hooks", hooksSuite},
+	{"hints", hintsSuite},
 	{"agent", agentSuite},
 	{"terminal", terminalSuite},
 	{"browser", browserSuite},

@@ -22,6 +22,7 @@ type chronicler struct {
 	vocabulary []string
 	files      []string
 
+	home    string // where the projects lie, if they must exist
 	out     *bufio.Writer
 	session string
 	clock   time.Time
@@ -94,9 +95,9 @@ func quoted(text string) []byte {
 
 func (c *chronicler) record(kind, body, after string) {
 	c.clock = c.clock.Add(time.Second)
-	n, _ := fmt.Fprintf(c.out, `{"parentUuid":%q,"isSidechain":false,"userType":"external","cwd":"/home/dev/project%c","sessionId":%q,`+
+	n, _ := fmt.Fprintf(c.out, `{"parentUuid":%q,"isSidechain":false,"userType":"external","cwd":"%s/project%c","sessionId":%q,`+
 		`"version":"2.1.358","gitBranch":"main","type":%q,%s,"uuid":%q,"timestamp":%q%s}`+"\n",
-		c.uuid(), c.session[0], c.session, kind, body, c.uuid(), c.clock.Format(time.RFC3339), after)
+		c.uuid(), cmp.Or(c.home, "/home/dev"), c.session[0], c.session, kind, body, c.uuid(), c.clock.Format(time.RFC3339), after)
 	c.bytes += int64(n)
 }
 
