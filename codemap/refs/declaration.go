@@ -51,9 +51,16 @@ func (d declaration) isTopLevel() bool { return !d.isMember() && !d.symbol().Nes
 // parameters returns the bracket that opens a function's parameters, or -1.
 func (d declaration) parameters() int {
 	s := d.src
-	for i := s.afterTypeArguments(d.extent().Name + 1); i <= d.extent().Last && !s.among(i, "{a"); i = s.afterTypeArguments(s.after(i)) {
+	body := "{a=:"
+	if s.rules.patterns { // name = (a) => b, name: function (a)
+		body = "{a"
+	}
+	for i := s.afterTypeArguments(d.extent().Name + 1); i <= d.extent().Last; i = s.afterTypeArguments(s.after(i)) {
 		if s.kind(i) == '(' {
 			return i
+		}
+		if s.among(i, body) && !s.is(i+1, "function") {
+			break
 		}
 	}
 	return -1

@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -17,7 +18,9 @@ func (r *resolver) valueAt(src *source, i int) meaning {
 	case outline.Word:
 		return r.valueOfName(src, i)
 	case outline.Literal:
-		return meaning{kind: outside}
+		if strings.ContainsAny(src.text(i)[:1], "\"'`") { // a number may be Swift's $0 or Rust's pair.0
+			return meaning{kind: outside}
+		}
 	case '!', '?':
 		return r.valueAt(src, i-1)
 	case '>': // Type<T>::name
