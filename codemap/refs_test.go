@@ -110,9 +110,12 @@ func TestAUseInTheDeclaringFileIsFoundAndACommentIsNot(t *testing.T) {
 }
 
 func TestASkippedFileThatMayHoldTheAnswerIsNamed(t *testing.T) {
-	w := newTestProject(t, "a.js", "function addUp() {}\n", "lib.min.js", "function walrusCount(){addUp()}", "other.min.js", "1", ".env", "walrusCount=1")
+	w := newTestProject(t, "a.js", "function addUp() {}\n",
+		"lib.min.js", "function walrusCount(){addUp()}", "other.min.js", "1", ".env", "walrusCount=1")
 	want := []SkippedFile{{Path: "lib.min.js", Reason: "minified"}}
-	for query, want := range map[string][]SkippedFile{"walrusCount": want, "where is walrusCount set": want, "lib.min.js": want, "addUp": nil} {
+	for query, want := range map[string][]SkippedFile{
+		"walrusCount": want, "where is walrusCount set": want, "lib.min.js": want, "addUp": nil,
+	} {
 		found, err := w.open().Find(t.Context(), query, "", nil)
 		w.must(err)
 		equal(t, query, found.Unsearched, want)

@@ -53,7 +53,8 @@ func TestANotebookIsReadWhateverItsOutputsWeigh(t *testing.T) {
 		`  "    return \"plot\""`,
 		` ]}], "nbformat": 4}`,
 	}
-	w := newTestProject(t, "a.ipynb", strings.Join(cells, "\n"), "one line.ipynb", `{"cells":[{"cell_type":"code","source":"x = 1\ndef flat(): pass"}]}`)
+	w := newTestProject(t, "a.ipynb", strings.Join(cells, "\n"),
+		"one line.ipynb", `{"cells":[{"cell_type":"code","source":"x = 1\ndef flat(): pass"}]}`)
 	equal(t, "by its prose", w.find("walruses"), []string{"a.ipynb"})
 	equal(t, "by its output", w.find("narwhal"), []string(nil))
 	lines := w.show("draw")

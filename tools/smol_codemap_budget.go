@@ -33,7 +33,8 @@ func (b *lineBudget) list(label string, items []string, room int) (named int) {
 	const more = " and %d more"
 	room = min(room, b.room) - text.Len(label) - len(more) - maxCountDigits
 	for _, item := range items {
-		if room -= text.Len(item) + len(", "); room < 0 {
+		room -= text.Len(item) + len(", ")
+		if room < 0 {
 			break
 		}
 		named++

@@ -92,34 +92,39 @@ func (f *codemapFlags) outlineCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *codemapFlags) showCommand() *cobra.Command {
-	var path string
-	var budget, offset int
-	show := func(ctx context.Context, m *codemap.Map, args []string, report codemap.Progress) (any, string, error) {
-		shown, err := m.Show(ctx, f.target(m, args[0]), f.path(m, path), report)
-		return shown, text.Page(tools.ShownText(shown), offset, characters(budget)), err
-	}
-	const examples = "show Server.Close\n  smol codemap show src/server.go:42"
-	cmd := f.command("show TARGET", "Print a symbol's doc comment and body", examples, cobra.ExactArgs(1), show)
-	cmd.Flags().StringVar(&path, "path", "", "take only a declaration in this file or `folder`")
-	cmd.Flags().IntVar(&budget, "budget", 0, unlimitedBudgetHelp)
-	cmd.Flags().IntVar(&offset, "offset", 0, "where a cut reply goes on")
+// targetFlags are the flags of the commands that take one symbol.
+type targetFlags struct {
+	path           string
+	budget, offset int
+}
+
+func (t *targetFlags) addTo(cmd *cobra.Command, pathHelp string) *cobra.Command {
+	cmd.Flags().StringVar(&t.path, "path", "", pathHelp)
+	cmd.Flags().IntVar(&t.budget, "budget", 0, unlimitedBudgetHelp)
+	cmd.Flags().IntVar(&t.offset, "offset", 0, "where a cut reply goes on")
 	return cmd
 }
 
+func (f *codemapFlags) showCommand() *cobra.Command {
+	var own targetFlags
+	show := func(ctx context.Context, m *codemap.Map, args []string, report codemap.Progress) (any, string, error) {
+		shown, err := m.Show(ctx, f.target(m, args[0]), f.path(m, own.path), report)
+		return shown, text.Page(tools.ShownText(shown), own.offset, characters(own.budget)), err
+	}
+	const examples = "show Server.Close\n  smol codemap show src/server.go:42"
+	cmd := f.command("show TARGET", "Print a symbol's doc comment and body", examples, cobra.ExactArgs(1), show)
+	return own.addTo(cmd, "take only a declaration in this file or `folder`")
+}
+
 func (f *codemapFlags) refsCommand() *cobra.Command {
-	var path string
-	var budget, offset int
+	var own targetFlags
 	refs := func(ctx context.Context, m *codemap.Map, args []string, report codemap.Progress) (any, string, error) {
-		references, err := m.Refs(ctx, f.target(m, args[0]), f.path(m, path), report)
-		return references, tools.ReferencesText(references, offset, characters(budget)), err
+		references, err := m.Refs(ctx, f.target(m, args[0]), f.path(m, own.path), report)
+		return references, tools.ReferencesText(references, own.offset, characters(own.budget)), err
 	}
 	const examples = "refs Server.Close\n  smol codemap refs src/server.go:42 --json"
 	cmd := f.command("refs TARGET", "List every use of a name, a Type.Method or a PATH:LINE", examples, cobra.ExactArgs(1), refs)
-	cmd.Flags().StringVar(&path, "path", "", "list only the uses in this file or `folder`")
-	cmd.Flags().IntVar(&budget, "budget", 0, unlimitedBudgetHelp)
-	cmd.Flags().IntVar(&offset, "offset", 0, "where a cut reply goes on")
-	return cmd
+	return own.addTo(cmd, "list only the uses in this file or `folder`")
 }
 
 func (f *codemapFlags) command(use, short, example string, args cobra.PositionalArgs, action codemapAction) *cobra.Command {

@@ -56,9 +56,10 @@ func elixirSigilEnd(s *scanner, i int) (int, bool) {
 		return s.through(at+3, string(s.src[at:at+3]))
 	}
 	for at++; at < len(s.src); at++ {
-		if s.src[at] == '\\' {
+		switch s.src[at] {
+		case '\\':
 			at++
-		} else if s.src[at] == `)]}>|/"'`[n] {
+		case `)]}>|/"'`[n]:
 			return at + 1, true
 		}
 	}

@@ -27,7 +27,7 @@ func (d declaration) basePlaces() (places []int) {
 		return d.embedded()
 	}
 	last := extent.Last
-	if s.rules.indented && s.kind(i) == '(' && !s.rules.implicitThis { // Python's class A(B, C)
+	if s.rules.pythonic && s.kind(i) == '(' { // Python's class A(B, C)
 		last = s.closing(i)
 		i++
 	}

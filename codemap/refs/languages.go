@@ -21,6 +21,7 @@ type rules struct {
 	assignmentBinds bool            // assigning to a name declares it for the whole function
 	patterns        bool            // JavaScript's arrow functions, destructuring and {shorthand}
 	keys            bool            // name: in braces is a key, and not a use
+	pythonic        bool            // Python's class A(Base), f(name=value), comprehensions and types in strings
 	indented        bool            // blocks have no braces
 	typeFirst       bool            // T name, as in C
 	typeFollows     bool            // a result's type follows the parameters without a mark, and []T is a list
@@ -48,7 +49,7 @@ type rules struct {
 
 var set = filekind.Set
 
-// languages is built by a function because the rules for imports lead back to rulesOf.
+// languages has a row for each outline.Language. It is filled in by init because the rules for imports lead back to it.
 var languages map[string]*rules
 
 func init() {
@@ -70,8 +71,9 @@ func init() {
 			imports: goImports, module: (*resolver).goModule, folderIsPackage: true,
 		},
 		"Python": {
-			family: "Python", assignmentBinds: true, indented: true, squareGenerics: true, makers: set("cast"),
-			this: set("self cls"), super: set("super"), builtins: set("str bytes int float dict list set tuple"), closed: true,
+			family: "Python", assignmentBinds: true, pythonic: true, indented: true, squareGenerics: true,
+			makers: set("cast"),
+			this:   set("self cls"), super: set("super"), builtins: set("str bytes int float dict list set tuple"), closed: true,
 			imports: pythonImports, module: (*resolver).pythonModule,
 		},
 		"TypeScript": script, "JavaScript": script, "Vue": script, "Svelte": script, "Astro": script, "HTML": script,

@@ -53,7 +53,7 @@ func (s *source) isKey(i int) bool {
 		return true
 	case !s.among(i-1, "{(,") && (s.kind(i+1) != '?' || s.kind(i+2) != ':'):
 		return false
-	case s.rules.indented && s.rules.closed:
+	case s.rules.pythonic:
 		return up == '(' && s.kind(i+1) == '=' && s.parameterScope(s.up(i)) < 0
 	}
 	if s.rules.patterns && up == '{' && s.kind(i+1) == '?' && s.kind(i+2) == ':' {

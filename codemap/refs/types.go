@@ -42,7 +42,7 @@ func (r *resolver) typeAt(src *source, i int) meaning {
 			return meaning{kind: inline, src: src, body: i, elements: elements}
 		case src.kind(i) == '\'': // a lifetime
 			i++
-		case src.kind(i) == outline.Literal && src.rules.indented: // Python's "T"
+		case src.kind(i) == outline.Literal && src.rules.pythonic: // Python's "T"
 			return onlyTypes(r.inFile(src, src.unquoted(i)), elements)
 		case src.is(i, "chan"), !src.isWord(i) && !src.among(i, "*&?!|"):
 			return meaning{}
@@ -117,7 +117,7 @@ func (d declaration) resultType(result int) int {
 		return s.listedType(i, result)
 	case result > 0:
 		return 0
-	case s.kind(i) == ':' && !s.startsLine(i+1) && !(s.rules.indented && s.rules.closed), s.is(i, "->"):
+	case s.kind(i) == ':' && !s.startsLine(i+1) && !s.rules.pythonic, s.is(i, "->"):
 		return i + 1
 	case s.rules.typeFollows && s.kind(i) != '{' && !s.startsLine(i):
 		return i

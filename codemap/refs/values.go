@@ -146,7 +146,7 @@ func (r *resolver) valueFrom(src *source, i, result int) meaning {
 	}
 	end := src.chainEnd(i)
 	switch {
-	case src.is(end+1, "as") && !src.rules.indented:
+	case src.is(end+1, "as") && !src.rules.pythonic:
 		return r.typeAt(src, end+2)
 	case !src.endsExpression(end+1) && !src.isFallback(end+1):
 		return meaning{}

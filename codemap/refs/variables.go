@@ -23,7 +23,7 @@ func (s *source) variable(i int) (binding, bool) {
 		if !b.each {
 			b.valueAt = 0
 		}
-		if open := s.up(i); s.rules.indented && open >= 0 { // a comprehension
+		if open := s.up(i); s.rules.pythonic && open >= 0 { // a comprehension
 			b.from, b.to = open, s.closing(open)
 			return b, true
 		}
