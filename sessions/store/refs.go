@@ -58,7 +58,8 @@ func (s *Snapshot) Commands(t *Transcript) ([]Link, error) {
 
 // FileLinks returns the calls of a transcript that wrote, moved or deleted a file.
 func (s *Snapshot) FileLinks(t *Transcript) ([]Link, error) {
-	return s.links(`message BETWEEN ? AND ? AND kind <= ?`, chunkKey(t.Number, 1), chunkKey(t.Number, MaxMessages), int(transcript.FileDeleted))
+	first, last := chunkKey(t.Number, 1), chunkKey(t.Number, MaxMessages)
+	return s.links(`message BETWEEN ? AND ? AND kind <= ?`, first, last, int(transcript.FileDeleted))
 }
 
 // LinksOf returns the references of the message that has a number, or a part with that number.
