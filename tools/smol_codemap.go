@@ -58,7 +58,7 @@ func (t *Tools) codemap() Tool {
 
 		Idempotent: true,
 		Call: typed(func(ctx context.Context, args codemapArgs) (string, error) {
-			p, err := t.optionalProject(args.Project)
+			p, err := t.finder.Resolve(args.Project)
 			if err != nil {
 				return "", err
 			}
