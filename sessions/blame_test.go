@@ -192,7 +192,7 @@ func TestEveryRecordedHostsEditIsLinked(t *testing.T) {
 	}
 	written := [][2]string{
 		{"NOTES.md", "Round half up in Total."}, {"NOTES.md", "Round half up."},
-		{"price.py", "round(cents * 1.1)"}, {"price.py", "round(amount * 100)"},
+		{"price.py", "round(cents * 1.1)"}, {"price.py", "round(amount * 100)"}, {"price.py", "return round(x)"},
 	}
 	for _, name := range names {
 		if name == "gemini-compressed" || name == "pi-codemode" { // These sessions edit nothing.

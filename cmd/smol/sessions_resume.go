@@ -44,7 +44,7 @@ func (sh shellSyntax) line(words ...string) string {
 // resume returns the line that resumes a session. One that its host no longer has can only be shown.
 func (sh shellSyntax) resume(s sessions.Session) string {
 	h := host.Named(s.Host)
-	if h == nil || h.Resume == "" || s.Archived || strings.HasPrefix(s.ID, "-") {
+	if h == nil || h.ResumeCommand(s.ID) == nil || s.Archived || strings.HasPrefix(s.ID, "-") {
 		return sh.line("smol", "sessions", "show", "--", s.ID)
 	}
 	command := sh.line(h.ResumeCommand(s.ID)...)

@@ -79,8 +79,16 @@ func Names(hosts []*Host) []string {
 	return names
 }
 
-// ResumeCommand returns the program and arguments that continue a session, or nil if the host has none.
-func (h *Host) ResumeCommand(id string) []string { return fill(h.Resume, id) }
+// EditorSuffix ends the id of a session that only an editor can open, although its host has a Resume command.
+const EditorSuffix = "-editor"
+
+// ResumeCommand returns the program and arguments that continue a session, or nil if there is no such command.
+func (h *Host) ResumeCommand(id string) []string {
+	if strings.HasSuffix(id, EditorSuffix) {
+		return nil
+	}
+	return fill(h.Resume, id)
+}
 
 // StartCommand returns the program and arguments that begin a session with prompt, or nil if the host has none.
 func (h *Host) StartCommand(prompt string) []string { return fill(h.Start, prompt) }

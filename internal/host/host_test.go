@@ -3,6 +3,7 @@ package host
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"smol/internal/config"
@@ -73,7 +74,21 @@ func TestCommandsKeepTheirValueOneArgument(t *testing.T) {
 	if got := Named("copilot").ResumeCommand("a"); !slices.Equal(got, []string{"copilot", "--resume=a"}) {
 		t.Errorf("got %q", got)
 	}
+	if got := Named("cursor").ResumeCommand("a" + EditorSuffix); got != nil {
+		t.Errorf("got %q", got)
+	}
 	if got := Named("zed").ResumeCommand("a"); got != nil {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestEveryFolderThatIsReadIsPrivate(t *testing.T) {
+	env := config.Env{Home: t.TempDir()}
+	for _, folder := range append([]Folder{RooCLIFolder, KiroCLIFolder, CursorChatsFolder, ClaudeStoreFolder}, EditorFolders...) {
+		for _, path := range folder.Paths(env) {
+			if !slices.ContainsFunc(PrivatePaths(env), func(private string) bool { return strings.HasPrefix(path, private) }) {
+				t.Errorf("%s is not private", path)
+			}
+		}
 	}
 }

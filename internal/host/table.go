@@ -18,6 +18,27 @@ var (
 	rooHome      = AppData("Code/User/globalStorage/rooveterinaryinc.roo-cline")
 )
 
+// The folders in which editors keep a user's settings, chats and the data of extensions.
+var (
+	// VSCodeFolders are those of VS Code's builds, and of its server on a remote machine.
+	VSCodeFolders = []Folder{
+		AppData("Code/User"), AppData("Code - Insiders/User"), AppData("VSCodium/User"), {"~/.vscode-server/data/User"},
+	}
+	CursorFolder = AppData("Cursor/User")
+	// EditorFolders are those of every editor that runs VS Code's extensions.
+	EditorFolders = append([]Folder{CursorFolder, {"~/.cursor-server/data/User"}, AppData("Windsurf/User")}, VSCodeFolders...)
+)
+
+// Folders that hold transcripts apart from their host's Data.
+var (
+	RooCLIFolder  = Folder{"~/.vscode-mock/global-storage"}
+	KiroCLIFolder = slices.Concat(Folder{"darwin:~/Library/Application Support/kiro-cli"}, localAppData("kiro-cli"), xdgData("kiro-cli"))
+	// CursorChatsFolder is where cursor-agent keeps its chats when XDG_CONFIG_HOME is set.
+	CursorChatsFolder = xdgConfig("cursor")
+	// ClaudeStoreFolder is that of Claude Desktop when it comes from the Microsoft Store.
+	ClaudeStoreFolder = localAppData("Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude")
+)
+
 // All is the table of hosts.
 var All = []*Host{
 	{
@@ -121,14 +142,14 @@ var All = []*Host{
 	{
 		Name: "cursor", Title: "Cursor", Program: "cursor",
 		Settings: Folder{"~/.cursor"}, Data: Folder{"$CURSOR_CONFIG_DIR", "~/.cursor"},
-		Private:         []Folder{AppData("Cursor"), xdgConfig("cursor")},
+		Private:         []Folder{AppData("Cursor"), CursorChatsFolder, {"~/.cursor-server/data"}},
 		ProjectSettings: ".cursor",
 		Resume:          "cursor-agent --resume {}", Start: "cursor-agent {}",
 	},
 	{
 		Name: "vscode", Title: "VS Code", Aliases: []string{"code"}, Program: "code",
 		Settings: AppData("Code/User"), Data: AppData("Code/User"),
-		Private:         []Folder{AppData("Code"), AppData("Code - Insiders"), AppData("VSCodium")},
+		Private:         []Folder{AppData("Code"), AppData("Code - Insiders"), AppData("VSCodium"), {"~/.vscode-server/data"}},
 		ProjectSettings: ".vscode",
 	},
 	{
@@ -145,7 +166,9 @@ var All = []*Host{
 	},
 	{
 		Name: "aider", Title: "aider", Program: "aider",
-		Private: []Folder{{"~/.aider"}, {"~/.aider.conf.yml"}, {"$AIDER_CHAT_HISTORY_FILE"}},
+		Private: []Folder{
+			{"~/.aider"}, {"~/.aider.conf.yml"}, {"~/.aider.input.history"}, {"$AIDER_CHAT_HISTORY_FILE", "~/.aider.chat.history.md"},
+		},
 	},
 	{
 		Name: "antigravity", Title: "Antigravity", Aliases: []string{"agy"}, Program: "agy",
@@ -155,10 +178,7 @@ var All = []*Host{
 	{
 		Name: "kiro", Title: "Kiro", Program: "kiro-cli",
 		Settings: kiroHome, Data: kiroHome,
-		Private: []Folder{
-			AppData("Kiro"),
-			slices.Concat(Folder{"darwin:~/Library/Application Support/kiro-cli"}, localAppData("kiro-cli"), xdgData("kiro-cli")),
-		},
+		Private:         []Folder{AppData("Kiro"), KiroCLIFolder},
 		ProjectSettings: ".kiro",
 		Resume:          "kiro-cli chat --resume-id {}", Start: "kiro-cli chat {}",
 	},
@@ -169,7 +189,7 @@ var All = []*Host{
 	},
 	{
 		Name: "claude-desktop", Title: "Claude Desktop",
-		Settings: AppData("Claude"), Data: AppData("Claude"),
+		Settings: AppData("Claude"), Data: AppData("Claude"), Private: []Folder{ClaudeStoreFolder},
 	},
 	{
 		Name: "windsurf", Title: "Windsurf", Program: "windsurf",

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/tidwall/gjson"
+
 	"smol/internal/config"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
@@ -113,4 +115,15 @@ func (r *Registry) decode(data []byte) error {
 		}
 	}
 	return nil
+}
+
+// KnownRoots returns the main working folder of each recorded project. It decodes nothing else, since every search asks.
+func KnownRoots(env config.Env) (roots []string) {
+	data, _ := registryFile(env).Read() // LoadRegistry reports a failure
+	for _, known := range gjson.GetBytes(data, "projects").ForEach {
+		if root := known.Get("root").Str; root != "" {
+			roots = append(roots, root)
+		}
+	}
+	return roots
 }

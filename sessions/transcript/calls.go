@@ -13,6 +13,9 @@ import (
 // call adds a tool call, with the files and commands that it refers to.
 func (r *reader) call(id, name string, arguments gjson.Result) {
 	tool := r.format.tools[strings.ToLower(name)]
+	if tool.relay != (relay{}) {
+		name, arguments = tool.relay.unwrap(arguments)
+	}
 	m := Message{Kind: Call, Call: callSum(id), Text: describeCall(name, arguments), Refs: tool.refs(arguments, r.workingFolder())}
 	if r.expect(id, name, arguments, m.Text) == sessionSearch {
 		m.Kind = Recall
@@ -20,6 +23,18 @@ func (r *reader) call(id, name string, arguments gjson.Result) {
 		m.Kind = Edit
 	}
 	r.add(m)
+}
+
+// edit adds a call whose change the host records apart from its arguments.
+func (r *reader) edit(id, name string, change Ref) {
+	change.Value = resolve(r.workingFolder(), change.Value)
+	text := name + " " + change.Value
+	if change.Removed != "" {
+		text += "\nremoved: " + strings.TrimRight(change.Removed, "\n") + "\nadded: " + change.Added
+	} else {
+		text += "\n" + change.Added
+	}
+	r.add(Message{Kind: Edit, Call: callSum(id), Text: text, Refs: []Ref{change}})
 }
 
 // result adds a tool's output, unless it is smol's.
@@ -59,8 +74,8 @@ func callSum(id string) uint32 {
 
 // These arguments need no label, since they are what a call is about. A file's path comes first.
 var (
-	pathArguments  = []string{"file_path", "filePath", "filepath", "path"}
-	plainArguments = []string{"command", "commands", "cmd", "code", "content"}
+	pathArguments  = []string{"file_path", "filePath", "filepath", "path", "absolutePath", "target_file", "TargetFile"}
+	plainArguments = []string{"command", "commands", "cmd", "code", "content", "contents", "CommandLine", "CodeContent"}
 )
 
 // maxNesting keeps the cost of describing a call in step with its size.
@@ -70,6 +85,11 @@ const maxNesting = 6
 func describeCall(name string, arguments gjson.Result) string {
 	lines := describeValue(nil, "", arguments, 0)
 	return strings.TrimSpace(name + " " + strings.Join(lines, "\n"))
+}
+
+// describeOutput writes out a tool's output that is a JSON value, and not text.
+func describeOutput(output gjson.Result) string {
+	return strings.Join(describeValue(nil, "", output, 0), "\n")
 }
 
 func describeValue(lines []string, label string, value gjson.Result, depth int) []string {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"encoding/json"
 	"hash/crc32"
 	"slices"
 	"strings"
@@ -31,10 +32,34 @@ func blockText(block gjson.Result) string {
 	return block.Str
 }
 
+// decoded returns the object or list in a string of JSON. Any other value stays as it is.
+func decoded(value gjson.Result) gjson.Result {
+	if hasAnyPrefix(strings.TrimSpace(value.Str), "{", "[") && json.Valid([]byte(value.Str)) {
+		return gjson.Parse(value.Str)
+	}
+	return value
+}
+
+// stringValue makes a JSON value of a text.
+func stringValue(text string) gjson.Result { return gjson.Result{Type: gjson.String, Str: text} }
+
 // between returns the text inside the first element of that name.
 func between(text, tag string) string {
 	_, inner, _ := strings.Cut(text, "<"+tag+">")
 	inner, _, _ = strings.Cut(inner, "</"+tag+">")
+	return inner
+}
+
+// unwrap returns what the user typed, which a host has put in an element among its own text. The user
+// may have typed the closing tag too. A text without that element is returned whole.
+func unwrap(text, tag string) string {
+	_, inner, found := strings.Cut(text, "<"+tag+">")
+	if !found {
+		return text
+	}
+	if end := strings.LastIndex(inner, "</"+tag+">"); end >= 0 {
+		return inner[:end]
+	}
 	return inner
 }
 

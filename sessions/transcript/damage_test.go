@@ -94,6 +94,12 @@ var jsonColumns = map[string][]string{
 	opencodeDB: {"message.data", "part.data", "session_message.data", "session_v2.revert"},
 	crushDB:    {"messages.parts"},
 	gooseDB:    {"messages.content_json", "messages.metadata_json"},
+
+	".config/Cursor/User/globalStorage/state.vscdb": {"cursorDiskKV.value"},
+	".cursor/chats/0f3a/agent-1/store.db":           {"blobs.data", "meta.value"},
+	".local/share/zed/threads/threads.db":           {"threads.data"},
+	".local/share/kiro-cli/data.sqlite3":            {"conversations_v2.value"},
+	".hermes/state.db":                              {"messages.content", "messages.tool_calls"},
 }
 
 // FuzzReaders puts any bytes in place of one file or column of JSON of the recorded stores, of which
@@ -116,8 +122,8 @@ func FuzzReaders(f *testing.F) {
 	f.Fuzz(func(t *testing.T, place uint, data []byte) {
 		path, column, inDatabase := strings.Cut(places[place%uint(len(places))], "#")
 		concerned := slices.DeleteFunc(slices.Clone(Hosts), func(host *Host) bool {
-			isInFolder := strings.HasPrefix(h.path(path), host.Data.Path(h.env))
-			return !isInFolder && !strings.Contains(path, host.Name)
+			isInFolder := host.Data != nil && strings.HasPrefix(h.path(path), host.Data.Path(h.env))
+			return !isInFolder && !strings.Contains(strings.ToLower(path), host.Name) && host.extension == ""
 		})
 		if len(concerned) == 0 {
 			t.Fatalf("no host reads %s", path)

@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -99,8 +100,19 @@ func (s *Store) listDatabase(list func(*database) error) {
 	}
 }
 
+// inDatabase opens a database that is not a store's own, for one use.
+func inDatabase(path string, use func(*database) error) error {
+	db, err := openDatabase(path)
+	if err != nil {
+		return err
+	}
+	defer db.close()
+	err = use(db)
+	return cmp.Or(err, db.intact())
+}
+
 // addSession adds a session of the store's database. read sees the database as it was at one moment.
-func (s *Store) addSession(id, stamp string, modified time.Time, read func(*reader, *sql.Tx) error) {
+func (s *Store) addSession(id, stamp string, modified time.Time, read func(*reader, *sql.Tx) error) *Source {
 	inTransaction := func(r *reader) error {
 		db, err := r.source.Store.database()
 		if err != nil {
@@ -115,6 +127,7 @@ func (s *Store) addSession(id, stamp string, modified time.Time, read func(*read
 		return cmp.Or(err, db.intact())
 	}
 	s.sources = append(s.sources, Source{Store: s, Name: s.Path + "#" + id, Stamp: stamp, Modified: modified, read: inTransaction})
+	return &s.sources[len(s.sources)-1]
 }
 
 // A header is what a store says about a session as a whole.
@@ -160,6 +173,21 @@ func rowsChecksum(rows []row) (sum uint32) {
 		sum = crc32.Update(sum, crc32.IEEETable, []byte(row.id+row.version))
 	}
 	return sum
+}
+
+// items is rows for the messages of a document, each of which has its time in milliseconds at the path created.
+func (r *reader) items(session header, list gjson.Result, created string, read func(gjson.Result)) error {
+	var rows []row
+	byID := map[string]gjson.Result{}
+	for _, item := range list.Array() {
+		id := strconv.Itoa(len(rows))
+		byID[id] = item
+		rows = append(rows, row{id: id, created: item.Get(created).Int(), version: fmt.Sprint(textSum(item.Raw))})
+	}
+	return r.rows(session, rows, func(next row) error {
+		read(byID[next.id])
+		return nil
+	})
 }
 
 // queryRows runs a query for one session that selects a row's id, time and version.

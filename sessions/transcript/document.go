@@ -30,9 +30,13 @@ func readJSON(path string) (gjson.Result, error) {
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	data = textfile.ToUTF8(data)
+	return parseJSON(path, textfile.ToUTF8(data))
+}
+
+// parseJSON returns the value in data. name says in an error where the data is from.
+func parseJSON(name string, data []byte) (gjson.Result, error) {
 	if !json.Valid(data) { // gjson.Valid recurses without a limit, so deep nesting would end the process.
-		return gjson.Result{}, fmt.Errorf("%s is not valid JSON", path)
+		return gjson.Result{}, fmt.Errorf("%s is not valid JSON", name)
 	}
 	return gjson.ParseBytes(data), nil
 }

@@ -12,11 +12,15 @@ import (
 )
 
 // Cline's command line, and its extension from version 4, rewrite sessions/ID/ID.messages.json.
-// ID.json beside it describes the session, and each subagent has a messages file there too.
+// ID.json beside it describes the session, and each subagent has a messages file there too. Earlier
+// versions kept tasks in the format that Roo Code took from them.
 var clineFormat = format{
 	version: 1,
 	stores: func(folder string, env config.Env) []*Store {
-		return []*Store{{Path: movedBy(env, "CLINE_SESSION_DATA_DIR", filepath.Join(folder, "sessions")), list: listCline}}
+		return []*Store{
+			{Path: movedBy(env, "CLINE_SESSION_DATA_DIR", filepath.Join(folder, "sessions")), list: listCline},
+			{Path: filepath.Join(folder, "tasks"), format: &rooFormat, list: listRoo},
+		}
 	},
 	tools: map[string]tool{
 		"run_commands": {each: "commands", command: "command @this"},

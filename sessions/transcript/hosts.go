@@ -1,6 +1,9 @@
 package transcript
 
 import (
+	"cmp"
+	"path/filepath"
+
 	"smol/internal/config"
 	"smol/internal/host"
 )
@@ -10,7 +13,8 @@ type Host struct {
 	*host.Host
 
 	format    *format
-	bareTools bool // it calls smol's tools without a server's name
+	extension string // the id of its extension for editors, if that keeps tasks in Roo Code's format
+	bareTools bool   // it calls smol's tools without a server's name
 }
 
 // Hosts lists every host that is read.
@@ -21,14 +25,23 @@ var Hosts = []*Host{
 	{Host: host.Named("gemini"), format: &geminiFormat},
 	{Host: host.Named("pi"), format: piFormat("PI_CODING_AGENT_SESSION_DIR")},
 	{Host: host.Named("copilot"), format: &copilotFormat},
-	{Host: host.Named("cline"), format: &clineFormat},
-	{Host: host.Named("kilo"), format: opencodeFormat("kilo", "KILO_DB")},
+	{Host: host.Named("cline"), format: &clineFormat, extension: "saoudrizwan.claude-dev"},
+	{Host: host.Named("kilo"), format: opencodeFormat("kilo", "KILO_DB"), extension: "kilocode.kilo-code"},
 	{Host: host.Named("qwen"), format: &qwenFormat},
 	{Host: host.Named("crush"), format: &crushFormat},
 	{Host: host.Named("goose"), format: &gooseFormat},
 	{Host: host.Named("droid"), format: &droidFormat},
 	{Host: host.Named("kimi"), format: &kimiFormat},
 	{Host: host.Named("continue"), format: &continueFormat, bareTools: true},
+	{Host: host.Named("cursor"), format: &cursorFormat},
+	{Host: host.Named("vscode"), format: &vscodeFormat},
+	{Host: host.Named("roo"), format: &rooFormat, extension: "rooveterinaryinc.roo-cline"},
+	{Host: host.Named("zed"), format: &zedFormat},
+	{Host: host.Named("aider"), format: &aiderFormat},
+	{Host: host.Named("antigravity"), format: &antigravityFormat},
+	{Host: host.Named("kiro"), format: &kiroFormat},
+	{Host: host.Named("hermes"), format: &hermesFormat},
+	{Host: host.Named("claude-desktop"), format: &claudeDesktopFormat},
 	{Host: host.Named("smolt"), format: piFormat("SMOLT_CODING_AGENT_SESSION_DIR"), bareTools: true},
 	{Host: host.Named("smol"), format: piFormat(""), bareTools: true},
 }
@@ -80,9 +93,13 @@ func (h *Host) StoresIn(folder string) []*Store { return h.stores(folder, config
 
 func (h *Host) stores(folder string, env config.Env) []*Store {
 	stores := h.format.stores(folder, env)
+	if h.extension != "" {
+		stores = append(stores, extensionStores(h.extension, env)...)
+	}
 	for _, store := range stores {
 		store.Host = h
-		store.Version = sharedVersion + h.format.version
+		store.format = cmp.Or(store.format, h.format)
+		store.Version = sharedVersion + store.format.version
 	}
 	return stores
 }
@@ -98,4 +115,17 @@ func movedBy(env config.Env, variable, usual string) string {
 		return moved
 	}
 	return usual
+}
+
+// storesAt returns a store at path in each of the folders. They lie outside the host's own folder, so a copy of that has none.
+func storesAt(env config.Env, path string, list func(*Store), folders ...host.Folder) (stores []*Store) {
+	if env.Home == "" {
+		return nil
+	}
+	for _, folder := range folders {
+		if dir := folder.Path(env); dir != "" {
+			stores = append(stores, &Store{Path: filepath.Join(dir, path), list: list})
+		}
+	}
+	return stores
 }

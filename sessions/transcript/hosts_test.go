@@ -2,9 +2,15 @@ package transcript
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"smol/fixtures/recorded"
+	"smol/internal/host"
 )
 
 const (
@@ -182,4 +188,25 @@ func TestRetentionFollowsTheHostsSettings(t *testing.T) {
 			t.Errorf("%s with %s gives %+v", c.host, c.settings, got)
 		}
 	}
+}
+
+// The composed stores have this word wherever a host adds text or keeps a credential.
+func TestComposedStoresYieldNothingInjected(t *testing.T) {
+	eachRecordedStore(t, func(t *testing.T, _ string, h *home) {
+		for _, transcript := range h.read() {
+			if strings.Contains(transcript.Title+transcript.story(), "INJECTED") {
+				t.Errorf("%s:\n%s", transcript.Title, transcript.story())
+			}
+		}
+	})
+}
+
+func TestZedThreadsAreUnpacked(t *testing.T) {
+	packer, err := zstd.NewWriter(nil)
+	h := newHome(t, "zed-composed")
+	h.check(err)
+	thread := packer.EncodeAll([]byte(`{"messages":[{"User":{"content":[{"Text":"packed"}]}}]}`), nil)
+	database := filepath.Join(host.Named("zed").Data.Path(h.env), "threads", "threads.db")
+	h.check(recorded.Execute(database, `UPDATE threads SET data_type = 'zstd', data = ?`, thread))
+	h.read()[0].tells(t, "user: packed")
 }

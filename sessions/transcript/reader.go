@@ -16,6 +16,7 @@ type reader struct {
 	sink    Sink
 	settled bool
 
+	project    string // what Project starts as, if the host records that outside the transcript
 	folder     string // where calls run at this point of the transcript, if not in Project
 	state      any    // points to the format's state
 	resetState func()
@@ -34,7 +35,7 @@ func keepState[State any](r *reader) *State {
 }
 
 func (r *reader) restart() {
-	*r.Cursor = Cursor{Version: r.source.Store.Version}
+	*r.Cursor = Cursor{Version: r.source.Store.Version, Project: r.project}
 	if r.state != nil {
 		r.resetState()
 	}

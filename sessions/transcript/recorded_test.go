@@ -69,7 +69,7 @@ func TestReadingInPiecesEqualsReadingAtOnce(t *testing.T) {
 		for _, source := range sources {
 			var whole, pieces collector
 			h.check(whole.readOn(t, source))
-			if source.OnlyGrows() {
+			if source.OnlyGrows() && !strings.Contains(source.Name, "#") {
 				data, err := os.ReadFile(source.Name)
 				h.check(err)
 				end := 0

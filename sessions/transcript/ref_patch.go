@@ -1,6 +1,12 @@
 package transcript
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/aymanbagabas/go-udiff"
+)
 
 // patchRefs returns the files that a patch in apply_patch's format changes:
 //
@@ -60,4 +66,48 @@ func diffRef(file, diff string) Ref {
 		}
 	}
 	return Ref{Kind: FileWritten, Value: file, Added: added.String(), Removed: removed.String()}
+}
+
+// contentRef returns the edit that turns a file's content from before into after.
+func contentRef(file, before, after string) Ref {
+	return diffRef(file, udiff.Unified("before", "after", before, after))
+}
+
+var replaceMarker = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[<-]{3,} SEARCH>?|={5,9}|[>+]{3,} REPLACE>?)$`)
+})
+
+// replacements returns the edits in a text with blocks such as this. The Value of each is the last
+// line before it that is no code fence, where aider names the file.
+//
+//	<<<<<<< SEARCH
+//	old line
+//	=======
+//	new line
+//	>>>>>>> REPLACE
+func replacements(text string) (edits []Ref) {
+	var file string
+	var removed, added strings.Builder
+	var side *strings.Builder // nil outside a block
+	for line := range strings.Lines(text) {
+		trimmed := strings.TrimSpace(line)
+		switch isMarker := replaceMarker().MatchString(trimmed); {
+		case isMarker && strings.Contains(trimmed, "SEARCH"):
+			removed.Reset()
+			added.Reset()
+			side = &removed
+		case isMarker && side == &removed && trimmed[0] == '=':
+			side = &added
+		case isMarker && side == &added && trimmed[0] != '=':
+			edits = append(edits, Ref{Kind: FileWritten, Value: file, Added: added.String(), Removed: removed.String()})
+			side = nil
+		case side == &removed && removed.Len() == 0 && hasAnyPrefix(trimmed, ":start_line:", ":end_line:", "-------"):
+			// Roo Code says here where to look.
+		case side != nil:
+			side.WriteString(line)
+		case trimmed != "" && !hasAnyPrefix(trimmed, "```", "<source>", "</source>"):
+			file = trimmed
+		}
+	}
+	return edits
 }

@@ -17,9 +17,19 @@ type tool struct {
 	path, added, removed string // an edit
 	patch                string // text in the format of apply_patch
 	each                 string // a list whose items have the fields above, each item an edit or a command
+	blocks               string // the edits to path, as SEARCH/REPLACE blocks
+	deleted              string // a file that is deleted
+	relay                relay
 }
 
-func (t tool) edits() bool { return t.path != "" || t.patch != "" }
+// A relay says where a tool that only calls a tool of an MCP server has the parts of that call.
+type relay struct{ server, tool, arguments string }
+
+func (r relay) unwrap(call gjson.Result) (name string, arguments gjson.Result) {
+	return argument(call, r.server).Str + "_" + argument(call, r.tool).Str, decoded(argument(call, r.arguments))
+}
+
+func (t tool) edits() bool { return t.path != "" || t.patch != "" || t.deleted != "" }
 
 // refs returns what a call with these arguments refers to. Relative paths count from folder.
 func (t tool) refs(arguments gjson.Result, folder string) (refs []Ref) {
@@ -31,6 +41,9 @@ func (t tool) refs(arguments gjson.Result, folder string) (refs []Ref) {
 		items = list.Array()
 	}
 	folder = resolve(folder, argument(arguments, t.folder).Str)
+	if file := argument(arguments, t.deleted).Str; file != "" {
+		return []Ref{{Kind: FileDeleted, Value: resolve(folder, file)}}
+	}
 	sharedPath := argument(arguments, t.path).Str
 	for _, item := range items {
 		refs = append(refs, commandRefs(commandLine(argument(item, t.command)), folder)...)
@@ -39,7 +52,12 @@ func (t tool) refs(arguments gjson.Result, folder string) (refs []Ref) {
 		if file == "" {
 			file = argument(item, t.path).Str
 		}
-		if file != "" {
+		if blocks := argument(item, t.blocks).Str; file != "" && blocks != "" {
+			for _, edit := range replacements(blocks) {
+				edit.Value = resolve(folder, file)
+				refs = append(refs, edit)
+			}
+		} else if file != "" {
 			added, removed := argument(item, t.added).Str, argument(item, t.removed).Str
 			refs = append(refs, Ref{Kind: FileWritten, Value: resolve(folder, file), Added: added, Removed: removed})
 		}
@@ -87,8 +105,13 @@ func resolve(folder, file string) string {
 	return path.Join(folder, file)
 }
 
-// localPath returns the path in a file: URI. Anything else is taken to be a path already.
+// localPath returns the path in a file: URI, or in an editor's URI of a remote folder. Anything else is
+// taken to be a path already.
 func localPath(address string) string {
+	if remote, isRemote := strings.CutPrefix(address, "vscode-remote://"); isRemote {
+		_, remote, _ = strings.Cut(remote, "/")
+		address = "file:///" + remote
+	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "file" {
 		return address
@@ -97,6 +120,12 @@ func localPath(address string) string {
 		return parsed.Path[1:]
 	}
 	return parsed.Path
+}
+
+// splitPath parts a path of any system into its folder and its last element.
+func splitPath(file string) (folder, name string) {
+	at := strings.LastIndexAny(file, `/\`)
+	return file[:max(0, at)], file[at+1:]
 }
 
 func isRooted(file string) bool {

@@ -58,7 +58,7 @@ func (s Source) Read(ctx context.Context, cursor *Cursor, sink Sink) error {
 	if cursor.Version != s.Store.Version {
 		*cursor = Cursor{}
 	}
-	r := &reader{Cursor: cursor, ctx: ctx, source: s, format: s.Store.Host.format, sink: sink}
+	r := &reader{Cursor: cursor, ctx: ctx, source: s, format: s.Store.format, sink: sink}
 	if err := s.read(r); err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ type Store struct {
 	// Version is that of the store's reader. A transcript that an earlier one read is worth reading again.
 	Version int
 
+	format  *format // the host's, unless the store was made with another
 	list    func(*Store)
 	prune   []string // names of folders that hold no transcripts, and may hold many files
 	sources []Source
