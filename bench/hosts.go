@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"path/filepath"
 	"time"
 
 	"smol/fixtures/recorded"
@@ -37,6 +38,7 @@ func hostsSuite(flags *flag.FlagSet) func(*bench) error {
 		table("a search, median", "one host", "all hosts", "all / one")
 		row("through the server", one.served.median(), all.served.median(), share(all.served, one.served))
 		row("as a command", one.commanded.median(), all.commanded.median(), share(all.commanded, one.commanded))
+		row("as a command, CPU time", one.cpu.median(), all.cpu.median(), share(all.cpu, one.cpu))
 		return nil
 	}
 }
@@ -45,10 +47,10 @@ func share(of, whole times) float64 { return float64(of.median()) / float64(whol
 
 // A searchedHome is an indexed home with its server, and how long its searches took.
 type searchedHome struct {
-	dir, smol         string
-	sentences         []string
-	server            *stdioServer
-	served, commanded times
+	dir, smol              string
+	sentences              []string
+	server                 *stdioServer
+	served, commanded, cpu times
 }
 
 func newSearchedHome(b *bench, bytes int64, stores []string) (h *searchedHome, err error) {
@@ -69,6 +71,12 @@ func newSearchedHome(b *bench, bytes int64, stores []string) (h *searchedHome, e
 			return nil, err
 		}
 	}
+	if stores != nil {
+		chat := "# aider chat started at 2026-01-01 09:00:00\n\n#### " + history.prose(12) + "  \n\n" + history.prose(200) + "\n\n"
+		if err := createFile(filepath.Join(h.dir, ".aider.chat.history.md"), chat); err != nil {
+			return nil, err
+		}
+	}
 	if _, err := timeCommand(command(h.dir, h.dir, h.smol, "sessions", "index")); err != nil {
 		return nil, err
 	}
@@ -85,5 +93,6 @@ func (h *searchedHome) search(round int) error {
 	h.served = append(h.served, time.Since(began))
 	took, err := timeCommand(command(h.dir, h.dir, h.smol, "sessions", "search", query))
 	h.commanded = append(h.commanded, took.wall)
+	h.cpu = append(h.cpu, took.cpu)
 	return err
 }

@@ -29,6 +29,7 @@ var suites = []suite{
 	{"search", searchSuite},
 	{"sessions", sessionsSuite},
 	{"hosts", hostsSuite},
+	{"cursor", cursorSuite},
 	{"archive", archiveSuite},
 	{"codemap", codemapSuite},
 	{"secrets", secretsSuite},
