@@ -31,6 +31,7 @@ var suites = []suite{
 	{"hosts", hostsSuite},
 	{"cursor", cursorSuite},
 	{"archive", archiveSuite},
+	{"blame", blameSuite},
 	{"codemap", codemapSuite},
 	{"secrets", secretsSuite},
 	{"hooks", hooksSuite},

@@ -8,6 +8,7 @@ import (
 
 	"smol/internal/config"
 	"smol/sessions/ingest"
+	"smol/sessions/internal/blame"
 	"smol/sessions/store"
 )
 
@@ -33,9 +34,10 @@ type Gaps struct {
 
 // An Archive is the archive of one home. Its methods may be called side by side.
 type Archive struct {
-	env      config.Env
-	store    *store.Store
-	ingester *ingest.Ingester
+	env       config.Env
+	store     *store.Store
+	ingester  *ingest.Ingester
+	blameMemo blame.Memo
 
 	life       context.Context // ends with Close; indexing outlasts the search that began it
 	end        context.CancelFunc

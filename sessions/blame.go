@@ -98,7 +98,7 @@ func (f *filter) rejects(s suspect) bool {
 func (a *Archive) forBlame(v *view) blame.Archive {
 	registry, _ := project.LoadRegistry(a.env) // It then goes by paths alone, and the doctor says why.
 	shown := map[*store.Session]bool{}
-	return blame.Archive{Snapshot: v.Snapshot, Env: a.env, Registry: registry, Admits: func(s *store.Session) bool {
+	return blame.Archive{Snapshot: v.Snapshot, Env: a.env, Registry: registry, Memo: &a.blameMemo, Admits: func(s *store.Session) bool {
 		if _, known := shown[s]; !known {
 			shown[s] = v.shows(s)
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"smol/internal/config"
+	"smol/internal/hidden"
 	"smol/internal/project"
 	"smol/internal/safefile"
 	"smol/internal/text"
@@ -72,6 +73,9 @@ func ParseTarget(env config.Env, finder *project.Finder, folder, typed string) (
 	}
 	if err := t.place(finder, folder, path); err != nil {
 		return t, err
+	}
+	if top, _ := t.project.Top(); hidden.In(env, top).Has(t.File) {
+		return t, fmt.Errorf("%s is hidden by the sandbox", path)
 	}
 	if file, lines, ok := strings.Cut(filepath.Base(path), ":"); ok && t.Missing && isFile(filepath.Join(filepath.Dir(path), file)) {
 		return t, fmt.Errorf("%q names no lines; write a number, or two such as 12-20", text.Clip(lines, 40))

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"smol/internal/hidden"
 	"smol/internal/project"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
@@ -59,20 +60,18 @@ func (x *Index) list(ctx context.Context, under string) ([]project.File, error) 
 	filter.Exclude = append(slices.Clip(filter.Exclude), Folder+"/")
 	files, err := project.Files(ctx, x.env, x.root, filter)
 	if errors.Is(err, project.ErrTooManyFiles) && under != "." {
-		filter.Include = []string{"/" + globQuote.Replace(under)}
+		filter.Include = []string{"/" + hidden.GlobQuote.Replace(under)}
 		files, err = project.Files(ctx, x.env, x.root, filter)
 	}
 	if errors.Is(err, project.ErrTooManyFiles) {
 		err = fmt.Errorf("%s has %w; nothing was done. Give a smaller path, add folders to .gitignore, "+
 			"or run smol codemap init with --root, --include or --exclude", filepath.Join(x.root, under), err)
 	}
-	if hidden := x.Hidden(); len(hidden.patterns) > 0 {
-		files = slices.DeleteFunc(files, func(file project.File) bool { return hidden.Has(file.Path) })
+	if paths := x.Hidden(); paths.Any() {
+		files = slices.DeleteFunc(files, func(file project.File) bool { return paths.Has(file.Path) })
 	}
 	return files, err
 }
-
-var globQuote = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
 
 // Relative turns a path as a user gives it into one as the listing has it.
 func (x *Index) Relative(given string) (string, error) {

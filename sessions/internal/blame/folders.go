@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"smol/internal/project"
@@ -61,6 +62,9 @@ func (p *Project) verdict(e Edit) *folderVerdict {
 // those of the latest sessions there.
 func (p *Project) isOurs(e Edit) (bool, error) {
 	v := p.verdict(e)
+	if !v.isSettled && p.Memo.isVouchedFor(p.top, e.folder) {
+		v.isOurs, v.isSettled = true, true
+	}
 	if v.isSettled {
 		return v.isOurs, nil
 	}
@@ -76,8 +80,22 @@ func (p *Project) isOurs(e Edit) (bool, error) {
 			shown, err = p.ask(v, s, s.Transcripts[0], e.folder)
 		}
 	}
-	v.isOurs, v.isSettled = shown, shown
+	if shown {
+		v.isOurs, v.isSettled = true, true
+		p.Memo.vouchFor(p.top, e.folder)
+	}
 	return shown, err
+}
+
+// A Memo keeps, from call to call, the folders that have shown themselves to be a project's. It is open
+// to several goroutines, and its zero value is ready.
+type Memo struct{ vouched sync.Map }
+
+func (m *Memo) vouchFor(top, folder string) { m.vouched.Store([2]string{top, folder}, true) }
+
+func (m *Memo) isVouchedFor(top, folder string) bool {
+	_, known := m.vouched.Load([2]string{top, folder})
+	return known
 }
 
 // isMountPoint reports whether a folder is like /app or /workspace, where containers put one project after another.

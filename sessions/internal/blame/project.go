@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"smol/internal/config"
+	"smol/internal/hidden"
 	"smol/internal/project"
 	"smol/internal/textfile"
 	"smol/sessions/store"
@@ -27,6 +28,7 @@ type Archive struct {
 	*store.Snapshot
 	Env      config.Env
 	Registry *project.Registry
+	Memo     *Memo
 	// Admits reports whether a session may be a hit.
 	Admits func(*store.Session) bool
 }
@@ -37,6 +39,7 @@ type Project struct {
 	Archive
 	git
 	own     project.Project
+	hidden  hidden.Paths
 	holds   func(folder string, at time.Time) bool
 	folders map[folderKey]*folderVerdict
 	texts   map[string]flatText
@@ -47,7 +50,7 @@ type Project struct {
 func (a Archive) Open(own project.Project) *Project {
 	top, inRepository := own.Top()
 	p := &Project{
-		Archive: a, git: git{env: a.Env, top: top, isPresent: inRepository, since: time.Now()}, own: own,
+		Archive: a, git: git{env: a.Env, top: top, isPresent: inRepository, since: time.Now()}, own: own, hidden: hidden.In(a.Env, top),
 		holds: a.Registry.Scope(own), folders: map[folderKey]*folderVerdict{}, texts: map[string]flatText{},
 	}
 	for _, s := range a.Sessions {
@@ -58,12 +61,19 @@ func (a Archive) Open(own project.Project) *Project {
 	return p
 }
 
-// text returns a file as it is today. One that cannot be read is empty.
+// read returns a file as it is today. One that is hidden or cannot be read is empty.
+func (p *Project) read(file string) string {
+	if p.hidden.Has(file) {
+		return ""
+	}
+	content, _ := textfile.Read(filepath.Join(p.top, file), MaxFileSize)
+	return content
+}
+
 func (p *Project) text(file string) flatText {
 	flat, known := p.texts[file]
 	if !known {
-		content, _ := textfile.Read(filepath.Join(p.top, file), MaxFileSize)
-		flat = flatten(content)
+		flat = flatten(p.read(file))
 		p.texts[file] = flat
 	}
 	return flat

@@ -13,7 +13,7 @@ import (
 
 const (
 	// maxFilesChecked is how many of a session's files are compared with their text, the most edited first.
-	maxFilesChecked = 5
+	maxFilesChecked = 3
 	// writeDelay is how long after a session's last message its own edit may still reach the disk.
 	writeDelay = 2 * time.Second
 )
@@ -45,6 +45,7 @@ func (a Archive) ProjectOf(s *store.Session, asker *Project) (*Project, error) {
 func (p *Project) Since(s *store.Session) (changed, gone []string, err error) {
 	files, err := p.filesWritten(s, p.topOf(s), s.Transcripts...)
 	slices.SortStableFunc(files, func(a, b writtenFile) int { return len(b.edits) - len(a.edits) })
+	files = slices.DeleteFunc(files, func(f writtenFile) bool { return p.hidden.Has(f.name) })
 	checked := 0
 	for _, f := range files {
 		info, statErr := os.Stat(filepath.Join(p.top, f.name))
@@ -66,28 +67,31 @@ func (p *Project) Since(s *store.Session) (changed, gone []string, err error) {
 	return changed, gone, err
 }
 
-// hasChanged reports whether a later session edited a file, or it differs from what a session last wrote.
+// hasChanged reports whether a file differs from what a session last wrote, or a later session edited it.
 // Its time on disk cannot tell, since a checkout or a clone moves that.
 func (p *Project) hasChanged(f writtenFile) (bool, error) {
 	last := f.edits[len(f.edits)-1]
-	links, err := p.EditsAfter(f.name, last.Session.Time.UnixMilli())
+	changes, err := p.changes(last)
 	if err != nil {
 		return false, err
 	}
-	for _, link := range links {
-		if e, ok := p.edit(link); ok && project.Key(p.absolute(e.Session, e.Value)) == project.Key(last.folder+"/"+f.name) {
-			return true, nil
-		}
+	if len(changes) > 0 && changes[len(changes)-1].isOutdatedBy(p.text(f.name)) {
+		return true, nil
 	}
-	changes, err := p.changes(last)
-	if err != nil || len(changes) == 0 {
-		return false, err
-	}
-	c, today := changes[len(changes)-1], p.text(f.name)
-	if c.removed.bytes == "" && c.added.bytes != "" && strings.HasPrefix(today.bytes, c.added.bytes) {
-		return today.bytes != c.added.bytes, nil // It wrote the whole file.
+	links, err := p.EditsAfter(f.name, last.Session.Time.UnixMilli())
+	return slices.ContainsFunc(links, func(link store.Link) bool {
+		e, ok := p.edit(link)
+		return ok && project.Key(p.absolute(e.Session, e.Value)) == project.Key(last.folder+"/"+f.name)
+	}), err
+}
+
+// isOutdatedBy reports whether a file lacks a line that the change wrote, or has more than a whole file that it wrote.
+func (c change) isOutdatedBy(today flatText) bool {
+	if at := strings.Index(today.bytes, c.added.bytes); at >= 0 {
+		isWholeFile := at == 0 && c.removed.bytes == "" && c.added.bytes != ""
+		return isWholeFile && today.bytes != c.added.bytes
 	}
 	return slices.ContainsFunc(c.added.lines(), func(line string) bool {
 		return !strings.Contains(today.bytes, line) && !strings.Contains(line, "[redacted]")
-	}), nil
+	})
 }

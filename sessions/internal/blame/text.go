@@ -21,22 +21,21 @@ type flatText struct {
 	source string
 }
 
+// isDropped is 1 for the bytes that flatten leaves out.
+var isDropped = [256]uint8{' ': 1, '\t': 1, '\r': 1, '\n': 1, ',': 1, ';': 1}
+
 func flatten(content string) flatText {
-	flat := make([]byte, 0, len(content))
+	flat := make([]byte, len(content))
 	bounds := make([]int, 1, strings.Count(content, "\n")+2)
+	size := 0
 	for line := range strings.Lines(content) {
-		for i := range len(line) {
-			switch c := line[i]; c {
-			case ' ', '\t', '\r', '\n', ',', ';':
-			case '\'':
-				flat = append(flat, '"')
-			default:
-				flat = append(flat, c)
-			}
+		for i := range len(line) { // Without a branch, since code is too irregular to predict.
+			flat[size] = line[i]
+			size += int(1 - isDropped[line[i]])
 		}
-		bounds = append(bounds, len(flat))
+		bounds = append(bounds, size)
 	}
-	return flatText{string(flat), bounds, content}
+	return flatText{strings.ReplaceAll(string(flat[:size]), "'", `"`), bounds, content}
 }
 
 func (t flatText) lineCount() int { return len(t.bounds) - 1 }
