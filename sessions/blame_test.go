@@ -106,6 +106,21 @@ func TestALineThatAScriptWrote(t *testing.T) {
 	s.blames("tax.go:2", "script wrote")
 }
 
+func TestACallThatWasRunningAtTheCommit(t *testing.T) {
+	s := newShop(t)
+	s.write("shop/tax.go", tax)
+	s.commit(9)
+	during := func(id, tool string, arguments object) {
+		output := strings.ReplaceAll(ago(9, result(tool, "Done.", false)), "T12:00", "T14:00")
+		s.write(claude(id), ago(9, in(filepath.ToSlash(s.root), user("Go on")+call(tool, arguments))), output)
+	}
+	during("delegates", "Agent", object{"prompt": "Write tax.go"})
+	during("unrelated", "Agent", object{"prompt": "Write cart.go"})
+	during("watches", "Bash", object{"command": "tail -f tax.go"})
+	s.blames("tax.go:2", "delegates running")
+	s.blames("tax.go")
+}
+
 func TestOnlyThisProjectsFileIsAHit(t *testing.T) {
 	s := newShop(t)
 	s.write("shop/cart.go", "package main\n", total, tax)

@@ -38,6 +38,8 @@ func (h BlameHit) Claim(target Target) string {
 		claim = "Wrote a part or an earlier form of " + wordLines(h.Lines)
 	case blame.Committed:
 		claim = "Only made the commit"
+	case blame.Running:
+		claim = "Has no such edit on record, but this call of it was running when the commit was made"
 	default:
 		claim = fmt.Sprintf("%s, the last #%d", text.Count(h.Edits, "edit"), h.MessageID)
 		if target.From > 0 {

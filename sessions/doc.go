@@ -35,5 +35,10 @@
 // gives the row ids of each term. They are grouped by session and scored from the ids alone. Only the
 // best sessions have their chunks opened, to be scored by their text and quoted.
 //
+// # From a line to its session
+//
+// Blame starts from the references to a file, and compares the text of each edit with the file's.
+// Package internal/blame draws the steps.
+//
 // A new host is a row in internal/host and a reader in package transcript. Nothing here changes for it.
 package sessions

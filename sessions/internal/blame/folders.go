@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"smol/internal/project"
 	"smol/sessions/store"
-	"smol/sessions/transcript"
 )
 
 const (
@@ -160,45 +158,6 @@ func (p *Project) survival(e Edit, file string) (kept, written int, err error) {
 		written += writtenByOne
 	}
 	return kept, written, err
-}
-
-// A writtenFile is a file with one session's edits of it, in their order.
-type writtenFile struct {
-	name  string
-	edits []Edit
-}
-
-// filesWritten returns the files in a folder that some of a session's transcripts wrote, and did not then move or delete.
-func (a Archive) filesWritten(s *store.Session, folder string, transcripts ...*store.Transcript) (files []writtenFile, err error) {
-	var links []store.Link
-	for _, t := range transcripts {
-		own, err := a.FileLinks(t)
-		if err != nil {
-			return nil, err
-		}
-		links = append(links, own...)
-	}
-	slices.SortStableFunc(links, func(a, b store.Link) int { return cmp.Compare(a.Time, b.Time) })
-	for _, link := range links {
-		name, ok := below(folder, a.absolute(s, link.Value))
-		if link.Kind == transcript.FileMoved {
-			name, ok = below(folder, a.absolute(s, link.Origin))
-		}
-		if !ok || link.Failed {
-			continue
-		}
-		if link.Kind != transcript.FileWritten {
-			files = slices.DeleteFunc(files, func(f writtenFile) bool { return project.Within("/"+f.name, "/"+name) })
-			continue
-		}
-		i := slices.IndexFunc(files, func(f writtenFile) bool { return f.name == name })
-		if i < 0 {
-			i = len(files)
-			files = append(files, writtenFile{name: name})
-		}
-		files[i].edits = append(files[i].edits, Edit{Link: link, Session: s, Name: name, folder: folder})
-	}
-	return files, err
 }
 
 func exists(path string) bool {

@@ -3,6 +3,7 @@ package blame
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -66,18 +67,35 @@ func (c Commit) Lead(e Edit) (lead time.Duration, isRecent bool) {
 	return lead, lead <= day
 }
 
-// formerNames returns the names from which commits have renamed a file.
+// formerNames returns the names from which commits have renamed a file, the latest first.
+// Git's own --follow takes three times as long, since it also looks for copies.
 func (g git) formerNames(ctx context.Context, file string) (names []name) {
-	out := g.run(ctx, "log", "--follow", "--diff-filter=R", "--name-status", "--format=%ct", g.sinceFlag(), "--", file)
-	var committed int64
-	for line := range strings.Lines(out) {
-		if fields := strings.Split(line, "\t"); len(fields) == 3 {
-			names = append(names, name{unquote(fields[1]), committed + clockSlack.Milliseconds()})
-		} else if line != "\n" {
-			committed = milliseconds(line)
+	current := name{file, always}
+	for len(names) < maxNames {
+		former, found := g.renameTo(ctx, current)
+		if !found || slices.Contains(names, former) {
+			break
 		}
+		names = append(names, former)
+		current = former
 	}
 	return names
+}
+
+// renameTo returns the name that a file had before it got this one.
+func (g git) renameTo(ctx context.Context, n name) (former name, found bool) {
+	out := g.run(ctx, "log", "--full-diff", "--find-renames", "--diff-filter=R", "--name-status", "--format=%ct", g.sinceFlag(), "--", n.path)
+	var deadline int64
+	for line := range strings.Lines(out) {
+		fields := strings.Split(line, "\t")
+		switch {
+		case len(fields) == 3 && unquote(fields[2]) == n.path && deadline <= n.until:
+			return name{unquote(fields[1]), deadline}, true
+		case len(fields) == 1 && line != "\n":
+			deadline = milliseconds(line) + clockSlack.Milliseconds()
+		}
+	}
+	return former, false
 }
 
 // commitsOf returns the commits of some lines of a file, by their numbers in its text of today.

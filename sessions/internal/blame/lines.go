@@ -13,6 +13,7 @@ type Basis int
 const (
 	None      Basis = iota
 	Edited          // it edited the file
+	Running         // a call of it that names the file was running when the commit was made
 	Committed       // it made the commit
 	Similar         // its edit wrote a part of the line, or a line much like it
 	Repeated        // its edit wrote the same text, but perhaps for another place
@@ -21,7 +22,7 @@ const (
 
 // MarshalText writes the basis as a word.
 func (b Basis) MarshalText() ([]byte, error) {
-	return []byte([...]string{"", "edited", "committed", "similar", "repeated", "wrote"}[b]), nil
+	return []byte([...]string{"", "edited", "running", "committed", "similar", "repeated", "wrote"}[b]), nil
 }
 
 // A Line is a line of a file, with the edit that most likely made it.
