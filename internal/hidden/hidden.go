@@ -24,13 +24,20 @@ type Paths struct {
 	patterns []string
 }
 
-// In returns what the environment hides, for the project at root.
+// Listed returns the paths that the environment's patterns match, for the project at root. It does not look at the disk.
+func Listed(env config.Env, root string) Paths {
+	return Paths{filepath.ToSlash(root), filepath.SplitList(strings.ToLower(env.Vars[variable]))}
+}
+
+// In is Listed, and also hides where a hidden link leads. Finding those links may walk many folders.
 func In(env config.Env, root string) Paths {
-	hidden := Paths{root: filepath.ToSlash(root)}
+	hidden := Listed(env, root)
 	for _, pattern := range filepath.SplitList(env.Vars[variable]) {
-		hidden.patterns = append(hidden.patterns, strings.ToLower(pattern))
-		// A file behind a hidden link is also hidden where the link leads.
-		matches, _ := doublestar.FilepathGlob(pattern)
+		var options []doublestar.GlobOption
+		if strings.Contains(pattern, "**") { // It would never end in a circle of links.
+			options = append(options, doublestar.WithNoFollow())
+		}
+		matches, _ := doublestar.FilepathGlob(pattern, options...)
 		for _, match := range matches {
 			if target, err := filepath.EvalSymlinks(match); err == nil && target != match {
 				hidden.patterns = append(hidden.patterns, strings.ToLower(GlobQuote.Replace(filepath.ToSlash(target))))

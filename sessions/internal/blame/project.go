@@ -50,7 +50,7 @@ type Project struct {
 func (a Archive) Open(own project.Project) *Project {
 	top, inRepository := own.Top()
 	p := &Project{
-		Archive: a, git: git{env: a.Env, top: top, isPresent: inRepository, since: time.Now()}, own: own, hidden: hidden.In(a.Env, top),
+		Archive: a, git: git{env: a.Env, top: top, isPresent: inRepository, since: time.Now()}, own: own, hidden: hidden.Listed(a.Env, top),
 		holds: a.Registry.Scope(own), folders: map[folderKey]*folderVerdict{}, texts: map[string]flatText{},
 	}
 	for _, s := range a.Sessions {
