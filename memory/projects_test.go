@@ -109,6 +109,9 @@ func TestMemoryStaysWithItsRepository(t *testing.T) {
 					source = other
 				}
 				m.git("clone", "-q", source, path)
+				if step%2 == 0 { // as if cloned from a server, under the name that git gives it
+					m.git("-C", path, "remote", "set-url", "origin", "https://example.com/team/"+filepath.Base(path))
+				}
 				written[path] = []string{}
 			case action == "move":
 				m.move(path, "work/aside")

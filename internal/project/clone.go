@@ -19,8 +19,8 @@ func (p Project) SharesHistory(other Project) bool {
 	if p.CommonDir() == other.CommonDir() {
 		return true
 	}
-	ours, _ := origin(p.CommonDir())
-	theirs, _ := origin(other.CommonDir())
+	ours := origin(p.CommonDir())
+	theirs := origin(other.CommonDir())
 	return ours != "" && ours == theirs || p.isAtAddress(theirs) || other.isAtAddress(ours)
 }
 

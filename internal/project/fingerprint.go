@@ -36,9 +36,8 @@ type fingerprint struct {
 	Created int64 `json:"created,omitempty"`
 	// Origin is a hash of the URL of the remote origin, which may hold a password.
 	Origin string `json:"origin,omitempty"`
-
-	// plainClone says that the origin is on a server, and the folder has the name that git clone gives it.
-	plainClone bool
+	// Data is smol's own folder when the fingerprint was taken. It changes when the user's home is restored or moved.
+	Data fileID `json:"data,omitzero"`
 }
 
 // takeFingerprint reads that of the project at root. Outside a repository gitDir is empty.
@@ -55,9 +54,8 @@ func takeFingerprint(root, gitDir string) fingerprint {
 	if f.Git.Born == 0 && f.Git.Number != 0 {
 		f.Git.Born = f.Created
 	}
-	if address, onServer := origin(gitDir); address != "" {
+	if address := origin(gitDir); address != "" {
 		f.Origin = fmt.Sprintf("%.8x", sha256.Sum256([]byte(address)))
-		f.plainClone = onServer && strings.HasSuffix(address, "/"+strings.ToLower(filepath.Base(root)))
 	}
 	return f
 }
@@ -68,15 +66,20 @@ func (f fingerprint) sameFolder(now fingerprint) bool {
 	return f.Folder.is(now.Folder) && (f.Git == fileID{} || now.Origin == "" || now.Origin == f.Origin)
 }
 
-// restoredAs reports whether now, which has taken f's place, is the same project
-// made again: from a backup, on a disk that numbers its files anew, or by cloning its origin.
+// restoredAs reports whether now, which has taken f's place, is the same project under other
+// numbers: on a disk that numbers its files anew, or in a home that was restored as a whole.
+// A new clone or copy alone is not, since f may have moved to where nobody has looked.
 func (f fingerprint) restoredAs(now fingerprint) bool {
-	if f.Git.Born == 0 && f.Created == 0 {
-		return f.Folder.Born == now.Folder.Born && f.Origin == now.Origin
-	}
 	const second = 1e9 // archives keep no finer time
-	sameCreation := f.Created != 0 && (now.Created == f.Created || now.Created == f.Created/second*second)
-	return f.Origin == now.Origin && (sameCreation || now.plainClone)
+	sameCreation := now.Created == f.Created || now.Created == f.Created/second*second
+	isNewHome := f.Data != fileID{} && f.Data != now.Data && !f.Data.is(now.Data)
+	switch {
+	case f.Origin != now.Origin:
+		return false
+	case isNewHome:
+		return sameCreation || f.Origin != ""
+	}
+	return f.Folder.Born == now.Folder.Born && (sameCreation || f.Git == fileID{})
 }
 
 // resembles reports whether other may be a copy or another clone of f. That is a reason to ask, never to adopt.
@@ -85,7 +88,7 @@ func (f fingerprint) resembles(other fingerprint) bool {
 }
 
 // origin returns the address of a repository's remote origin as host/path, the same for HTTPS and SSH.
-func origin(gitDir string) (address string, onServer bool) {
+func origin(gitDir string) (address string) {
 	const maxConfig = 1 << 20
 	settings, _ := textfile.Read(filepath.Join(gitDir, "config"), maxConfig) // one that cannot be read names no origin
 	_, section, _ := strings.Cut(settings, `[remote "origin"]`)
@@ -97,11 +100,10 @@ func origin(gitDir string) (address string, onServer bool) {
 			break
 		}
 	}
-	onServer = strings.Index(address, ":") > len("c") && !strings.HasPrefix(address, "file:")
 	if _, rest, found := strings.Cut(address, "://"); found {
 		address = rest
 	}
 	address = address[strings.LastIndex(address, "@")+1:]
 	address = strings.Replace(address, ":", "/", 1)
-	return strings.TrimSuffix(strings.TrimSuffix(address, "/"), ".git"), onServer
+	return strings.TrimSuffix(strings.TrimSuffix(address, "/"), ".git")
 }

@@ -46,7 +46,7 @@ func (p Project) CommonDir() string {
 
 // HasOrigin reports whether p's repository has a remote named origin, as a clone does.
 func (p Project) HasOrigin() bool {
-	address, _ := origin(p.CommonDir())
+	address := origin(p.CommonDir())
 	return address != ""
 }
 

@@ -47,6 +47,7 @@ func (r *Registry) observe(p Project) (known *record) {
 func (r *Registry) identify(p Project) *record {
 	root, gitDir := p.mainFolder()
 	now := takeFingerprint(root, gitDir)
+	now.Data = readFileID(r.env.Data())
 	known := r.recognise(root, now)
 	if known == nil {
 		known = &record{}
@@ -62,7 +63,6 @@ func (r *Registry) identify(p Project) *record {
 	for _, path := range append([]string{root}, p.workTrees()...) {
 		r.occupy(known, path)
 	}
-	now.plainClone = false // it is not stored
 	r.changed = r.changed || moved || known.fingerprint != now
 	known.fingerprint = now
 	if moved && formerRoot != "" {

@@ -63,6 +63,7 @@ func (w world) remember(names ...string) time.Time {
 
 func TestWhichProjectKeepsTheMemory(t *testing.T) {
 	const hosted = "git -C a remote add origin https://user:pw@example.com/team/a.git"
+	const newHome = "mv .smol old; cp -R old .smol; "
 	for name, c := range map[string]struct{ before, after, has, lacks string }{
 		"renamed":           {"repo a", "mv a b", "b", ""},
 		"moved far":         {"repo a", "mkdir x; mv a x/b; repo a", "x/b", "a"},
@@ -75,8 +76,11 @@ func TestWhichProjectKeepsTheMemory(t *testing.T) {
 		"a copy":            {"repo a", "cp -Rp a b; rm -rf a", "", "b"},
 		"deleted":           {"repo s; git clone -q s a", "rm -rf a; git clone -q s a", "", "a"},
 		"emptied":           {"repo a; repo s", "rm -rf a/.git; git clone -q s a", "", "a"},
-		"from a backup":     {"repo a", "tar cf a.tar a; rm -rf a; tar xf a.tar", "a", ""},
-		"cloned again":      {"repo a; " + hosted, "rm -rf a; repo a; git -C a remote add origin git@example.com:team/a", "a", ""},
+		"a restored home":   {"repo a", "tar cf all.tar a .smol; rm -rf a .smol; tar xf all.tar", "a", ""},
+		"a new machine":     {"repo a; " + hosted, newHome + "rm -rf a; repo a; git -C a remote add origin git@example.com:team/a", "a", ""},
+		"a new stranger":    {"repo a", newHome + "rm -rf a; repo a", "", "a"},
+		"moved and cloned":  {"repo a; " + hosted, "mkdir x; mv a x/b; repo a; " + hosted, "x/b", "a"},
+		"moved and copied":  {"repo s; cp -Rp s a", "mkdir x; mv a x/b; cp -Rp s a", "x/b", "a"},
 		"set aside":         {"repo a; " + hosted, "mv a old; repo a; " + hosted, "old", "a"},
 	} {
 		t.Run(name, func(t *testing.T) {
