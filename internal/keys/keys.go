@@ -4,8 +4,8 @@
 package keys
 
 import (
-	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,24 +21,29 @@ import (
 // Files are read on every call, and one that cannot be read gives no key.
 func Known(env config.Env, more ...string) []string {
 	isSecret := func(name string) bool { return secrets.IsName(name) || slices.Contains(more, name) }
-	isService := func(name string) bool { return isServiceKey(name) || slices.Contains(more, name) }
-
-	var values []string
+	values := OfProject(env, env.Dir, more...)
 	for name, value := range env.Vars {
 		if isSecret(name) {
 			values = append(values, strings.TrimSpace(value))
 		}
 	}
 	values = slices.AppendSeq(values, maps.Values(config.ReadKeys(env.Data(".env"), isSecret)))
+	logins, _ := Logins(env) // The agent reports what is wrong with the file.
+	values = slices.AppendSeq(values, maps.Values(logins))
+	return secrets.Redactor{}.With(values...)
+}
+
+// OfProject returns the values of service keys in the .env files from a folder upward.
+func OfProject(env config.Env, folder string, more ...string) (values []string) {
+	if !filepath.IsAbs(folder) { // It was recorded on another system, or not at all.
+		return nil
+	}
+	isService := func(name string) bool { return isServiceKey(name) || slices.Contains(more, name) }
+	env.Dir = folder
 	for _, file := range env.ProjectKeyFiles() {
 		values = slices.AppendSeq(values, maps.Values(config.ReadKeys(file, isService)))
 	}
-	logins, _ := Logins(env) // The agent reports what is wrong with the file.
-	values = slices.AppendSeq(values, maps.Values(logins))
-
-	values = slices.DeleteFunc(values, func(value string) bool { return !secrets.IsKey(value) })
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return slices.Compact(values)
+	return values
 }
 
 // Redactor returns the secret rules together with the keys that Known finds.

@@ -178,3 +178,7 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	}
 	return false
 }
+
+func hasAnySuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}

@@ -1,10 +1,21 @@
 package secrets
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // A Redactor applies the rules together with exact values that are known to be
 // keys. A value that holds another comes before it. The nil Redactor knows none.
 type Redactor []string
+
+// With returns a Redactor that also knows those of the values which are keys.
+func (r Redactor) With(values ...string) Redactor {
+	all := slices.DeleteFunc(slices.Concat(r, values), func(value string) bool { return !IsKey(value) })
+	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(all)
+}
 
 // Redact replaces each secret and each known value with Mark.
 func (r Redactor) Redact(text string) string { return Redact(text, r...) }

@@ -9,6 +9,7 @@ import (
 	"hash/crc32"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"smol/internal/secrets"
 	"smol/sessions/store"
@@ -53,6 +54,9 @@ type builder struct {
 	from     int
 	bookmark string
 	overlap  overlap
+
+	folder    string           // the latest whose keys the cleaner was given
+	pastMarks func() pastMarks // read on first use
 }
 
 // build reads the job's transcript and sends its parts to the job.
@@ -64,7 +68,8 @@ func (r *run) build(ctx context.Context, j *job, encoder *store.Encoder) (err er
 	}()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	b := &builder{job: j, run: r, cleaner: cleaner{r.redactor}, encoder: encoder, stop: stop, stopped: ctx.Done()}
+	b := &builder{job: j, run: r, cleaner: cleaner{r.keys.own, r.keys.own}, encoder: encoder, stop: stop, stopped: ctx.Done()}
+	b.pastMarks = sync.OnceValue(func() pastMarks { return b.loadMarks(ctx) })
 	b.Restart()
 	if j.kind == readJob {
 		err = b.read(ctx)
@@ -122,24 +127,24 @@ func (b *builder) Settle(cursor transcript.Cursor) {
 	cursor.Title, cursor.Branch = b.cleaner.line(cursor.Title), b.cleaner.text(cursor.Branch)
 	cursor.Skipped = b.cleaner.counts(cursor.Skipped)
 	mark, _ := json.Marshal(bookmark{cursor, b.totals}) // It holds only strings and numbers.
-	b.bookmark = b.run.redactor.Mask(string(mark))
+	b.bookmark = b.cleaner.own.Mask(string(mark))
 }
 
 func (b *builder) Add(m transcript.Message) {
 	if b.totals.Messages == 0 && !b.wanted(m.Time) { // Reading on would be wasted.
 		return
 	}
-	m = b.append(m)
+	m = b.clean(m)
+	b.append(m)
 	if b.job.old != nil {
 		b.overlap.add(b.job.old, m, b.totals.Messages)
 	}
 }
 
-// append cleans a message and encodes it, a long one under several numbers. It returns the clean message.
-func (b *builder) append(m transcript.Message) transcript.Message {
-	m.Text, m.Refs = b.cleaner.text(m.Text), b.cleaner.refs(m.Refs)
+// append encodes a clean message, a long one under several numbers.
+func (b *builder) append(m transcript.Message) {
 	if m.Text == "" && m.Refs == nil {
-		return m
+		return
 	}
 	count(&b.totals, m)
 	next, rest := store.Message{Message: m}, m.Text
@@ -152,7 +157,6 @@ func (b *builder) append(m transcript.Message) transcript.Message {
 		}
 		next.Continued, next.Refs = true, nil
 	}
-	return m
 }
 
 func (b *builder) encode(m store.Message) {

@@ -14,7 +14,16 @@ import (
 const maxLine = 200
 
 // A cleaner makes what a transcript holds fit to store.
-type cleaner struct{ redactor secrets.Redactor }
+type cleaner struct {
+	redactor secrets.Redactor // with all the keys that this transcript may hold
+	own      secrets.Redactor // with only those that hold for every transcript
+}
+
+// message cleans a message's text and references.
+func (c cleaner) message(m transcript.Message) transcript.Message {
+	m.Text, m.Refs = c.text(m.Text), c.refs(m.Refs)
+	return m
+}
 
 // text drops colour codes first, since they could hide a word or a secret.
 func (c cleaner) text(s string) string {
@@ -32,7 +41,7 @@ func (c cleaner) line(s string) string { return oneLine(c.text(s)) }
 
 // name cleans an id or a folder. Rules are not applied to it: a session must keep its identity, however that looks.
 func (c cleaner) name(s string) string {
-	return strings.Clone(c.redactor.Mask(strings.ToValidUTF8(s, "\ufffd")))
+	return strings.Clone(c.own.Mask(strings.ToValidUTF8(s, "\ufffd")))
 }
 
 func oneLine(s string) string {

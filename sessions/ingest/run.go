@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"smol/internal/keys"
-	"smol/internal/secrets"
 	"smol/sessions/store"
 )
 
@@ -14,7 +13,7 @@ type run struct {
 	ingester  *Ingester
 	plan      *plan
 	writer    *store.Writer
-	redactor  secrets.Redactor
+	keys      *knownKeys
 	forgotten map[string]bool
 	read      int
 	setAside  bool // a transcript was replaced, and its new version is still to be read
@@ -65,7 +64,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 
 // prepare loads what only a run that writes needs, now that no other process can change it.
 func (r *run) prepare(ctx context.Context) (err error) {
-	r.redactor = keys.Redactor(r.ingester.env)
+	r.keys = &knownKeys{env: r.ingester.env, own: keys.Redactor(r.ingester.env)}
 	r.forgotten, err = r.writer.Forgotten()
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"smol/sessions/store"
 	"smol/sessions/transcript"
@@ -16,6 +17,7 @@ type plan struct {
 	settings   *Settings
 	catalog    *store.Catalog
 	hostStores []hostStore
+	copies     func() map[transcriptID][]*store.Transcript // made on first use
 
 	jobs      []*job // transcripts to read, the oldest first
 	unindexed []*store.Transcript
@@ -45,6 +47,7 @@ func (in *Ingester) scan(ctx context.Context, upgrade int) (*plan, error) {
 		settings: settings, catalog: catalog, hostStores: settings.hostStores(in.env),
 		rereads: map[int64]*job{}, listed: make(map[string]bool, len(catalog.BySource)),
 	}
+	p.copies = sync.OnceValue(func() map[transcriptID][]*store.Transcript { return transcriptsByID(catalog) })
 	var stores []*transcript.Store
 	for _, from := range p.hostStores {
 		stores = append(stores, from.Store)

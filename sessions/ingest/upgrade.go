@@ -103,6 +103,7 @@ func (b *builder) readArchived(ctx context.Context) error {
 // joined first, since a secret may lie across two.
 func (b *builder) replay(ctx context.Context) error {
 	old := b.job.old
+	b.useKeysOf(old.Project)
 	var whole transcript.Message
 	var parts []string
 	flush := func() {
@@ -113,7 +114,7 @@ func (b *builder) replay(ctx context.Context) error {
 		if old.LacksRefs {
 			whole.Refs = transcript.RefsOfText(whole.Kind, whole.Text)
 		}
-		b.append(whole)
+		b.append(b.cleaner.message(whole))
 	}
 	err := b.run.writer.EachMessage(ctx, old, func(m store.Message) {
 		if !m.Continued {
