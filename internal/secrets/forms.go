@@ -15,6 +15,7 @@ var forms = []struct {
 	{declaration, only(alnumChars + ":?[]*&")},   // password: str = "P"
 	{fallback, only(":)|?o{.")},                  // env.PASSWORD || "P", ${PASSWORD:-P}
 	{nextArgument, only("(,")},                   // getenv("PASSWORD", "P"), setPassword("P")
+	{formField, only(`,'"`)},                     // get("[name=password]").type("P")
 	{element, only(alnumChars + ">|")},           // <password>P</password>, | password | P |
 	{nameAndValue, only("<,:{-\r\n\"tvdeapTVD")}, // name: PASSWORD, then value: P
 	{nextWord, except("=:,()")},                  // --password P, ENV PASSWORD P, PASSWORD 'P'
@@ -28,6 +29,8 @@ func nameRules() []rule {
 		rulesFor(cues, findNamed),
 		// Two letters are too few for a cue, so these have the byte after them.
 		rulesFor(`pw ,pw=,pw:,pw",pw',pw\,pw_`, func(s *scan, start, end int) { findNamed(s, start, end-1) }),
+		rulesFor("login: ,login with ,log in with ,sign in with ,credentials: ,credentials are ,creds: ,creds are ", findSpokenLogin),
+		rulesFor("admin / ,root / ", func(s *scan, start, _ int) { findSpokenLogin(s, start, start) }),
 		rulesFor("密码,密钥,パスワード,비밀번호,ароль,contraseña", findTranslated),
 	)
 }
@@ -88,6 +91,18 @@ func findLogin(s *scan, v value) {
 	c := s.cursor(v.start)
 	if c.skip(dotted) != "" && c.take(":", "/") && c.at < v.end {
 		v.start, v.syntax = c.at, prose
+		s.check("a password", v, need{mixed, 8})
+	}
+}
+
+// findSpokenLogin finds the password in a sentence such as "log in with admin / P".
+func findSpokenLogin(s *scan, _, end int) {
+	c := s.cursor(end)
+	if c.skip(loginChar) == "" || !c.take(" / ", "/", ":") {
+		return
+	}
+	v := c.value(prose).as(prose)
+	if written := s.text[v.start:v.end]; !strings.Contains(written, "/") && !isVariable(written) {
 		s.check("a password", v, need{mixed, 8})
 	}
 }

@@ -23,10 +23,27 @@ func assignment(n name) value {
 		}
 		return v
 	}
-	if n.text == "PASS" && c.text[sign] == ':' { // a test's result
+	isTestResult := n.text == "PASS"
+	if c.text[sign] == ':' && (isTestResult || strings.HasPrefix(n.start.wordBefore(namespaceChar), "arn:")) {
 		return value{}
 	}
-	return assigned(n, c)
+	v := assigned(n, c)
+	if (isTight || c.text[sign:c.at] == ":") && isPasswordSetting(n, v) {
+		v.syntax = data
+	}
+	return v
+}
+
+// isPasswordSetting recognises a line of YAML or of a properties file such as password: blueMoon7.
+// Code would have a comma after such a word, and seldom a digit in it but to number its variables, as in newPassword2.
+func isPasswordSetting(n name, v value) bool {
+	written := n.end.text[v.start:v.end]
+	if v.syntax != bare || !identifier.all(written) || !digit.any(written) || !(cursor{n.end.text, v.end}).endsLine() {
+		return false
+	}
+	words := splitName(strings.TrimRight(written, digitChars))
+	isNumbered := len(words) < 2 || variableWords[words[len(words)-1]] || words[len(words)-1] == "password" && lower[written[0]]
+	return !isNumbered && hasAnySuffix(strings.ToLower(n.text), "password", "passwd", "pwd")
 }
 
 // wrappers are the last words of functions and types that take a literal and leave it a secret.
@@ -116,6 +133,19 @@ var inBraces = except(" \"'`\\}")
 var fallbackSigns = []string{
 	"||", "??", "?:", "or ", "{ get; set; } =", "{ get; } =", "{", "| default",
 	".unwrap_or_else(|_|", ".unwrap_or", ".orelse", ".getorelse", ".type", ".fill", ".send_keys", ".sendkeys",
+}
+
+// formField reads what a test types into a field that it finds by its label, or by a selector such as [name=password].
+func formField(n name) value {
+	c := n.closed
+	if c.take(", with: ") {
+		return c.stringValue().as(prose)
+	}
+	endsSelector := c.text[c.at-1] == ']' && c.quote() != 0
+	if !endsSelector || !c.take(").type(", ").fill(", ").send_keys(", ").sendkeys(", ", ") {
+		return value{}
+	}
+	return c.stringValue().as(prose)
 }
 
 // fallback reads the default that is used when a variable is not set.

@@ -140,6 +140,12 @@ func isSentence(words []string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return sentenceWords[strings.Trim(w, ".,:!?")] })
 }
 
+// isAppPassword recognises the four groups of four random letters that Google gives a mail client.
+func isAppPassword(words []string) bool {
+	isOtherLength := func(w string) bool { return len(w) != 4 }
+	return len(words) == 4 && !slices.ContainsFunc(words, isOtherLength) && oddPairs(strings.Join(words, " ")) >= 3
+}
+
 // lookOfWords tells a passphrase from a sentence or a piece of a command.
 func lookOfWords(s string) look {
 	const recoveryWords = 12 // of a wallet's recovery phrase
@@ -147,6 +153,8 @@ func lookOfWords(s string) look {
 	isPlain := lower.all(strings.ReplaceAll(s, " ", ""))
 	switch {
 	case isPlain && len(words) >= recoveryWords && !containsAny(s, " the ", " a ", " to ", " is "):
+		return mixed
+	case isPlain && isAppPassword(words):
 		return mixed
 	case isSentence(words) || s[0] == '-' || containsAny(s, " $", "assword"):
 		return noSecret

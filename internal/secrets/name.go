@@ -20,8 +20,11 @@ func (s *scan) name(start, end int) name {
 	return name{text: s.text[start:end], start: s.cursor(start), end: s.cursor(end), closed: closed(s.cursor(end))}
 }
 
-// closed returns the place after the quote or bracket that closes a name, if it has one.
+// closed returns the place after the quote or bracket that closes a name, or after its number, as in "Key 1:".
 func closed(c cursor) cursor {
+	if numbered := c; numbered.take(" ") && numbered.skip(digit) != "" && numbered.sees(": ") {
+		return numbered
+	}
 	c.quote()
 	c.take("]", "**")
 	return c
