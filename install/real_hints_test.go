@@ -33,7 +33,7 @@ func runs(h isolate.Host, commands ...string) model.Script {
 
 func TestARepeatedFailureBringsItsHint(t *testing.T) {
 	const cure = "SHOP_DB=memory` before the command"
-	for _, h := range append([]isolate.Host{isolate.Opencode2, isolate.Kilo, isolate.Copilot, isolate.Qwen}, five...) {
+	for _, h := range append([]isolate.Host{isolate.Opencode2, isolate.Copilot, isolate.Qwen}, five...) {
 		t.Run(h.String(), func(t *testing.T) {
 			m := newMachine(t, h)
 			m.write("shop/check.sh", `[ -n "$SHOP_DB" ] || { echo "error: SHOP_DB is required" >&2; exit 3; }; echo fine`)

@@ -83,13 +83,21 @@ func onlyChecks(line string) bool {
 		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(checkingWords, word) })
 }
 
-var drasticWords = []string{
-	"sudo", "rm", "kill", "pkill", "killall", "chmod", "chown", "dropdb", "drop", "reset", "clean", "stash", "restore", "checkout",
-	"-f", "-k", "--force", "--force-with-lease", "--no-verify", "--no-gpg-sign", "--insecure", "--admin", "--break-system-packages",
-}
+// drasticWords are whole words of a command, and drasticParts stand inside one.
+var (
+	drasticWords = []string{
+		"sudo", "rm", "kill", "pkill", "killall", "chmod", "chown", "dropdb", "drop", "delete", "destroy", "prune", "clean",
+		"stash", "restore", "checkout", "push", "publish", "deploy", "curl", "wget", "-f", "-k", "-n", "--admin",
+	}
+	drasticParts = []string{
+		"force", "reset", "skip", "no-verify", "no_verify", "no-gpg-sign", "husky=", "insecure", "unauthorized", "break-system", "dangerous",
+	}
+)
 
-// isDrastic reports whether a command deletes, overrides or skips a safeguard. Leave to do that once is
-// no reason to suggest it again.
+// isDrastic reports whether a command deletes, publishes, downloads or skips a safeguard. Permission to
+// do that once is no reason to suggest it again.
 func isDrastic(line string) bool {
-	return slices.ContainsFunc(strings.Fields(line), func(word string) bool { return slices.Contains(drasticWords, word) })
+	line = strings.ToLower(line)
+	return slices.ContainsFunc(strings.Fields(line), func(word string) bool { return slices.Contains(drasticWords, word) }) ||
+		slices.ContainsFunc(drasticParts, func(part string) bool { return strings.Contains(line, part) })
 }

@@ -93,6 +93,7 @@ func TestOnlyAProvenCureIsAHint(t *testing.T) {
 		"a safeguard skipped": {
 			fails("git commit -m x", hooked) + works("git commit --no-verify -m x", "done"), "git commit -m y", hooked, "",
 		},
+		"hooks switched off": {fails("git commit -m x", hooked) + works("HUSKY=0 git commit -m x", "done"), "git commit -m y", hooked, ""},
 		"a generic line": {
 			fails("mise run lint", "[lint] ERROR task failed") + works("mise run fmt", "ok") + works("mise run lint", "ok"),
 			"mise run lint", "[lint] ERROR task failed", "",
