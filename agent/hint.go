@@ -27,7 +27,8 @@ func (c *conversation) hints(ctx context.Context) (notes []history.Entry) {
 		case e.Is(history.User):
 			content = cmp.Or(m.Typed, m.Content.Text())
 		case e.Is(history.ToolResult) && m.IsError && m.Tool == "bash":
-			if command = commandOf(calls, m.CallID); command != "" {
+			command = commandOf(calls, m.CallID)
+			if command != "" { // A call that follows a job has none.
 				content = m.Content.Text()
 			}
 		}

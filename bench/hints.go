@@ -61,7 +61,8 @@ func (h *hintBench) prepare(b *bench, size int64) (err error) {
 	err = c.file(filepath.Join(h.home, ".claude", "projects", "-home-dev-project"+c.session[:1], c.session+".jsonl"), func() {
 		c.prompt("Check the cart.")
 		c.assistant(`{"type":"tool_use","id":"1","name":"Bash","input":{"command":"make check"}}`)
-		c.record("user", fmt.Sprintf(`"message":{"content":[{"tool_use_id":"1","type":"tool_result","is_error":true,"content":%q}]}`, curedError), "")
+		const failed = `"message":{"content":[{"tool_use_id":"1","type":"tool_result","is_error":true,"content":%q}]}`
+		c.record("user", fmt.Sprintf(failed, curedError), "")
 		c.tool("Bash", "command", "LEGACY=1 make check", "ok")
 	})
 	if err := cmp.Or(err, os.MkdirAll(filepath.Join(h.project, ".smol"), 0o700)); err != nil {

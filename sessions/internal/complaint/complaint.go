@@ -63,7 +63,8 @@ func parse(line string) (Complaint, bool) {
 	all := stableWords(withoutLabel(line))
 	telling := 0
 	for _, word := range all {
-		if word = strings.ToLower(word); !words.IsStop([]byte(word)) && !slices.Contains(genericWords, word) {
+		word = strings.ToLower(word)
+		if !words.IsStop([]byte(word)) && !slices.Contains(genericWords, word) {
 			telling++
 		}
 	}
