@@ -60,7 +60,12 @@ func (s *source) bindingAt(i int) (binding, bool) {
 		b.from, b.to = s.blockAround(d.extent().First)
 		return b, d.symbol().Nested && !d.isMember()
 	}
-	if _, imported := s.imports().at[i]; imported || s.qualifier(i) >= 0 {
+	if imp, imported := s.imports().at[i]; imported {
+		b := binding{at: i}
+		b.from, b.to = s.blockAround(i)
+		return b, b.from > 0 && s.rules.pythonic && s.is(i, imp.local) // an import within a function
+	}
+	if s.qualifier(i) >= 0 {
 		return binding{}, false
 	}
 	if b, ok := s.patternBinding(i); ok {

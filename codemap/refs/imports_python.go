@@ -7,7 +7,7 @@ import (
 	"smol/internal/filekind"
 )
 
-// pythonImports reads every import, also those inside functions, as if it stood at the top.
+// pythonImports reads every import. Those inside functions are not kept by name, since they are local variables.
 func pythonImports(s *source, list *importList) {
 	for _, keyword := range s.occurrences("import") {
 		from := keyword - 1
@@ -45,15 +45,19 @@ func pythonImport(s *source, list *importList, module string, first int) int {
 	if module == "" {
 		imp.module, imp.name = imp.name, ""
 	}
+	names := list.byName
+	if from, _ := s.blockAround(first); from > 0 {
+		names = map[string]importing{}
+	}
 	if !s.is(last+1, "as") {
-		list.add(list.byName, imp, first)
+		list.add(names, imp, first)
 		return last + 1
 	}
 	imp.local = s.text(last + 2)
 	if module == "" {
 		imp.module = string(s.Text[s.start(first):s.end(last)])
 	}
-	list.add(list.byName, imp, last, last+2)
+	list.add(names, imp, last, last+2)
 	return last + 3
 }
 

@@ -33,6 +33,7 @@ type rules struct {
 	this, super  map[string]bool
 	implicitThis bool            // a member of the enclosing type
 	builtins     map[string]bool // the language's own, unless the file declares or imports them
+	primitives   map[string]bool // types whose names a function may have too
 	anyCase      bool
 	closed       bool // nothing but what the file, its package and its imports declare
 	static       bool // whatever follows a value and a dot is a member of its declared type
@@ -57,8 +58,9 @@ func init() {
 		family: "JavaScript", declarers: set("const let var"), patterns: true, keys: true,
 		this: set("this"), super: set("super"),
 		builtins: set("console Math JSON Object Array Promise Reflect Date Number String Symbol Map Set WeakMap WeakSet " +
-			"RegExp URL URLSearchParams Error Buffer process document string number boolean"),
-		imports: scriptImports, module: (*resolver).scriptModule, loaders: set("require import"),
+			"RegExp URL URLSearchParams Error Buffer process document"),
+		primitives: set("string number boolean bigint symbol object any unknown never"),
+		imports:    scriptImports, module: (*resolver).scriptModule, loaders: set("require import"),
 	}
 	c := &rules{
 		family: "C", colons: true, arrows: true, declarers: set("auto"), typeFirst: true,

@@ -63,6 +63,11 @@ func (r *resolver) meaningOf(src *source, i int, name string) meaning {
 	if b := src.bindingOf(i, name); b != nil {
 		return r.bound(src, b, i, name)
 	}
+	if src.rules.primitives[name] && !src.among(i+1, "(.") && !src.isShorthand(i) {
+		// The word is the type, unless it is passed as an argument or put into a list or an object.
+		inObject := src.kind(src.up(i)) == '{' && src.kind(i+1) == ','
+		return meaning{kind: outside, ambiguous: src.among(i-1, "(,[=") || inObject}
+	}
 	return r.plain(src, i, name)
 }
 
@@ -113,6 +118,9 @@ func (r *resolver) key(src *source, i int, name string) meaning {
 
 // bound says what a local name stands for. Mostly that is just itself, but it may also be an import in disguise.
 func (r *resolver) bound(src *source, b *binding, i int, name string) meaning {
+	if imp, ok := src.imports().at[b.at]; ok {
+		return r.imported(src, imp)
+	}
 	if d, ok := src.declarationAt(b.at); ok {
 		return declaredAs(only(src.named(name), func(other declaration) bool {
 			return src.up(other.extent().Name) == src.up(b.at) && src.outers[other.n] == src.outers[d.n]

@@ -73,8 +73,9 @@ func Find(ctx context.Context, listing *index.Listing, target Target) (Result, e
 		for _, file := range found {
 			result.Uses = append(result.Uses, file.uses...)
 			for _, alias := range file.aliases {
-				if !slices.Contains(names, alias) {
-					names = append(names, alias)
+				wanted.exportedAs[alias.name] = wanted.exportedAs[alias.name] || alias.exported
+				if !slices.Contains(names, alias.name) {
+					names = append(names, alias.name)
 				}
 			}
 		}

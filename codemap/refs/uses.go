@@ -18,10 +18,16 @@ const (
 	sure
 )
 
+// An alias is another name for the target.
+type alias struct {
+	name     string
+	exported bool
+}
+
 // fileUses is what one file holds of a name.
 type fileUses struct {
 	uses    []Use
-	aliases []string // the names that the file's imports and exports give to the target
+	aliases []alias // the names that the file's imports and exports give to the target
 }
 
 func (r *resolver) usesIn(file *index.File, name string, w *wanted) (found fileUses) {
@@ -36,7 +42,8 @@ func (r *resolver) usesIn(file *index.File, name string, w *wanted) (found fileU
 		line += bytes.Count(src.Text[offset:start], []byte{'\n'})
 		offset = start
 		v := r.judge(src, i, name, w)
-		if v == sure || v == possible && name == w.name {
+		// Another name is only known to be the target's in the file that imports it, or after a module that exports it.
+		if v == sure || v == possible && (name == w.name || w.exportedAs[name] && src.qualifier(i) >= 0) {
 			found.uses = append(found.uses, Use{
 				Path: file.Path, Line: line, In: src.holderName(i), Sure: v == sure,
 				Test: file.Role == index.Test || src.inTestModule(i), Code: src.lineText(start),
@@ -47,10 +54,12 @@ func (r *resolver) usesIn(file *index.File, name string, w *wanted) (found fileU
 }
 
 // aliasesIn returns the other names under which a file imports or exports the target.
-func (r *resolver) aliasesIn(src *source, w *wanted) (aliases []string) {
+func (r *resolver) aliasesIn(src *source, w *wanted) (aliases []alias) {
 	for _, imp := range src.imports().all {
-		if imp.local != imp.name && imp.name != "" && imp.local != "" && slices.ContainsFunc(r.imported(src, imp).declarations, w.has) {
-			aliases = append(aliases, imp.local)
+		r.steps = 0
+		renames := imp.local != imp.name && imp.name != "" && imp.local != ""
+		if renames && slices.ContainsFunc(r.imported(src, imp).declarations, w.has) {
+			aliases = append(aliases, alias{imp.local, src.imports().exported[imp.local] == imp})
 		}
 	}
 	return aliases
@@ -76,7 +85,10 @@ func (r *resolver) judge(src *source, i int, name string, w *wanted) verdict {
 	m := r.meaningOf(src, i, name)
 	switch {
 	case slices.ContainsFunc(m.declarations, w.has):
-		if m.ambiguous && slices.ContainsFunc(m.declarations, func(d declaration) bool { return !w.has(d) }) {
+		// TypeScript lets a type and a function share a name, and only a call surely means the function.
+		called := src.kind(src.afterTypeArguments(i+1)) == '('
+		rival := func(d declaration) bool { return !w.has(d) && (m.ambiguous || d.isType() && !called && !w.members) }
+		if slices.ContainsFunc(m.declarations, rival) {
 			return possible
 		}
 		return sure

@@ -16,12 +16,13 @@ type wanted struct {
 	promises        bool // whether any is a member of something other than a class, such as an interface
 	// extendsLibrary says that a value of a library's type may be of the type whose member is wanted.
 	extendsLibrary bool
+	exportedAs     map[string]bool // the other names under which some module exports the target
 	// anyName says that a file may import the target without spelling its name.
 	anyName bool
 }
 
 func (r *resolver) wantedOf(target Target) *wanted {
-	w := &wanted{name: target.Name}
+	w := &wanted{name: target.Name, exportedAs: map[string]bool{}}
 	for _, place := range target.Declarations {
 		src := r.source(r.listing.Lookup(place.Path))
 		for _, d := range src.named(target.Name) {
