@@ -67,14 +67,13 @@ func rank(query Query, listing *index.Listing) []scored {
 	r := weighTerms(query, listing)
 	var ranked []scored
 	for i, file := range listing.Files {
-		score := r.textScore(file, r.postings[i*len(r.terms):][:len(r.terms)])
+		score := r.textScore(file, r.postings[i*len(r.terms):][:len(r.terms)]) + r.inSubjects[file.Path]
 		if score == 0 {
 			continue
 		}
 		if r.namesPath(file.Path) {
 			score += pathBonus
 		}
-		score += r.inSubjects[file.Path]
 		score *= 1 + churnEffect*math.Log1p(listing.History.Churn(file.Path))
 		if file.Role == index.Test && r.wantsTests {
 			score *= wantedTestWeight
