@@ -185,6 +185,7 @@ func (b *blameBench) score() error {
 			}
 		}
 	}
-	fmt.Printf("\nThe right session is first for %d of %d lines, and for %d of the %d called exact.\n", right, len(b.cases), exactAndRight, exact)
+	fmt.Printf("\nThe right session is first for %d of %d lines, and for %d of the %d called exact.\n",
+		right, len(b.cases), exactAndRight, exact)
 	return nil
 }

@@ -64,11 +64,7 @@ func (a *Archive) Blame(ctx context.Context, target Target, q Query) (result Bla
 		}
 		result.IsFiltered = slices.ContainsFunc(suspects, f.rejects)
 		suspects = slices.DeleteFunc(suspects, f.rejects)
-		if rank.Order(q.Sort) == rank.Oldest {
-			slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(a.edit.Time, b.edit.Time) })
-		} else if rank.Order(q.Sort) == rank.Newest {
-			slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(b.edit.Time, a.edit.Time) })
-		}
+		sortByTime(suspects, q)
 		result.Total = len(suspects)
 		for _, s := range page(suspects, q) {
 			hit, err := v.blameHit(s, target)
@@ -80,6 +76,12 @@ func (a *Archive) Blame(ctx context.Context, target Target, q Query) (result Bla
 		return nil
 	})
 	return result, err
+}
+
+// sortByTime orders suspects by their edits, if a query asks for that.
+func sortByTime(suspects []suspect, q Query) {
+	direction := map[rank.Order]int{rank.Oldest: 1, rank.Newest: -1}[rank.Order(q.Sort)]
+	slices.SortStableFunc(suspects, func(a, b suspect) int { return direction * cmp.Compare(a.edit.Time, b.edit.Time) })
 }
 
 func (f *filter) rejects(s suspect) bool {

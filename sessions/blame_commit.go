@@ -39,6 +39,7 @@ func (a *Archive) searchCommit(ctx context.Context, f *filter, hash string) (Res
 		return a.search(ctx, f)
 	}
 
+	sortByTime(suspects, q)
 	var hits []Hit
 	for _, s := range suspects {
 		s.lines = nil // They are numbered within the patch.

@@ -36,10 +36,10 @@ type Target struct {
 
 // String writes the target as ParseTarget reads it.
 func (t Target) String() string {
-	switch {
-	case t.From == 0:
+	switch t.From {
+	case 0:
 		return t.File
-	case t.From == t.To:
+	case t.To:
 		return fmt.Sprintf("%s:%d", t.File, t.From)
 	}
 	return fmt.Sprintf("%s:%d-%d", t.File, t.From, t.To)
@@ -140,7 +140,8 @@ func (t *Target) readLines(path string) (err error) {
 // line returns the text of a line, or "" if the target has none of that number.
 func (t Target) line(number int) string {
 	for line := range strings.Lines(t.content) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return strings.TrimSpace(line)
 		}
 	}

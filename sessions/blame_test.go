@@ -49,6 +49,9 @@ func TestALineGoesToTheEditThatWroteIt(t *testing.T) {
 	if b := s.blame("cart.go", Query{Offset: 2, Limit: 5}); b.Total != 3 || len(b.Hits) != 1 || !strings.HasSuffix(b.Hits[0].Prompt, "first") {
 		t.Errorf("last page: %+v", b)
 	}
+	if first := s.blame("cart.go", Query{Sort: "oldest"}).Hits[0].ID; first != "first" {
+		t.Errorf("the oldest is %s", first)
+	}
 	if verdict := s.blame("cart.go:1-2", Query{}).Verdict(); verdict != "No recorded session wrote line 1 of cart.go." {
 		t.Error(verdict)
 	}

@@ -46,8 +46,8 @@ func (p *Project) CommitLines(ctx context.Context, hash string) (all []Line, err
 
 // show returns a commit and the files to which it added lines. A merge is compared with its first parent.
 func (g git) show(ctx context.Context, hash string) (c Commit, files []*hunkedFile) {
-	out := g.run(ctx, "log", "-1", "--patch", "-m", "--first-parent", "--format=%H %at %ct", "--find-renames", "--no-textconv", "--no-ext-diff",
-		"--no-color", "--no-prefix", "--unified=3", "--submodule=short", "--root", hash+"^{commit}", "--")
+	out := g.run(ctx, "log", "-1", "--patch", "-m", "--first-parent", "--format=%H %at %ct", "--find-renames",
+		"--no-textconv", "--no-ext-diff", "--no-color", "--no-prefix", "--unified=3", "--submodule=short", "--root", hash+"^{commit}", "--")
 	head, patch, _ := strings.Cut(out, "\n")
 	fields := strings.Fields(head)
 	if len(fields) != 3 {

@@ -71,7 +71,8 @@ func (p *Project) Lines(ctx context.Context, file, content string, from, to int)
 func (t flatText) numbered(from, to int) (lines []Line) {
 	number := 0
 	for typed := range strings.Lines(t.source) {
-		if number++; number >= from && number <= to && t.line(number) != "" {
+		number++
+		if number >= from && number <= to && t.line(number) != "" {
 			lines = append(lines, Line{Number: number, typed: strings.TrimRight(typed, "\r\n")})
 		}
 	}
@@ -126,7 +127,8 @@ func (l Line) judge(text flatText, e Edit, c change) Line {
 		basis, size = holding(text, l.Number, c.added)
 	}
 	if basis == None && l.Basis < Similar {
-		if size = c.likeness(line); size > 0 {
+		size = c.likeness(line)
+		if size > 0 {
 			basis = Similar
 		}
 	}

@@ -96,7 +96,8 @@ func (p *Project) editsNamed(n name) (edits []Edit, err error) {
 			continue
 		}
 		e.Name = n.path
-		if e.folder, ok = folderOf(p.absolute(e.Session, e.Value), n.path); !ok {
+		e.folder, ok = folderOf(p.absolute(e.Session, e.Value), n.path)
+		if !ok {
 			continue
 		}
 		if v := p.verdict(e); v.isOurs || !v.isSettled {

@@ -70,6 +70,7 @@ func (p *Project) read(file string) string {
 	return content
 }
 
+// text is read, flattened once.
 func (p *Project) text(file string) flatText {
 	flat, known := p.texts[file]
 	if !known {
