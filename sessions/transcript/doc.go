@@ -21,6 +21,6 @@
 //	reader.rows      the messages of a session in a database
 //
 // and report what they find through reader.say, reader.call and reader.result, which remove injected
-// text and fill in the references. Put a store that the host wrote under fixtures/stores, and
-// `go test -update` writes its story to testdata for review.
+// text and fill in the references. Put a store that the host wrote under fixtures/stores, or else one
+// composed in its shapes as NAME-composed, and `go test -update` writes its story to testdata for review.
 package transcript

@@ -130,7 +130,7 @@ type aiderReader struct {
 // aiderControls are the commands that only set or show something. /settings shows keys.
 var aiderControls = strings.Fields(`
 	/add /clear /copy /copy-context /diff /drop /editor-model /exit /ls /map /map-refresh /model /models /multiline-mode
-	/quit /read /read-only /reasoning-effort /reset /settings /think-tokens /tokens /weak-model /chat-mode <blank>`)
+	/quit /read /read-only /reasoning-effort /reset /settings /think-tokens /tokens /weak-model /chat-mode`)
 
 func (a *aiderReader) read(chat aiderChat, text string) {
 	a.ID = chat.id
@@ -201,7 +201,8 @@ func (a *aiderReader) readPrompt(text string) {
 	}
 	a.isSilent = slices.ContainsFunc(aiderControls, isAbbreviated)
 	switch {
-	case a.isSilent || isRepeat || strings.HasPrefix(text, "# Question: "): // /help sends its question again with the manual.
+	case a.isSilent || isRepeat || text == "<blank>":
+	case strings.HasPrefix(text, "# Question: "): // /help sends its question again with the manual.
 	case strings.HasPrefix(text, "# Fix any errors below, if possible."): // the linter's findings
 		a.sayError(text)
 	case strings.HasPrefix(text, "I ran this command:"):
@@ -237,7 +238,7 @@ var (
 		"Tokens: ", "Cost: ", "^C ", "Aider v", "Model: ", "Models: ", "Main model: ", "Weak model: ", "Editor model: ", "Git repo: ",
 		"Repo-map: ", "Use /help ", "You can use /undo ", "Retrying in ",
 	}
-	aiderFailures = []string{"The LLM did not conform to the edit format", "litellm.", "Unexpected error:", "Traceback (most recent call last)"}
+	aiderFailures = []string{"The LLM did not conform to the edit format", "litellm.", "Unexpected error:", "Traceback (most recent"}
 )
 
 // readRemarks reads what aider printed, which tells of the edits that it applied, its commits and the commands that it ran.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -23,10 +24,12 @@ import (
 var cursorFormat = format{
 	version: 1,
 	stores: func(folder string, env config.Env) []*Store {
-		editor := storesAt(env, filepath.Join("globalStorage", "state.vscdb"), listCursorEditor, host.CursorFolder)
+		projects := filepath.Join(folder, "projects")
+		listEditor := func(s *Store) { listCursorEditor(s, projects) }
+		editor := storesAt(env, filepath.Join("globalStorage", "state.vscdb"), listEditor, host.CursorFolder)
 		chats := storesAt(env, "chats", listCursorChats, host.CursorChatsFolder)
 		chats = append(chats, &Store{Path: filepath.Join(folder, "chats"), list: listCursorChats})
-		transcripts := &Store{Path: filepath.Join(folder, "projects"), list: func(s *Store) { listCursorTranscripts(s, editor, chats) }}
+		transcripts := &Store{Path: projects, list: func(s *Store) { listCursorTranscripts(s, editor, chats) }}
 		return append(append(chats, editor...), transcripts)
 	},
 	tools: map[string]tool{
@@ -59,8 +62,13 @@ const (
 	cursorLastRows = `SELECT coalesce(key, ''), ` + cursorVersion + ` FROM cursorDiskKV ORDER BY rowid DESC LIMIT 64`
 )
 
-func listCursorEditor(s *Store) {
-	workspaces := sync.OnceValue(func() map[string]string { return cursorWorkspaces(filepath.Join(s.Path, "..", "..")) })
+// listCursorEditor lists the editor's chats. projects is the folder that holds Cursor's transcripts.
+func listCursorEditor(s *Store, projects string) {
+	workspaces := sync.OnceValue(func() map[string]string {
+		known := cursorTranscriptProjects(projects)
+		maps.Copy(known, cursorWorkspaces(filepath.Join(s.Path, "..", "..")))
+		return known
+	})
 	s.listDatabase(func(db *database) error {
 		if columns, err := db.columns("cursorDiskKV"); len(columns) == 0 {
 			return err
@@ -115,7 +123,7 @@ func cursorValue(db sqlite.Querier, key string) (string, error) {
 // version 3. A workspace's own database holds no login.
 func cursorWorkspaces(user string) map[string]string {
 	projects := map[string]string{}
-	for _, storage := range new(Store).subfolders(filepath.Join(user, "workspaceStorage")) {
+	for _, storage := range subfolders(filepath.Join(user, "workspaceStorage")) {
 		path := filepath.Join(storage, "state.vscdb")
 		ids, _ := unlessUnchanged(path, func() (ids []string, err error) { // One that cannot be read leaves its chats without a project.
 			var listed string
@@ -211,8 +219,9 @@ func (c cursorReader) readInline(session header, chat gjson.Result, bubbles []gj
 // findProject tries each place where some version names a chat's folder. A subagent has its parent's.
 func (c cursorReader) findProject(id string, chat gjson.Result, workspaces func() map[string]string) string {
 	parentID := chat.Get("subagentInfo.parentComposerId").Str
-	parent, _ := c.value("composerData:" + parentID)
-	if project := cmp.Or(uriPath(chat.Get("workspaceIdentifier.uri")), uriPath(parent.Get("workspaceIdentifier.uri")), c.Project); project != "" {
+	parent, _ := c.value("composerData:" + parentID) // A failure leaves the other places.
+	const folder = "workspaceIdentifier.uri"
+	if project := cmp.Or(uriPath(chat.Get(folder)), uriPath(parent.Get(folder)), c.Project); project != "" {
 		return project
 	}
 	first, _ := c.value("bubbleId:" + id + ":" + chat.Get("fullConversationHeadersOnly.0.bubbleId").Str)

@@ -194,13 +194,25 @@ func cursorEditorHas(editor []*Store, id string) (found bool, err error) {
 
 func cursorAgentHas(chats []*Store, id string) bool {
 	for _, store := range chats {
-		for _, project := range new(Store).subfolders(store.Path) {
+		for _, project := range subfolders(store.Path) {
 			if fileStamp(filepath.Join(project, id, "store.db")) != "" {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// cursorTranscriptProjects returns the project of each chat that has a transcript, by its id.
+func cursorTranscriptProjects(projects string) map[string]string {
+	known := map[string]string{}
+	for _, storage := range subfolders(projects) {
+		project := sync.OnceValue(func() string { return cursorProject(storage) })
+		for _, chat := range subfolders(filepath.Join(storage, "agent-transcripts")) {
+			known[filepath.Base(chat)] = project()
+		}
+	}
+	return known
 }
 
 // cursorProject returns the project that a folder in projects is for. Its name is the project's path

@@ -42,6 +42,21 @@ func TestCursorFollowsEachKindOfChange(t *testing.T) {
 	}
 }
 
+func TestAnEditorChatWithoutAProjectHasThatOfItsTranscript(t *testing.T) {
+	h := newHome(t, "cursor-composed")
+	h.write(".cursor/projects/home-dev-shop/.workspace-trusted", `{"workspacePath":"/work/shop"}`)
+	database := filepath.Join(host.CursorFolder.Path(h.env), "globalStorage", "state.vscdb")
+	h.check(recorded.Execute(database, `UPDATE cursorDiskKV SET value = json_remove(value, '$.workspaceIdentifier')
+		WHERE key = 'composerData:chat-1'`))
+	projects := map[string]string{}
+	for _, got := range h.read() {
+		projects[got.ID] = got.Project
+	}
+	if projects["chat-1-editor"] != "/work/shop" || projects["chat-2-editor"] != "/work/shop" {
+		t.Errorf("projects %v", projects)
+	}
+}
+
 func TestACursorTranscriptIsReadWhereNoDatabaseHasItsChat(t *testing.T) {
 	h := newHome(t)
 	h.write("my-work/shop.web/price.py")

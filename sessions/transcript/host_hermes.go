@@ -19,7 +19,7 @@ import (
 var hermesFormat = format{
 	version: 1,
 	stores: func(folder string, _ config.Env) (stores []*Store) {
-		profiles := new(Store).subfolders(filepath.Join(folder, "profiles"))
+		profiles := subfolders(filepath.Join(folder, "profiles"))
 		for _, home := range append(profiles, folder) {
 			stores = append(stores, &Store{Path: filepath.Join(home, "state.db"), list: listHermes})
 		}

@@ -205,8 +205,9 @@ func (o *rooReader) toolCall(id, name string, arguments gjson.Result) {
 		return
 	}
 	if files := arguments.Get("args").Str; name == "apply_diff" && files != "" { // several files in one call
+		files = strings.NewReplacer("<content>", "\n", "</content>", "\n", "<![CDATA[", "\n", "]]>", "\n").Replace(files)
 		for _, file := range strings.Split(files, "<file>")[1:] {
-			for _, edit := range replacements(strings.NewReplacer("<content>", "\n", "</content>", "\n", "<![CDATA[", "\n", "]]>", "\n").Replace(file)) {
+			for _, edit := range replacements(file) {
 				edit.Value = between(file, "path")
 				o.edit(id, name, edit)
 			}

@@ -46,14 +46,22 @@ func listVSCode(s *Store) {
 }
 
 // workspaceFolder returns the project for which VS Code, or a fork of it, has a folder in
-// workspaceStorage. Of a workspace with several folders, it is the one that holds the workspace's file.
+// workspaceStorage. Of a workspace with several folders, it is the first.
 func workspaceFolder(storage string) string {
 	if storage == "" {
 		return ""
 	}
 	about, _ := readJSON(filepath.Join(storage, "workspace.json")) // Without it the project is unknown.
-	beside, _ := splitPath(localPath(about.Get("workspace").Str))
-	return cmp.Or(localPath(about.Get("folder").Str), beside)
+	file := localPath(about.Get("workspace").Str)
+	if file == "" {
+		return localPath(about.Get("folder").Str)
+	}
+	beside, _ := splitPath(file)
+	var workspace struct{ Folders []struct{ Path, URI string } }
+	if !readSettings(file, &workspace) || len(workspace.Folders) == 0 {
+		return beside
+	}
+	return resolve(beside, cmp.Or(workspace.Folders[0].Path, localPath(workspace.Folders[0].URI)))
 }
 
 // uriPath returns the path in one of VS Code's URIs, which it stores as an object.

@@ -210,3 +210,13 @@ func TestZedThreadsAreUnpacked(t *testing.T) {
 	h.check(recorded.Execute(database, `UPDATE threads SET data_type = 'zstd', data = ?`, thread))
 	h.read()[0].tells(t, "user: packed")
 }
+
+func TestAWorkspaceOfSeveralFoldersIsTheProjectOfItsFirst(t *testing.T) {
+	h := newHome(t)
+	h.write("work/all.code-workspace", `{"folders": [{"path": "shop"}, {"path": "web"},]} // mine`)
+	address := "file:///" + strings.TrimPrefix(filepath.ToSlash(h.path("work/all.code-workspace")), "/")
+	h.write("storage/workspace.json", line(object{"workspace": address}))
+	if got := workspaceFolder(h.path("storage")); filepath.Clean(got) != h.path("work/shop") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -123,6 +123,9 @@ func (s *Store) subfolders(dir string) (paths []string) {
 	return paths
 }
 
+// subfolders is [Store.subfolders] for looking something up, where a folder that cannot be read just has none.
+func subfolders(dir string) []string { return new(Store).subfolders(dir) }
+
 // regularFile returns the facts of the file at path, if there is one.
 func (s *Store) regularFile(path string) (info fs.FileInfo, found bool) {
 	info, err := os.Stat(path)
