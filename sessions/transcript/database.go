@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"smol/internal/host"
 	"smol/internal/sqlite"
 )
 
@@ -132,6 +133,15 @@ func (s *Store) addSession(id, stamp string, modified time.Time, read func(*read
 
 // A header is what a store says about a session as a whole.
 type header struct{ id, parent, project, title string }
+
+// inEditor marks a session as one that its host's command line cannot resume.
+func (h header) inEditor() header {
+	h.id += host.EditorSuffix
+	if h.parent != "" {
+		h.parent += host.EditorSuffix
+	}
+	return h
+}
 
 func (r *reader) describe(h header) {
 	r.ID, r.Parent = h.id, h.parent

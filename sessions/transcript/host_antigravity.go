@@ -98,6 +98,9 @@ func readAntigravity(r *reader, session header) error {
 			return session.project == ""
 		})
 	}
+	if filepath.Base(filepath.Dir(r.source.Store.Path)) != "antigravity-cli" {
+		session = session.inEditor()
+	}
 	return r.lines(func(step gjson.Result) {
 		r.describe(header{session.id, session.parent, cmp.Or(session.project, r.Project), cmp.Or(session.title, r.Title)})
 		a.step(step)

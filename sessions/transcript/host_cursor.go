@@ -162,10 +162,7 @@ func (c cursorReader) read(id string, workspaces func() map[string]string) error
 	if err != nil {
 		return err
 	}
-	session := header{id: id + host.EditorSuffix, title: chat.Get("name").Str}
-	if parent := chat.Get("subagentInfo.parentComposerId").Str; parent != "" {
-		session.parent = parent + host.EditorSuffix
-	}
+	session := header{id: id, parent: chat.Get("subagentInfo.parentComposerId").Str, title: chat.Get("name").Str}.inEditor()
 	rows, err := c.bubbleRows(id, chat)
 	if err != nil {
 		return err

@@ -123,14 +123,11 @@ func (o *rooReader) read(folder string) error {
 
 // describeTask looks for the project in Roo Code's file beside the task, in Cline's list of tasks, and in what the model was told.
 func (o *rooReader) describeTask(folder string, messages gjson.Result) header {
-	id, suffix := filepath.Base(folder), ""
+	id := filepath.Base(folder)
+	about, _ := readJSON(filepath.Join(folder, "history_item.json")) // Only Roo Code writes it.
+	task := header{id: id, parent: about.Get("parentTaskId").Str, project: about.Get("workspace").Str}
 	if o.source.Store.Host.Resume != "" {
-		suffix = host.EditorSuffix
-	}
-	about, _ := readJSON(filepath.Join(folder, "history_item.json"))
-	task := header{id: id + suffix, project: about.Get("workspace").Str}
-	if parent := about.Get("parentTaskId").Str; parent != "" {
-		task.parent = parent + suffix
+		task = task.inEditor()
 	}
 	if found := rooFolderPattern().FindStringSubmatch(textOf(messages.Get("0.content"))); found != nil {
 		keepFirst(&task.project, found[1])

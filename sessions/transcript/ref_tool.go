@@ -58,7 +58,7 @@ func (t tool) refs(arguments gjson.Result, folder string) (refs []Ref) {
 				refs = append(refs, edit)
 			}
 		} else if file != "" {
-			added, removed := argument(item, t.added).Str, argument(item, t.removed).Str
+			added, removed := textOf(argument(item, t.added)), argument(item, t.removed).Str
 			refs = append(refs, Ref{Kind: FileWritten, Value: resolve(folder, file), Added: added, Removed: removed})
 		}
 	}
