@@ -37,7 +37,9 @@ func (r *sessionsRun) blameCommand() *cobra.Command {
 }
 
 func (r *sessionsRun) blame(typed string, q sessions.Query) error {
-	target, err := sessions.ParseTarget(r.env, project.NewFinder(r.env, ""), r.env.Dir, typed)
+	anywhere := r.env
+	anywhere.Dir = r.env.Home // A finder that starts in a project keeps to it, but a person may name any file.
+	target, err := sessions.ParseTarget(r.env, project.NewFinder(anywhere, ""), r.env.Dir, typed)
 	if err != nil {
 		return err
 	}
