@@ -28,6 +28,7 @@ func (a *Archive) Forget(ctx context.Context, which Selection, dryRun bool) (for
 	if which == (Selection{}) {
 		return nil, errors.New("name a session, a project or a date; nothing was forgotten")
 	}
+	which.Project = ingest.TrimBelow(which.Project)
 	if which.Project != "" && a.holdsAllProjects(which.Project) {
 		return nil, fmt.Errorf("%s is no project but holds them all; nothing was forgotten. Name one project's folder, or a date", which.Project)
 	}

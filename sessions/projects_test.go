@@ -63,7 +63,7 @@ func TestAnExclusionHoldsInEverySpelling(t *testing.T) {
 		"~/clients/acme", "~/clients/acme/", "~/clients/acme/*", "~/clients/acme/**", "~/clients/acme/**/*", "~/clients/acme/...",
 		"~/clients", "~/clients/*", "~/*/acme", "~/clients/ac*", "~/**/acme", "**/acme", "**/acme/**", "~/clients/{acme,globex}",
 		"$HOME/clients/acme", "${HOME}/clients/acme", `%USERPROFILE%\clients\acme`, `~\clients\acme`, " ~/clients/acme ",
-		"~/clients//acme", "~/clients/other/../acme", h.path("clients/acme"),
+		"~/clients//acme", "~/clients/other/../acme", h.path("clients/acme"), "~/clients/acme/*.*",
 	}
 	if os.Symlink(h.path("clients"), h.path("link")) == nil {
 		spellings = append(spellings, "~/link/acme", "~/link/ac*")
@@ -78,6 +78,22 @@ func TestAnExclusionHoldsInEverySpelling(t *testing.T) {
 			t.Fatalf("%q: %d ignored, unused %q, %v", spelling, status.Ignored, status.UnusedExclusions, err)
 		}
 		h.check(os.RemoveAll(h.path(".smol/projects.json")))
+	}
+}
+
+func TestAnExclusionMayHaveTheEscapedSpacesOfAShell(t *testing.T) {
+	h := newHome(t)
+	h.sessionIn("s", "my clients/acme")
+	h.exclude(`~/my\ clients`)
+	h.finds("quokka")
+}
+
+func TestForgetTakesAFolderAsAnExclusionSpellsIt(t *testing.T) {
+	h := newHome(t)
+	h.sessionIn("s", "acme")
+	h.forgets(h.path("acme/**"), "s")
+	if _, err := h.Forget(t.Context(), Selection{Project: h.path("**")}, true); err == nil {
+		t.Error("everything in the home passes for a project")
 	}
 }
 
@@ -141,10 +157,11 @@ func TestAnExclusionThatMatchesNothingIsReported(t *testing.T) {
 	h := newHome(t)
 	h.write("clients/new/README", "")
 	h.sessionIn("s", "/on/another/machine")
-	h.exclude("~/clients/new", "/on/another", "~/clients/acne", "~/*-nda")
+	h.exclude("~/clients/new", "/on/another", "~/clients/acne", "~/*-nda", "~/clients/new/README", "~/clients/new/R*")
 	h.hits(Query{})
 	status, err := h.Status(t.Context())
-	if err != nil || !slices.Equal(status.UnusedExclusions, []string{"~/clients/acne", "~/*-nda"}) {
+	want := []string{"~/clients/acne", "~/*-nda", "~/clients/new/README", "~/clients/new/R*"}
+	if err != nil || !slices.Equal(status.UnusedExclusions, want) {
 		t.Errorf("unused: %q, %v", status.UnusedExclusions, err)
 	}
 }

@@ -1,7 +1,9 @@
 package ingest
 
 import (
+	"cmp"
 	"math"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -28,16 +30,20 @@ type exclusion struct {
 // spellings matches the ways of writing the home folder, and the endings that mean "and everything below".
 var spellings = sync.OnceValues(func() (home, below *regexp.Regexp) {
 	return regexp.MustCompile(`^(?:~|\$HOME|\$\{HOME\}|(?i:%USERPROFILE%|\$env:USERPROFILE))(?:[/\\]|$)`),
-		regexp.MustCompile(`(?:[/\\]+(?:\*{1,2}|\.{3}|\.git)?)+$`)
+		regexp.MustCompile(`(?:[/\\]+(?:\*{1,2}|\*\.\*|\.{3}|\.git)?)+$`)
 })
+
+// TrimBelow returns a folder without an ending such as /**, which only says "and everything below".
+func TrimBelow(typed string) string {
+	_, below := spellings()
+	return cmp.Or(below.ReplaceAllString(typed, ""), typed)
+}
 
 // parseExclusion reports false for a path that is neither absolute nor in the home folder.
 func parseExclusion(env config.Env, typed string) (*exclusion, bool) {
-	home, below := spellings()
+	home, _ := spellings()
 	pattern := strings.TrimPrefix(strings.TrimSpace(typed), "file://")
-	if trimmed := below.ReplaceAllString(pattern, ""); trimmed != "" {
-		pattern = trimmed
-	}
+	pattern = TrimBelow(strings.ReplaceAll(pattern, `\ `, " ")) // A terminal escapes the spaces of a folder that is dropped on it.
 	if prefix := home.FindString(pattern); prefix != "" {
 		pattern = filepath.Join(env.Home, strings.ReplaceAll(pattern[len(prefix):], `\`, "/"))
 	}
@@ -48,7 +54,7 @@ func parseExclusion(env config.Env, typed string) (*exclusion, bool) {
 	}
 	e := &exclusion{typed: typed, digest: store.Digest(key), patterns: []string{key}}
 	if resolved, err := filepath.EvalSymlinks(pattern); err == nil {
-		e.folders = []string{pattern}
+		e.folders = slices.DeleteFunc([]string{pattern}, isFile)
 		e.patterns = append(e.patterns, project.Key(resolved))
 		return e, true
 	}
@@ -56,8 +62,15 @@ func parseExclusion(env config.Env, typed string) (*exclusion, bool) {
 	if resolved, err := filepath.EvalSymlinks(base); err == nil && filepath.IsAbs(resolved) {
 		e.patterns = append(e.patterns, project.Key(filepath.Join(resolved, rest)))
 		e.folders, _ = filepath.Glob(pattern) // A malformed pattern names none.
+		e.folders = slices.DeleteFunc(e.folders, isFile)
 	}
 	return e, true
+}
+
+// isFile tells what no session can begin in, so that an entry which names only files is reported.
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir()
 }
 
 // matches reports whether the exclusion names a folder, given as a Key, or one of so many levels above it.
