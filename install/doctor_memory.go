@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"smol/internal/project"
 	"smol/internal/text"
@@ -31,5 +32,9 @@ func (d *doctor) checkNotes(ctx context.Context, p project.Project) {
 				orphan.Describe(d.env), orphan.Name)
 			shown++
 		}
+	}
+	registry, _ := project.LoadRegistry(d.env) // as above
+	if registry.HasPredecessor(p) && !slices.ContainsFunc(orphans, func(o memory.Orphan) bool { return o.Related }) {
+		d.add(Note, "an earlier clone or copy lay in this folder. If its sessions are this project's, run smol attach .")
 	}
 }

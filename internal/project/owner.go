@@ -1,6 +1,9 @@
 package project
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // MemoryOf returns the name of the folder that holds p's memory, or "" if it has been given none.
 func (r *Registry) MemoryOf(p Project) string { return r.observe(p).Memory }
@@ -54,6 +57,18 @@ func (r *Registry) missing(p Project, onlyRelated bool) []Missing {
 	return missing
 }
 
+// HasPredecessor reports whether a missing project that may be an earlier clone or copy of p was last seen in p's place.
+func (r *Registry) HasPredecessor(p Project) bool {
+	own := r.observe(p)
+	return r.predecessor(own, own.Root) != nil
+}
+
+func (r *Registry) predecessor(own *record, path string) *record {
+	return r.find(func(known *record) bool {
+		return known != own && Key(known.lastRoot()) == Key(path) && known.resembles(own.fingerprint) && known.isMissing()
+	})
+}
+
 func (known *record) isMissing() bool {
 	return !exists(known.Root) && known.findBeside(known.lastRoot()) == ""
 }
@@ -75,6 +90,9 @@ func (r *Registry) Attach(p Project, memory, path string) (found bool) {
 			named := known.Memory == memory && memory != "" || memory == "" && Key(known.lastRoot()) == Key(path)
 			return named && known != own && known.isMissing()
 		})
+		if memory == "" { // Of several that were last seen there, a relative comes first.
+			other = cmp.Or(r.predecessor(own, path), other)
+		}
 		if other == nil {
 			return
 		}
