@@ -10,6 +10,8 @@ const (
 	traceLength = 12
 	// longestKey bounds the values that are recovered. Longer ones have a shape.
 	longestKey = 512
+	// maxAlike bounds the traces that start alike, as the lines of a log do. It keeps the time linear.
+	maxAlike = 256
 )
 
 // edge stands before and after a text, so that a Mark at either end has a trace too.
@@ -44,8 +46,8 @@ func (t *Traces) Add(redacted string, version int) {
 	for _, piece := range pieces[1:] {
 		leadIn := padded[at-traceLength : at]
 		found := trace{piece[:min(len(piece), traceLength)], version < Version}
-		if !slices.Contains(t.byLeadIn[leadIn], found) {
-			t.byLeadIn[leadIn] = append(t.byLeadIn[leadIn], found)
+		if alike := t.byLeadIn[leadIn]; len(alike) < maxAlike && !slices.Contains(alike, found) {
+			t.byLeadIn[leadIn] = append(alike, found)
 		}
 		at += len(Mark) + len(piece)
 	}
