@@ -122,6 +122,11 @@ func (s *source) blockAround(i int) (from, to int) {
 		return 0, len(s.Tokens)
 	case s.kind(open) == '(' && s.is(open-1, "for", "foreach", "await", "catch", "try", "using", "if"):
 		return open, s.bodyEnd(s.after(open))
+	case s.rules.embeds && s.is(open+1, "case", "default"): // each clause of Go's switch is a block
+		for i < s.closing(open) && !s.is(i, "case", "default") {
+			i = s.after(i)
+		}
+		return open, i
 	}
 	return open, s.closing(open)
 }

@@ -1,6 +1,9 @@
 package refs
 
-import "smol/codemap/outline"
+import (
+	"smol/codemap/index"
+	"smol/codemap/outline"
+)
 
 // A declaration is one symbol of a source.
 type declaration struct {
@@ -12,10 +15,15 @@ func (d declaration) symbol() *outline.Symbol { return &d.src.Symbols[d.n] }
 
 func (d declaration) extent() outline.Extent { return d.src.Extents[d.n] }
 
-// is compares by file, since each resolver has its own copy of a source.
-func (d declaration) is(other declaration) bool {
-	return d.n == other.n && d.src.file == other.src.file
+// A declarationID is the same for one symbol in every resolver, though each has its own copy of a source.
+type declarationID struct {
+	file *index.File
+	n    int
 }
+
+func (d declaration) id() declarationID { return declarationID{d.src.file, d.n} }
+
+func (d declaration) is(other declaration) bool { return d.id() == other.id() }
 
 // outer returns the symbol that d lies in.
 func (d declaration) outer() (declaration, bool) {

@@ -126,7 +126,13 @@ func init() {
 // noRules serve a language that has no row, in which any name may be any other.
 var noRules = &rules{implicitThis: true}
 
-func (l *rules) sameName(a, b string) bool { return a == b || l.anyCase && strings.EqualFold(a, b) }
+// fold returns the same text for all the spellings of one name.
+func (l *rules) fold(name string) string {
+	if l.anyCase {
+		return strings.ToLower(name)
+	}
+	return name
+}
 
 func rulesOf(file string) *rules {
 	if language := languages[outline.Language(file)]; language != nil {

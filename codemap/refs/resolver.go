@@ -147,26 +147,26 @@ func mayDeclare(language *rules, files []*index.File, name string) (found []*ind
 
 func (r *resolver) declaredIn(files []*index.File, name string, wanted symbolFilter) (found []declaration) {
 	for _, file := range files {
-		language, symbols := rulesOf(file.Path), r.symbolsOf(file)
-		for n := range symbols {
-			if language.sameName(symbols[n].Name, name) && wanted(&symbols[n]) {
-				found = append(found, only(r.source(file).named(name), func(d declaration) bool { return wanted(d.symbol()) })...)
-				break
-			}
+		if r.sources[file] != nil || r.hasSymbol(file, name, wanted) {
+			found = append(found, only(r.source(file).named(name), func(d declaration) bool { return wanted(d.symbol()) })...)
 		}
 	}
 	return found
 }
 
-// symbolsOf returns at least the names of a file's symbols. Those cost a fifth of what its tokens do.
-func (r *resolver) symbolsOf(file *index.File) []outline.Symbol {
-	if src := r.sources[file]; src != nil {
-		return src.Symbols
-	}
+// hasSymbol looks at the names in a file, which cost a fifth of what its tokens do.
+func (r *resolver) hasSymbol(file *index.File, name string, wanted symbolFilter) bool {
 	symbols, known := r.symbols[file]
 	if !known {
 		symbols = outline.Names(file.Path, r.reader.Text(file)).Symbols
 		r.symbols[file] = symbols
 	}
-	return symbols
+	language := rulesOf(file.Path)
+	name = language.fold(name)
+	for n := range symbols {
+		if language.fold(symbols[n].Name) == name && wanted(&symbols[n]) {
+			return true
+		}
+	}
+	return false
 }

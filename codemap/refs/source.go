@@ -1,7 +1,7 @@
 package refs
 
 import (
-	"bytes"
+	"slices"
 	"sort"
 
 	"smol/codemap/index"
@@ -21,6 +21,8 @@ type source struct {
 
 	// These are filled in when they are first needed.
 	importList *importList
+	words      map[string][]int
+	byName     map[string][]declaration
 	places     map[string][]int
 	bindings   map[string][]binding
 }
@@ -43,40 +45,6 @@ func newSource(file *index.File, text []byte) *source {
 	return s
 }
 
-// occurrences returns the tokens at which name stands whole. It may take several tokens, as empty? does.
-func (s *source) occurrences(name string) []int {
-	places, known := s.places[name]
-	if known || name == "" {
-		return places
-	}
-	text, word := s.Text, []byte(name)
-	if s.rules.anyCase {
-		text, word = lowerASCII(text), lowerASCII(word)
-	}
-	for offset := range index.WholeWords(text, word) {
-		i := s.TokenAt(offset)
-		whole := s.start(i) == offset && s.end(i) <= offset+len(name)
-		// PHP's static fields are used as Type::$name.
-		static := s.start(i) == offset-1 && s.end(i) == offset+len(name) && s.kind(i-1) == outline.Colons
-		if i >= 0 && (whole || static) && s.kind(i) != outline.Literal {
-			places = append(places, i)
-		}
-	}
-	s.places[name] = places
-	return places
-}
-
-// lowerASCII is bytes.ToLower, but keeps every byte in its place.
-func lowerASCII(text []byte) []byte {
-	lower := bytes.Clone(text)
-	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	return lower
-}
-
 func (s *source) declares(i int) bool {
 	_, ok := s.declared[i]
 	return ok
@@ -97,11 +65,13 @@ func (s *source) innermost(i int) (declaration, bool) {
 }
 
 // named returns the file's symbols of one name.
-func (s *source) named(name string) (found []declaration) {
-	for n := range s.Symbols {
-		if s.rules.sameName(s.Symbols[n].Name, name) {
-			found = append(found, declaration{s, n})
+func (s *source) named(name string) []declaration {
+	if s.byName == nil {
+		s.byName = make(map[string][]declaration, len(s.Symbols))
+		for n := range s.Symbols {
+			key := s.rules.fold(s.Symbols[n].Name)
+			s.byName[key] = append(s.byName[key], declaration{s, n})
 		}
 	}
-	return found
+	return slices.Clip(s.byName[s.rules.fold(name)])
 }

@@ -91,12 +91,22 @@ func (s *source) assigns(first, sign int) bool {
 	}
 	// A function that says global does not bind the name.
 	from, _ := s.blockAround(first)
-	for _, at := range s.occurrences(s.text(first)) {
-		if at > from && at < first && s.is(at-1, "global", "nonlocal") {
-			return false
+	for _, keyword := range []string{"global", "nonlocal"} {
+		for _, at := range s.occurrences(keyword) {
+			if at > from && at < first && s.lists(at+1, s.text(first)) {
+				return false
+			}
 		}
 	}
 	return s.kind(sign) == '=' || s.kind(sign) == ':' && !s.startsLine(sign+1)
+}
+
+// lists reports whether name is among the words, with commas between, that begin at token i.
+func (s *source) lists(i int, name string) bool {
+	for !s.is(i, name) && s.kind(i+1) == ',' {
+		i += 2
+	}
+	return s.is(i, name)
 }
 
 // chainStart returns the first token of the chain of names and calls that ends at token i.

@@ -1,8 +1,6 @@
 package refs
 
 import (
-	"slices"
-
 	"smol/codemap/outline"
 )
 
@@ -10,6 +8,7 @@ import (
 type wanted struct {
 	name         string
 	declarations []declaration
+	ids          map[declarationID]bool
 	// members and others say whether any of the declarations is, or is not, a member of a type.
 	members, others bool
 	fields          bool // whether any is a field
@@ -22,7 +21,7 @@ type wanted struct {
 }
 
 func (r *resolver) wantedOf(target Target) *wanted {
-	w := &wanted{name: target.Name, exportedAs: map[string]bool{}}
+	w := &wanted{name: target.Name, ids: map[declarationID]bool{}, exportedAs: map[string]bool{}}
 	for _, place := range target.Declarations {
 		src := r.source(r.listing.Lookup(place.Path))
 		for _, d := range src.named(target.Name) {
@@ -38,6 +37,7 @@ func (r *resolver) wantedOf(target Target) *wanted {
 func (w *wanted) add(d declaration) {
 	outer, inside := d.outer()
 	w.declarations = append(w.declarations, d)
+	w.ids[d.id()] = true
 	w.members = w.members || d.isMember()
 	w.others = w.others || !d.isMember()
 	w.fields = w.fields || d.symbol().Kind == outline.Field
@@ -45,4 +45,4 @@ func (w *wanted) add(d declaration) {
 	w.anyName = w.anyName || d.src.exportsAsDefault(d)
 }
 
-func (w *wanted) has(d declaration) bool { return slices.ContainsFunc(w.declarations, d.is) }
+func (w *wanted) has(d declaration) bool { return w.ids[d.id()] }
