@@ -29,8 +29,8 @@ type Command struct {
 	Session   string    `json:"id"`
 	MessageID int       `json:"message_id"`
 
-	share   float64 // of the query's words, on average in its calls
-	counted *store.Session
+	share       float64        // of the query's words, on average in its calls
+	lastCounted *store.Session // the latest that Sessions counts
 }
 
 // Record says how a command fared: "worked 12 of 14 times in 5 sessions, last on 2027-01-02".
@@ -149,8 +149,8 @@ func (tally commandTally) add(s *store.Session, t *store.Transcript, run store.L
 	}
 	c.Runs++
 	c.share += (share - c.share) / float64(c.Runs)
-	if c.counted != s {
-		c.counted = s
+	if c.lastCounted != s {
+		c.lastCounted = s
 		c.Sessions++
 	}
 	worked := !run.Failed && !hidesFailure(run.Value)

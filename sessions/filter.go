@@ -67,6 +67,9 @@ func (q *Query) SetPeriod(since, until string, now time.Time) (err error) {
 	if _, q.Until, err = ParseTime(until, now); err != nil {
 		return fmt.Errorf("until: %w", err)
 	}
+	if !q.Until.IsZero() && q.Since.After(q.Until) {
+		return fmt.Errorf("since (%s) is later than until (%s), so no time lies between them; swap the two", since, until)
+	}
 	return nil
 }
 
@@ -89,8 +92,8 @@ func newFilter(v *view, q Query) (*filter, error) {
 	if q.Sort != "" && !slices.Contains(Sorts, q.Sort) {
 		return nil, fmt.Errorf("sort must be one of %s, not %q", strings.Join(Sorts, ", "), q.Sort)
 	}
-	if q.Offset < 0 {
-		return nil, fmt.Errorf("the offset must not be negative, but is %d", q.Offset)
+	if q.Offset < 0 || q.Limit < 0 {
+		return nil, fmt.Errorf("neither the offset nor the limit may be negative, but one is %d", min(q.Offset, q.Limit))
 	}
 	if err := f.setKinds(q.Roles); err != nil {
 		return nil, err
@@ -170,6 +173,16 @@ func (f *filter) admitsSession(s *store.Session) bool {
 func (f *filter) overlaps(from, to int64) bool {
 	since, until := f.query.Since, f.query.Until
 	return (since.IsZero() || to >= since.UnixMilli()) && (until.IsZero() || from < until.UnixMilli())
+}
+
+// narrowTo leaves out what lies outside a period, if it is one.
+func (f *filter) narrowTo(period query.Period) {
+	if period.From.After(f.query.Since) {
+		f.query.Since = period.From
+	}
+	if !period.To.IsZero() && (f.query.Until.IsZero() || period.To.Before(f.query.Until)) {
+		f.query.Until = period.To
+	}
 }
 
 // Visible returns the number below which a transcript's messages may be hits. The asking session

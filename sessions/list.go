@@ -25,7 +25,7 @@ func listSessions(f *filter) Result {
 	if rank.Order(f.query.Sort) == rank.Oldest {
 		slices.Reverse(sessions)
 	}
-	result := Result{Total: len(sessions)}
+	result := Result{Total: len(sessions), Listed: true}
 	for _, s := range page(sessions, f.query) {
 		main := s.Transcripts[0]
 		hit := newHit(s, main, 1, transcript.Prompt)
@@ -62,16 +62,20 @@ func listMessages(f *filter) (Result, error) {
 	if order := rank.Order(f.query.Sort); order == rank.Newest || f.within == nil && order != rank.Oldest {
 		slices.Reverse(all)
 	}
-	result := Result{Total: len(all), ByMessage: true}
+	result := Result{Total: len(all), ByMessage: true, Listed: true}
 	for _, l := range page(all, f.query) {
 		m, err := f.view.Message(l.transcript, l.number)
+		if err != nil {
+			return Result{}, err
+		}
+		failed, err := f.view.hasFailed(l.transcript, l.number, m)
 		if err != nil {
 			return Result{}, err
 		}
 		hit := newHit(l.session, l.transcript, l.number, m.Kind)
 		content := describe(m)
 		hit.Snippet = text.Clip(content, snippetLength)
-		hit.Passages = []Passage{hit.passage(content, m.Failed)}
+		hit.Passages = []Passage{hit.passage(content, failed)}
 		result.Hits = append(result.Hits, hit)
 	}
 	return result, nil

@@ -47,3 +47,13 @@ func (v *view) message(s *store.Session, t *store.Transcript, number int) (Messa
 	m, err := v.Message(t, number)
 	return newMessage(messageID(s, t, number), m), err
 }
+
+// hasFailed reports whether a message is a failure, or an edit that the host did not make. Only its
+// output tells that, and without the output it would pass for a change.
+func (v *view) hasFailed(t *store.Transcript, number int, m store.Message) (bool, error) {
+	if m.Kind != transcript.Edit {
+		return m.Failed, nil
+	}
+	links, err := v.LinksAt(t, number)
+	return m.Failed || slices.ContainsFunc(links, func(l store.Link) bool { return l.Failed }), err
+}

@@ -18,6 +18,8 @@ const (
 	budgetPerHit  = 250
 	// fewWords is the most words of a query that is taken to look something up, rather than to ask.
 	fewWords = 3
+	// lookupLiteralness is the Literalness from which a longer query is taken so too.
+	lookupLiteralness = 0.5
 )
 
 // A Passage is whole sentences of one message, on one line.
@@ -69,16 +71,23 @@ func (s *search) quote(found []rank.Hit, result *Result) error {
 	}
 
 	passages, err := request.Choose()
+	if err != nil {
+		return err
+	}
 	idOf := func(p quote.Passage) int { return messageID(found[p.Hit].Session, p.Transcript, p.Number) }
 	slices.SortStableFunc(passages, func(a, b quote.Passage) int { return idOf(a) - idOf(b) })
 	for _, p := range passages {
+		failed, err := s.filter.view.hasFailed(p.Transcript, p.Number, p.Message)
+		if err != nil {
+			return err
+		}
 		result.Hits[p.Hit].Passages = append(result.Hits[p.Hit].Passages, Passage{
-			MessageID: idOf(p), Kind: p.Message.Kind, Failed: p.Message.Failed,
+			MessageID: idOf(p), Kind: p.Message.Kind, Failed: failed,
 			Subagent: p.Transcript.ID != found[p.Hit].Session.ID, Cure: showsCure && action.IsAt(p.Place),
 			Text: p.Text, Matches: s.expression.Highlights(p.Text),
 		})
 	}
-	return err
+	return nil
 }
 
 // matchesToShow returns how many of the hits must show where they match. Someone who looks a text up
@@ -91,7 +100,7 @@ func (s *search) matchesToShow(hits int) int {
 		return hits
 	case e.Intent.Error:
 		return 1
-	case e.Literalness >= 0.5, len(e.Terms) <= fewWords && !e.Intent.Why:
+	case e.Literalness >= lookupLiteralness, len(e.Terms) <= fewWords && !e.Intent.Why:
 		return hits
 	case s.ranking.Hits[0].Message.Failed:
 		return 1

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -124,4 +125,49 @@ func FuzzNoQueryIsAnError(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOddTextInMessagesAndQueriesGivesWholePassages(t *testing.T) {
+	atoms := []string{
+		"İ", "ǅ", "ﬃ", "Ⱥ", "ẞ", "K", "超时", "。", "e\u0301", "😀", "\u202e", "\x1b[31m", "\x00", "\r", "\n", "\n```", ". ", " ", " ", " ",
+		"error: ", "this error: ", "cart", "Cart_total", "a/b.go", `"`, "why", "NOT", "warum", "26c3570a", strings.Repeat("é", 170),
+	}
+	random := rand.New(rand.NewPCG(4, 4))
+	odd := func(most int) string {
+		var text strings.Builder
+		for range 1 + random.IntN(most) {
+			text.WriteString(atoms[random.IntN(len(atoms))])
+		}
+		return text.String()
+	}
+	h := newHome(t)
+	for i := range 12 {
+		edit := call("Edit", object{"file_path": odd(2), "old_string": odd(9), "new_string": odd(30)})
+		title := line(object{"type": "custom-title", "customTitle": odd(5)})
+		h.write(claude(fmt.Sprint("s", i)), user(odd(20)), shell(odd(5), odd(200)+"FAIL"), edit, assistant(odd(60)), title)
+	}
+	_, err := h.Index(t.Context(), nil)
+	h.check(err)
+	for range 100 {
+		q := Query{Text: odd(6), Limit: 5, Session: []string{"", "", "s3"}[random.IntN(3)]}
+		result, err := h.Search(t.Context(), q)
+		h.check(err)
+		for _, hit := range result.Hits {
+			for _, p := range hit.Passages {
+				isOutside := func(match [2]int) bool { return match[0] > match[1] || match[1] > len(p.Text) }
+				if !utf8.ValidString(p.Text) || strings.ContainsAny(p.Text, "\x1b\n") || slices.ContainsFunc(p.Matches, isOutside) {
+					t.Errorf("%q gives %+v", q.Text, p)
+				}
+			}
+		}
+	}
+}
+
+func TestPagingGoesOnToTheLastMatch(t *testing.T) {
+	const matches = 4200
+	h := newHome(t)
+	h.write(claude("long"), strings.Repeat(user("the cart"), matches))
+	if hits := h.hits(Query{Text: "cart", Session: "long", Offset: matches - 1}); len(hits) != 1 {
+		t.Errorf("the last page has %d hits, want 1", len(hits))
+	}
 }

@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"smol/sessions/query"
@@ -40,6 +41,8 @@ type Result struct {
 	UpperBound bool
 	// ByMessage is set if the hits are messages, of which several may be of one session.
 	ByMessage bool
+	// Listed is set if the hits were not searched for: they are all that pass the filters, in order of time.
+	Listed bool
 
 	Loose bool // no hit has the query's phrases or punctuation
 	// Absent is set if no session has what the query asks for. The hits are then only the nearest.
@@ -47,15 +50,35 @@ type Result struct {
 	// IsError is set if the query was taken for an error message.
 	IsError     bool
 	Respellings []Respelling
-	Gaps        Gaps
+	// Loanwords is set if the query is in another language than the sessions, and only these words of it were used.
+	Loanwords string
+	Gaps      Gaps
 }
 
 // Denial says, of a result that is Absent, what no session has.
 func (r Result) Denial() string {
+	denial := "No session is about this"
 	if r.IsError {
-		return "No session has this error."
+		denial = "No session has this error"
 	}
-	return "No session is about this."
+	if r.ByMessage {
+		denial += ", but only the one given was searched"
+	}
+	return denial + "."
+}
+
+// Changes says in what ways the search differs from the query as it was typed, a sentence for each.
+func (r Result) Changes() (changes []string) {
+	if r.Loose && !r.Absent {
+		changes = append(changes, "Nothing matches exactly as typed; these have some of the words.")
+	}
+	for _, respelt := range r.Respellings {
+		changes = append(changes, fmt.Sprintf("%q is nowhere, so this is for %q.", respelt.Typed, respelt.Tried))
+	}
+	if r.Loanwords != "" {
+		changes = append(changes, fmt.Sprintf("The sessions are in another language, so this is only for %q.", r.Loanwords))
+	}
+	return changes
 }
 
 // nearMisses is how many hits a result has at most if what was asked for is absent.
@@ -98,9 +121,17 @@ type search struct {
 }
 
 func (a *Archive) search(ctx context.Context, f *filter) (Result, error) {
-	s, err := rankQuery(ctx, f, query.Parse(f.query.Text, a.env.Now()))
+	e := query.Parse(f.query.Text, a.env.Now())
+	if e.AsksForLatest() && f.within == nil && len(f.query.Roles) == 0 {
+		f.narrowTo(e.Period)
+		return listSessions(f), nil
+	}
+	s, err := rankQuery(ctx, f, e)
 	if err != nil {
 		return Result{}, err
+	}
+	if loanwords := s.loanwords(); loanwords != "" {
+		return a.searchLoanwords(ctx, f, loanwords)
 	}
 	text, respellings, err := s.respell()
 	if err != nil {

@@ -262,3 +262,23 @@ func TestParseTime(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditThatFailedDoesNotPassForAChange(t *testing.T) {
+	h := newHome(t)
+	edit := func(added string) string {
+		return call("Edit", object{"file_path": "/w/shop/tax.go", "old_string": "rate", "new_string": added})
+	}
+	h.write(claude("s"), user("set it"), edit("lowRate"), result("Edit", "String not found", true),
+		edit("highRate"), result("Edit", "ok", false))
+	for _, q := range []Query{{Session: "s", Roles: []string{"edit"}}, {Session: "s", Text: "lowRate OR highRate"}} {
+		var headings []string
+		for _, hit := range h.hits(q) {
+			for _, p := range hit.Passages {
+				headings = append(headings, p.Heading())
+			}
+		}
+		if !slices.Contains(headings, "#2 failed edit") || !slices.Contains(headings, "#4 edit") {
+			t.Errorf("%+v gives %q", q, headings)
+		}
+	}
+}

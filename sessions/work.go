@@ -53,6 +53,7 @@ func (v *view) work(s *store.Session) (work Work, open Unfinished, err error) {
 	slices.SortStableFunc(links, func(a, b store.Link) int { return cmp.Compare(a.Time, b.Time) })
 
 	edits := map[string]int{}
+	uncommitted := map[string]bool{}
 	for _, link := range links {
 		switch link.Kind {
 		case transcript.FileWritten, transcript.FileMoved, transcript.FileDeleted:
@@ -61,7 +62,8 @@ func (v *view) work(s *store.Session) (work Work, open Unfinished, err error) {
 			}
 			file, inProject := relativeTo(s.Project, link.Value)
 			edits[file]++
-			if inProject && work.Commits != nil && !slices.Contains(open.Uncommitted, file) {
+			if inProject && work.Commits != nil && !uncommitted[file] {
+				uncommitted[file] = true
 				open.Uncommitted = append(open.Uncommitted, file)
 			}
 		case transcript.Command:
@@ -79,6 +81,7 @@ func (v *view) work(s *store.Session) (work Work, open Unfinished, err error) {
 			}
 			work.Commits = append(work.Commits, commit)
 			open.Uncommitted = nil
+			clear(uncommitted)
 		case transcript.PullRequest:
 			if !slices.Contains(work.PullRequests, link.Value) {
 				work.PullRequests = append(work.PullRequests, link.Value)

@@ -60,11 +60,8 @@ func wordResult(env config.Env, q sessions.Query, result sessions.Result) string
 		reply.WriteString(result.Denial() + " These only come nearest.\n")
 	}
 	reply.WriteString(notice.Past + "\n" + wordGaps(result.Gaps))
-	if result.Loose {
-		reply.WriteString("Nothing matches exactly as typed; these have some of the words.\n")
-	}
-	for _, r := range result.Respellings {
-		fmt.Fprintf(&reply, "%q is nowhere, so this is for %q.\n", r.Typed, r.Tried)
+	for _, change := range result.Changes() {
+		reply.WriteString(change + "\n")
 	}
 	wordHits(&reply, env, q, result)
 
@@ -81,12 +78,17 @@ func wordResult(env config.Env, q sessions.Query, result sessions.Result) string
 }
 
 func wordNoHits(q sessions.Query, result sessions.Result) string {
+	isNarrowed := q.Text != "" || q.Host != "" || q.OnlyProject || !q.Since.IsZero() || !q.Until.IsZero()
 	switch {
+	case result.UpperBound:
+		return "No session matches in the likeliest messages, and the rest were not read. Add a rarer word, or drop the quotes."
 	case result.Total > 0 && q.Offset > 0:
 		return wordPastTheEnd(q.Offset, result.Total)
-	case q.Text == "" && q.Roles == nil:
+	case result.Listed && !result.ByMessage && isNarrowed:
+		return "No session is of that time, host or project. Leave those out for the latest sessions."
+	case result.Listed && !result.ByMessage:
 		return "No past sessions."
-	case q.Text == "":
+	case result.Listed:
 		return "No session has such messages."
 	case q.Session != "":
 		return "No session matches: only the one in session_id was searched. Try other words, or all sessions."
@@ -96,7 +98,7 @@ func wordNoHits(q sessions.Query, result sessions.Result) string {
 
 func wordHits(reply *strings.Builder, env config.Env, q sessions.Query, result sessions.Result) {
 	room := maxReply
-	if q.Text == "" {
+	if result.Listed {
 		room = fairShare(passageLengths(result.Hits), listBudget)
 	}
 	number := 0
@@ -111,7 +113,7 @@ func wordHits(reply *strings.Builder, env config.Env, q sessions.Query, result s
 		if note := hit.Note(); note != "" {
 			reply.WriteString("   " + note + "\n")
 		}
-		if q.Text == "" && !result.ByMessage {
+		if result.Listed && !result.ByMessage {
 			wordLatest(reply, hit)
 		}
 		for _, p := range hit.Passages {

@@ -82,6 +82,9 @@ func (r *sessionsRun) search(filters *sessionFilters, words string) error {
 	if err != nil {
 		return err
 	}
+	if q.Limit < 1 {
+		return fmt.Errorf("--limit must be at least 1, not %d", q.Limit)
+	}
 	q.Text = words
 	_, _ = r.catchUp() // The search meets any error again, and still answers on a full disk.
 	if slices.Contains(q.Roles, "command") {
@@ -92,16 +95,18 @@ func (r *sessionsRun) search(filters *sessionFilters, words string) error {
 		return err
 	}
 	r.warn(result.Gaps.Problems)
-	for _, respelt := range result.Respellings {
-		r.PrintErrf("%q is nowhere, so this is for %q.\n", respelt.Typed, respelt.Tried)
+	for _, change := range result.Changes() {
+		r.PrintErrln(change)
 	}
 	switch {
+	case len(result.Hits) == 0 && result.UpperBound:
+		r.PrintErrln("Nothing found in the likeliest messages, and the rest were not read. Add a rarer word, or drop the quotes.")
+	case len(result.Hits) == 0 && result.Total > 0:
+		r.PrintErrf("Nothing at offset %d: the total is %d.\n", q.Offset, result.Total)
 	case len(result.Hits) == 0:
 		r.PrintErrln("No sessions found.")
 	case result.Absent:
 		r.PrintErrln(result.Denial(), "These only come nearest.")
-	case result.Loose:
-		r.PrintErrln("Nothing matches exactly as typed; these have some of the words.")
 	}
 	return r.print(result.Hits, func(out *strings.Builder) {
 		r.wordHits(out, q, result)
@@ -115,10 +120,13 @@ func (r *sessionsRun) commands(q sessions.Query) error {
 		return err
 	}
 	r.warn(list.Gaps.Problems)
-	if len(list.Commands) == 0 && list.OnlyProject {
+	switch {
+	case list.Total == 0 && list.OnlyProject:
 		r.PrintErrln("No such command was run in this project. --scope all looks in the others.")
-	} else if len(list.Commands) == 0 {
+	case list.Total == 0:
 		r.PrintErrln("No such command was run.")
+	case len(list.Commands) == 0:
+		r.PrintErrf("Nothing at offset %d: the total is %d.\n", q.Offset, list.Total)
 	}
 	return r.print(append([]sessions.Command{}, list.Commands...), func(out *strings.Builder) {
 		for i, c := range list.Commands {

@@ -41,6 +41,9 @@ func (r *sessionsRun) show(id string, f showFlags) error {
 	if r.Flags().Changed("window") && f.around <= 0 {
 		return errors.New("--window needs --around, the number of the message to show")
 	}
+	if r.Flags().Changed("around") && f.around <= 0 {
+		return fmt.Errorf("--around needs a message's number, and those begin at 1, not %d", f.around)
+	}
 	_, _ = r.catchUp() // As for a search.
 	var digest sessions.Digest
 	var excerpt sessions.Excerpt

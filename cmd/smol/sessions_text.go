@@ -32,7 +32,7 @@ func (r *sessionsRun) wordHits(out *strings.Builder, q sessions.Query, result se
 			fmt.Fprintf(out, "%d. %s\n", number, r.sessionHead(hit.Session, hit.Branch))
 		}
 		r.wordHit(out, hit)
-		if q.Text == "" || sameSession(i, i+1) {
+		if result.Listed || sameSession(i, i+1) {
 			continue
 		}
 		if hit.Missing != nil {

@@ -13,8 +13,11 @@ import (
 const (
 	// MaxTerms is how many distinct words of a query count. Each has a bit in a Mask.
 	MaxTerms = 32
-	// maxLength is how many characters of a query are read.
-	maxLength = 4000
+	// maxLength is how many characters of a query are read, and maxTraceLength how many are searched for
+	// an error message, which may stand at the very end of a stack trace.
+	maxLength, maxTraceLength = 4000, 32_000
+	// maxRefused is how many NOTs count. Each takes a pass over every message that is read.
+	maxRefused = 32
 	// errorLiteralness is the least Literalness of an error message, however plain its words.
 	errorLiteralness = 0.75
 )
@@ -47,15 +50,18 @@ var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`)
 
 // Parse takes a query apart. Dates in it are read as of now.
 func Parse(typed string, now time.Time) *Expression {
-	typed, _ = text.Split(straightQuotes.Replace(typed), maxLength)
-	tokens := tokenize(typed)
+	typed, _ = text.Split(straightQuotes.Replace(typed), maxTraceLength)
 	intent := intentOf(typed)
+	line, trace := splitTrace(typed, intent.errorText)
+	line, _ = text.Split(line, maxLength)
+	tokens := tokenize(line)
+	unquoteIn(tokens, intent.errorText)
 
 	e := read(tokens, intent.isFraming)
 	if len(e.Terms) == 0 {
 		e = read(tokens, func([]byte) bool { return false })
 	}
-	e.Typed = strings.ToLower(strings.Trim(typed, "\" \t\r\n"))
+	e.Typed = strings.ToLower(strings.Trim(line, "\" \t\r\n"))
 	e.Literalness = literalness(tokens)
 	if intent.Error {
 		e.Literalness = max(e.Literalness, errorLiteralness)
@@ -63,6 +69,10 @@ func Parse(typed string, now time.Time) *Expression {
 	e.Intent = intent
 	e.Period = namedPeriod(typed, now)
 	e.literal = len(tokens) == 1 && tokens[0].isPunctuated()
+	if !intent.Error && len(tokens) > 1 {
+		e.discountAskingWords()
+	}
+	e.addTrace(trace)
 	return e
 }
 
@@ -76,7 +86,7 @@ func read(tokens []token, skip func(word []byte) bool) *Expression {
 		if t.refused {
 			terms.refused = append(terms.refused, p)
 		} else if len(p.stems) > 0 {
-			p.terms = terms.add(p, i == 0)
+			p.terms = terms.add(p, opensSentence(tokens, i))
 			choice = append(choice, p)
 			quoted = quoted || t.quoted
 		}
@@ -91,13 +101,14 @@ func read(tokens []token, skip func(word []byte) bool) *Expression {
 		}
 		choice, quoted = nil, false
 	}
+	terms.refused = terms.refused[:min(len(terms.refused), maxRefused)]
 	return terms.Expression
 }
 
 // Missing returns the words of the query that none of the found terms stands for.
 func (e *Expression) Missing(found Mask) (absent []string) {
 	for _, t := range e.Terms {
-		if !t.Part && t.Group&found == 0 {
+		if !t.Minor && t.Group&found == 0 {
 			absent = append(absent, t.Spelling)
 		}
 	}

@@ -25,7 +25,7 @@ func (e *Expression) Respellings(term int) (candidates []string) {
 	t := e.Terms[term]
 	word := t.Spelling
 	switch {
-	case e.Intent.Error, t.Part, t.Prefix, strings.Trim(word, alphabet) != "", len(word) < minTypo, len(word) > maxTypo:
+	case e.Intent.Error, t.Minor, t.Prefix, strings.Trim(word, alphabet) != "", len(word) < minTypo, len(word) > maxTypo:
 		return nil
 	case t.Name && len(word) < minNameTypo && len(e.Terms) > 1:
 		return nil

@@ -14,9 +14,13 @@ type Term struct {
 	Stem, Spelling string
 	Prefix         bool // Spelling is only the start of the word
 	Hash           bool // a commit's hash, which a text may give longer or shorter
-	Part           bool // of an identifier: it helps the ranking but need not be there
 	Name           bool // written as names are, so that no other word can stand in for it
 	Group          Mask // itself and the terms that OR joins it to
+	// A Minor term helps the ranking but need not be there: a part of an identifier, a word that only
+	// asks, or one from the frames of a stack trace.
+	Minor bool
+
+	isCode bool // written like PDF, parseURL or max_size
 }
 
 // ShortestHash is the length to which git abbreviates a hash.
@@ -55,8 +59,9 @@ type termList struct {
 	last Mask
 }
 
-// add makes terms of a phrase's words, and returns the whole words among them.
-func (l *termList) add(p phrase, opensQuery bool) (added Mask) {
+// add makes terms of a phrase's words, and returns the whole words among them. If capitalIsUsual,
+// a capital at the start of the phrase makes no name.
+func (l *termList) add(p phrase, capitalIsUsual bool) (added Mask) {
 	wholes := 0
 	unspaced := false
 	for word := range new(words.Splitter).Split(p.typed) {
@@ -65,15 +70,17 @@ func (l *termList) add(p phrase, opensQuery bool) (added Mask) {
 			wholes++
 			unspaced = isIdeographPair(typed)
 		}
-		t := Term{Spelling: string(word.Text), Part: word.Part, Prefix: p.prefix && wholes == len(p.stems)}
-		uselessPart := t.Part && (t.Prefix || unspaced)
+		t := Term{Spelling: string(word.Text), Minor: word.Part, Prefix: p.prefix && wholes == len(p.stems)}
+		uselessPart := t.Minor && (t.Prefix || unspaced)
 		if t.Spelling == "" || uselessPart || !t.Prefix && l.skip(word.Text) {
 			continue
 		}
 		t.Stem = string(words.Stem(word.Text))
-		t.Hash = !t.Part && IsHash(t.Spelling)
-		t.Name = !t.Part && isName(typed, opensQuery && wholes == 1) && !isMonth(typed)
-		if number, ok := l.insert(t); ok && !t.Part {
+		t.Hash = !t.Minor && IsHash(t.Spelling)
+		t.isCode = !t.Minor && isCode(typed)
+		isProperNoun := !t.Minor && startsWithCapital(typed) && (!capitalIsUsual || wholes > 1) && !isMonth(typed)
+		t.Name = t.isCode || isProperNoun
+		if number, ok := l.insert(t); ok && !t.Minor {
 			added |= 1 << number
 		}
 	}
@@ -91,8 +98,8 @@ func (l *termList) insert(t Term) (number int, ok bool) {
 		t.Group = 1 << number
 		l.Terms = append(l.Terms, t)
 	}
-	if !t.Part {
-		l.Terms[number].Part = false
+	if !t.Minor {
+		l.Terms[number].Minor = false
 	}
 	l.Follows[number] |= l.last &^ (1 << number)
 	l.last = 1 << number
@@ -119,12 +126,13 @@ func isIdeographPair(word string) bool {
 	return first >= 0x800 && utf8.RuneCountInString(word) <= 2
 }
 
-// isName reports whether a word is written like Slack, PDF, S3 or max_size. The first word of a
-// sentence has a capital anyway.
-func isName(word string, opensSentence bool) bool {
-	if opensSentence {
-		_, size := utf8.DecodeRuneInString(word)
-		word = word[size:]
-	}
-	return strings.ContainsFunc(word, func(r rune) bool { return unicode.IsUpper(r) || r == '_' })
+// isCode reports whether a word has an underscore, or a capital after its first letter.
+func isCode(word string) bool {
+	_, size := utf8.DecodeRuneInString(word)
+	return strings.ContainsFunc(word[size:], func(r rune) bool { return unicode.IsUpper(r) || r == '_' })
+}
+
+func startsWithCapital(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
 }

@@ -49,7 +49,8 @@ func (t token) isPunctuated() bool {
 	if t.quoted || strings.HasSuffix(t.text, "*") {
 		return false
 	}
-	return strings.ContainsFunc(t.text, func(r rune) bool { return r != '_' && (unicode.IsPunct(r) || unicode.IsSymbol(r)) })
+	bare := strings.TrimSuffix(t.text, "?")
+	return strings.ContainsFunc(bare, func(r rune) bool { return r != '_' && (unicode.IsPunct(r) || unicode.IsSymbol(r)) })
 }
 
 // isWord reports whether a token could stand in a sentence: it has no digits or punctuation inside.
@@ -74,4 +75,18 @@ func literalness(tokens []token) float64 {
 		rating = max(rating, 0.5)
 	}
 	return min(max(rating, 0), 1)
+}
+
+// opensSentence reports whether a token is the first, or follows the end of a sentence.
+func opensSentence(tokens []token, i int) bool {
+	return i == 0 || strings.TrimRight(tokens[i-1].text, ".?!") != tokens[i-1].text
+}
+
+// unquoteIn makes plain words of the phrases whose quotes are part of an error message.
+func unquoteIn(tokens []token, message string) {
+	for i, t := range tokens {
+		if t.quoted && strings.Contains(message, `"`+t.text+`"`) {
+			tokens[i].quoted = false
+		}
+	}
 }

@@ -1,26 +1,19 @@
 package rank
 
 import (
-	"math/bits"
-
 	"smol/internal/words"
 	"smol/sessions/query"
 )
 
 const (
-	// sameError is the share of an error message's words that must stand in order for a text to be that error.
-	sameError = 0.8
-	// strayWords is how many more words than in the query may stand between two of them.
-	strayWords = 4
-
 	// sameMatter is the share of a question's words that must stand together for a session to be about it.
 	sameMatter = 0.5
 	// In an archive of fewer than largeArchive messages, the asker's words are often absent by chance. The
 	// share that is needed falls with its size, down to smallArchiveShare of sameMatter.
 	largeArchive      = 3000
 	smallArchiveShare = 0.4
-	// nameDepth is in how many of the best sessions a name is looked for.
-	nameDepth = 3
+	// firstHits is in how many of the best sessions a name, or the words in their order, are looked for.
+	firstHits = 3
 )
 
 // isAbsent reports whether even the best hits only resemble what the query asks for.
@@ -28,11 +21,11 @@ func (r *ranker) isAbsent(hits []Hit) bool {
 	if len(hits) == 0 {
 		return true
 	}
-	if terms := r.Query.ErrorTerms(); bits.OnesCount64(uint64(terms)) > 1 {
-		return r.bestErrorShare(hits, terms) < sameError
+	if message := r.errorMessage(); len(message.terms) > 1 {
+		return !message.isIn(hits)
 	}
 	size := min(1, max(smallArchiveShare, float64(r.Snapshot.Messages)/largeArchive))
-	return r.lacksName(hits[:min(len(hits), nameDepth)]) || r.bestMatterShare(hits) < sameMatter*size
+	return r.lacksName(hits[:min(len(hits), firstHits)]) || r.bestMatterShare(hits) < sameMatter*size
 }
 
 // rarity weighs some terms by their IDF alone, so that a word that is nowhere weighs most.
@@ -45,33 +38,6 @@ func (r *ranker) rarity(terms query.Mask) *TermWeights {
 	}
 	weights.normalise()
 	return &weights
-}
-
-// bestErrorShare returns the greatest share of an error's words that stand in their order in one match.
-func (r *ranker) bestErrorShare(hits []Hit, terms query.Mask) (best float64) {
-	weights := r.rarity(terms)
-	for _, hit := range hits {
-		for _, m := range hit.Matches {
-			best = max(best, inOrder(m.mentions, weights))
-		}
-	}
-	return best
-}
-
-// inOrder returns the weight of the heaviest run of mentions whose terms rise, as they do in the query.
-func inOrder(mentions []query.Mention, weights *TermWeights) (best float64) {
-	endingAt := make([]float64, len(mentions))
-	for i, m := range mentions {
-		for j := i - 1; j >= 0 && m.Place-mentions[j].Place <= query.MaxTerms; j-- {
-			step := m.Term - mentions[j].Term
-			if step > 0 && m.Place-mentions[j].Place <= step+strayWords {
-				endingAt[i] = max(endingAt[i], endingAt[j])
-			}
-		}
-		endingAt[i] += weights[m.Term]
-		best = max(best, endingAt[i])
-	}
-	return best
 }
 
 // lacksName reports whether the query has a name that none of the hits has.
@@ -89,12 +55,12 @@ func (r *ranker) lacksName(hits []Hit) bool {
 	return false
 }
 
-// bestMatterShare returns the mean of two shares of the query's words: the greatest in one message,
-// and the greatest that stand close together.
+// bestMatterShare returns the mean of three shares of the query's words: the greatest in one message, the
+// greatest that stand close together, and the passage feature of the first hits, which also counts their order.
 func (r *ranker) bestMatterShare(hits []Hit) float64 {
 	var counted query.Mask
 	for i, t := range r.Query.Terms {
-		if !t.Part && !t.IsNumber() {
+		if !t.Minor && !t.IsNumber() {
 			counted |= 1 << i
 		}
 	}
@@ -113,7 +79,11 @@ func (r *ranker) bestMatterShare(hits []Hit) float64 {
 			}
 		}
 	}
-	return (inMessage + together) / 2
+	inPassage := 0.0
+	for _, hit := range hits[:min(len(hits), firstHits)] {
+		inPassage = max(inPassage, hit.Features[passage], hit.Features[outputPassage])
+	}
+	return (inMessage + together + inPassage) / 3
 }
 
 // termsNear returns the terms of the first mention and of those close after it.

@@ -18,6 +18,7 @@ const (
 	callBM25
 	outputBM25
 	verbatim
+	failure
 	afterSource
 	featureCount
 )
@@ -50,6 +51,7 @@ var Table = [featureCount]Definition{
 	callBM25:      {"callBM25", 5, 2, "BM25 of the best call"},
 	outputBM25:    {"outputBM25", 1, 4, "BM25 of the best output"},
 	verbatim:      {"verbatim", 1.5, 3, "a call, an edit or its output holds the query as typed"},
+	failure:       {"failure", 8, 0, "the output of a call that failed does"},
 	afterSource:   {"afterSource", -5, 0, "the session began after another already had the sentence"},
 }
 

@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"math"
+
 	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
@@ -45,7 +47,8 @@ func saturate(count, k, length float64) float64 { return count / (count + k*(0.2
 func (r *ranker) measureIndex(c *Candidate) {
 	f := &c.Features
 	var bestByField [fields]float64
-	var fullest, answers float64
+	fullest := 0.0 // the greatest share of the query in one message
+	answers := 0.0 // how many answers have the query, counting those with a part of it as a fraction
 	for i := range c.Postings {
 		p := &c.Postings[i]
 		kind := p.Row.Kind()
@@ -62,7 +65,7 @@ func (r *ranker) measureIndex(c *Candidate) {
 	}
 	relativeLength := float64(c.Session.Messages) * float64(len(r.Snapshot.Sessions)) / float64(r.Snapshot.Messages)
 	f[answerDensity] = saturate(answers, 1, relativeLength)
-	f[oneMessage] = fullest * fullest * fullest * fullest
+	f[oneMessage] = math.Pow(fullest, 4) // Only nearly all of the words count for much.
 	if r.Filter.IsHere(c.Session) {
 		f[thisProject] = 1
 	}
@@ -72,6 +75,7 @@ func (r *ranker) measureIndex(c *Candidate) {
 	covered := min(1, r.terms.InSession.Of(c.Terms)/minCoverage)
 	c.Coverage = covered * covered
 
+	// The features that need the text are guessed at half of what the index allows them.
 	guess := *f
 	guess[passage] = fullest * fullest / 2
 	for field, feature := range bm25Of {

@@ -47,6 +47,9 @@ func (r *ranker) measureText(m *Match, anchor int) bool {
 	if m.isVerbatim && field != prose {
 		f[verbatim] = 1
 	}
+	if m.isVerbatim && m.Message.Failed {
+		f[failure] = 1
+	}
 	if anchor >= 0 {
 		m.Start, m.End = anchor, min(len(content), anchor+min(len(r.Query.Typed), spanBytes))
 	}

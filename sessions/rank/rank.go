@@ -19,11 +19,11 @@ import (
 )
 
 const (
-	// batchSize is how many sessions are read and put in order together. A search that wants more
+	// BatchSize is how many sessions are read and put in order together. A search that wants more
 	// reads further batches, which follow the first.
-	batchSize = 10
-	// maxReads bounds the messages that one search opens, for a phrase of common words that is nowhere.
-	maxReads = 4000
+	BatchSize = 10
+	// maxMisses bounds the messages that one search opens in vain, for a phrase of common words that is nowhere.
+	maxMisses = 4000
 )
 
 // An Order is a way to sort results.
@@ -86,7 +86,7 @@ type ranker struct {
 	Request
 	terms   TermStats
 	weights Features
-	reads   int
+	misses  int // messages that were read and were no match
 }
 
 // Rank answers a request.
@@ -108,7 +108,7 @@ func Rank(ctx context.Context, request Request) (Ranking, error) {
 	} else {
 		err = r.rankSessions(ctx, r.shortlist(candidates), &ranking)
 	}
-	ranking.Absent = r.isAbsent(ranking.Hits[:min(len(ranking.Hits), batchSize)])
+	ranking.Absent = r.isAbsent(ranking.Hits[:min(len(ranking.Hits), BatchSize)])
 	return ranking, cmp.Or(err, ctx.Err())
 }
 
@@ -122,7 +122,7 @@ func Retrieve(request Request) ([]*Candidate, TermStats, error) {
 
 func (r *ranker) byTime() bool { return r.Order == Newest || r.Order == Oldest }
 
-func (r *ranker) mayRead(ctx context.Context) bool { return r.reads < maxReads && ctx.Err() == nil }
+func (r *ranker) mayRead(ctx context.Context) bool { return r.misses < maxMisses && ctx.Err() == nil }
 
 // shortlist puts the candidates in the order in which to read them. In order of time, only the
 // sessions that match most fully take part: nearly every session has one word of a question.
@@ -153,7 +153,7 @@ func fullest[T any](q *query.Expression, items []T, terms func(T) query.Mask) []
 func (r *ranker) rankSessions(ctx context.Context, candidates []*Candidate, ranking *Ranking) error {
 	for len(ranking.Hits) < r.Wanted && len(candidates) > 0 && r.mayRead(ctx) {
 		start := len(ranking.Hits)
-		for len(ranking.Hits) < start+batchSize && len(candidates) > 0 && r.mayRead(ctx) {
+		for len(ranking.Hits) < start+BatchSize && len(candidates) > 0 && r.mayRead(ctx) {
 			c := candidates[0]
 			candidates = candidates[1:]
 			if err := r.readBest(c, ranking.Hits); err != nil {
@@ -192,7 +192,7 @@ func (r *ranker) rankMessages(ctx context.Context, c *Candidate, ranking *Rankin
 	}
 	for len(c.Matches) < r.Wanted && len(postings) > 0 && r.mayRead(ctx) {
 		start := len(c.Matches)
-		for len(c.Matches) < start+2*batchSize && len(postings) > 0 && r.mayRead(ctx) {
+		for len(c.Matches) < start+2*BatchSize && len(postings) > 0 && r.mayRead(ctx) {
 			if _, err := r.read(c, postings[0], nil); err != nil {
 				return err
 			}

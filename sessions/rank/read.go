@@ -28,9 +28,10 @@ var readsPerField = [fields]int{prose: 2, calls: 1, edits: 1, output: 2}
 // byPromise returns postings in the order in which to read them. A long message with every word may
 // hold them side by side, which only reading can tell, so length counts for less here than in a score.
 func (r *ranker) byPromise(postings []Posting) []Posting {
+	const shareBonus = 2 // for the share of the query, whatever the message's length
 	sorted := slices.Clone(postings)
 	for i, p := range sorted {
-		sorted[i].score += 2 * r.terms.InMessage.Of(p.Terms)
+		sorted[i].score += shareBonus * r.terms.InMessage.Of(p.Terms)
 	}
 	slices.SortFunc(sorted, func(a, b Posting) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Row, b.Row)) })
 	return sorted
@@ -49,7 +50,7 @@ func (r *ranker) readBest(c *Candidate, earlier []Hit) error {
 		share := r.terms.InMessage.Of(p.Terms)
 		// Edits and output are long to read, and tell little unless they have more of the query than the rest.
 		isOutdone := (field == edits || field == output) && share < fullest
-		if room[field] == 0 || isOutdone || r.reads >= maxReads {
+		if room[field] == 0 || isOutdone || r.misses >= maxMisses {
 			continue
 		}
 		matched, err := r.read(c, p, earlier)
@@ -69,7 +70,11 @@ func (r *ranker) readBest(c *Candidate, earlier []Hit) error {
 // read opens a posting's message, and adds it to the session's matches unless its text fails the
 // query or repeats an earlier match.
 func (r *ranker) read(c *Candidate, p Posting, earlier []Hit) (matched bool, err error) {
-	r.reads++
+	defer func() {
+		if !matched {
+			r.misses++
+		}
+	}()
 	m := Match{Transcript: r.Snapshot.Transcripts[p.Row.Transcript()], Number: p.Row.Number()}
 	if m.Message, err = r.Snapshot.Message(m.Transcript, m.Number); err != nil {
 		return false, err

@@ -42,7 +42,7 @@ func (r *ranker) retrieve() ([]*Candidate, error) {
 		return nil, err
 	}
 	candidates := r.gather(lists)
-	if len(candidates) >= batchSize || r.terms.Common == 0 {
+	if len(candidates) >= BatchSize || r.terms.Common == 0 {
 		return candidates, nil
 	}
 	// Few sessions with a rare word pass the filter, so those with only common words count too.

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// partShare is what a part of an identifier counts beside a word.
-	partShare = 0.5
+	// minorShare is what a minor term counts beside another.
+	minorShare = 0.5
 
 	talkPrior = 5    // a word in fewer messages than this is taken to be much like the query's others
 	talkFloor = 0.1  // a word that was only ever said still counts
@@ -63,8 +63,8 @@ func (r *ranker) weighTerm(term, count int, rows []store.RowID) {
 		transcripts = min(count, all)
 	}
 	share := 1.0
-	if term < len(r.Query.Terms) && r.Query.Terms[term].Part {
-		share = partShare
+	if term < len(r.Query.Terms) && r.Query.Terms[term].Minor {
+		share = minorShare
 	}
 	r.terms.Rows[term] = max(count, len(rows))
 	r.terms.InMessage[term] = share * words.IDF(float64(r.Snapshot.Messages), float64(count))

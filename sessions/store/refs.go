@@ -79,6 +79,11 @@ func (s *Snapshot) Links(t *Transcript) ([]Link, error) {
 	return s.links(`message BETWEEN ? AND ?`, chunkKey(t.Number, 1), chunkKey(t.Number, MaxMessages))
 }
 
+// LinksAt returns the references of one message.
+func (s *Snapshot) LinksAt(t *Transcript, number int) ([]Link, error) {
+	return s.links(`message = ?`, chunkKey(t.Number, number))
+}
+
 func (s *Snapshot) links(condition string, args ...any) (links []Link, err error) {
 	var l Link
 	var key int64

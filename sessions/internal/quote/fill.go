@@ -80,10 +80,7 @@ func fill(messages []*message, budget int) {
 		}
 	}
 	pool, total := newPool(messages)
-	floor := minValue * total / float64(budget)
-	for _, c := range slices.Concat(pool, s.chosen) {
-		floor = max(floor, minShareOfBest*c.odds/float64(c.end-c.start+labelBytes+apartBytes))
-	}
+	floor := max(minValue*total/float64(budget), minShareOfBest*bestValueAlone(slices.Concat(pool, s.chosen)))
 	for len(pool) > 0 {
 		best := slices.MaxFunc(pool, func(a, b *choice) int { return cmp.Compare(a.value(), b.value()) })
 		if best.value() < floor {
@@ -97,21 +94,32 @@ func fill(messages []*message, budget int) {
 	}
 }
 
+// bestValueAlone returns the greatest value that any of some sentences would have as a passage of its own.
+func bestValueAlone(choices []*choice) (best float64) {
+	for _, c := range choices {
+		best = max(best, c.odds/float64(c.end-c.start+labelBytes+apartBytes))
+	}
+	return best
+}
+
 // require chooses the sentences of a message's place, or else its first ones, unless all have been said already.
 func (s *selection) require(m *message) {
 	var needed []*choice
 	isNew := false
 	for i, sentence := range m.sentences {
-		if m.End > 0 && sentence.start < m.End && sentence.end > m.Start || m.End == 0 && (i == 0 || sentence.end <= requiredBytes) {
+		isAtPlace := sentence.start < m.End && sentence.end > m.Start
+		isOpening := i == 0 || sentence.end <= requiredBytes
+		if isAtPlace || m.End == 0 && isOpening {
 			c := m.choice(i)
 			needed = append(needed, c)
 			isNew = isNew || !slices.ContainsFunc(s.chosen, func(other *choice) bool { return c.text() == other.text() })
 		}
 	}
+	if !isNew {
+		return
+	}
 	for _, c := range needed {
-		if isNew {
-			s.add(c)
-		}
+		s.add(c)
 	}
 }
 

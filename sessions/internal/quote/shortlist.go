@@ -16,7 +16,8 @@ const (
 	// matchFade is what remains of afterMatch with each further message.
 	matchFade = 0.8
 	// minLink is how much of the query a message must hold or follow to be quoted at all.
-	minLink = 0.05
+	// An error has one story, so a message that shares only a word or two with it is of no use.
+	minLink, minErrorLink = 0.05, 0.4
 )
 
 var kindFeatures = map[transcript.Kind]feature{
@@ -76,7 +77,8 @@ type turn struct {
 	failure float64    // the greatest share of the query in an error so far
 }
 
-// rate walks through a transcript, and appends the messages that have a link to the query.
+// rate walks through a transcript, and appends the messages that have a link to the query: they hold its
+// words, or follow a prompt, a match or a failure that does. Shares are squared or cubed so that a stray word links little.
 func (r *Request) rate(all []*message, place Place, outline store.Outline, postings []rank.Posting) []*message {
 	hit := r.Hits[place.Hit]
 	var ofSession features
@@ -114,7 +116,8 @@ func (r *Request) rate(all []*message, place Place, outline store.Outline, posti
 		}
 
 		kind, quotable := kindFeatures[shape.Kind()]
-		if !quotable || !r.Filter.AdmitsKind(shape.Kind()) || f[inMessage]+f[inPrompt]+f[afterMatch]+f[afterFailure] < minLink {
+		link := f[inMessage] + f[inPrompt] + f[afterMatch] + f[afterFailure]
+		if !quotable || !r.Filter.AdmitsKind(shape.Kind()) || link < r.leastLink() {
 			continue
 		}
 		f[kind] = 1
@@ -125,6 +128,13 @@ func (r *Request) rate(all []*message, place Place, outline store.Outline, posti
 		all = append(all, &message{Place: place, features: f, estimate: f.score() + weights[inSentence]*f[inMessage]})
 	}
 	return all
+}
+
+func (r *Request) leastLink() float64 {
+	if r.Query.Intent.Error {
+		return minErrorLink
+	}
+	return minLink
 }
 
 func (r *Request) bestScore() float64 {
