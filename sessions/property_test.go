@@ -163,11 +163,15 @@ func TestOddTextInMessagesAndQueriesGivesWholePassages(t *testing.T) {
 	}
 }
 
-func TestPagingGoesOnToTheLastMatch(t *testing.T) {
+func TestOnlyReadingInVainIsBounded(t *testing.T) {
 	const matches = 4200
 	h := newHome(t)
 	h.write(claude("long"), strings.Repeat(user("the cart"), matches))
 	if hits := h.hits(Query{Text: "cart", Session: "long", Offset: matches - 1}); len(hits) != 1 {
 		t.Errorf("the last page has %d hits, want 1", len(hits))
+	}
+	result, err := h.Search(t.Context(), Query{Text: `"cart the"`})
+	if err != nil || len(result.Hits) > 0 || !result.UpperBound {
+		t.Errorf("a search that gave up gives %+v, %v; want no hits, and a sign that some were not read", result, err)
 	}
 }

@@ -152,7 +152,9 @@ func (e *Expression) Relax() bool {
 		}
 	}
 	hasOtherWords := e.required != nil && e.Missing(quoted) != nil
-	relaxed := e.literal || hasOtherWords
+	if !e.literal && !hasOtherWords {
+		return false
+	}
 	e.literal, e.required = false, nil
-	return relaxed
+	return true
 }

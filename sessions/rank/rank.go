@@ -166,7 +166,7 @@ func (r *ranker) rankSessions(ctx context.Context, candidates []*Candidate, rank
 		r.rerank(ranking.Hits[start:])
 	}
 	ranking.Total = len(ranking.Hits) + len(candidates)
-	ranking.Exact = len(candidates) == 0
+	ranking.Exact = len(candidates) == 0 && r.misses < maxMisses
 	return nil
 }
 
