@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"smol/internal/configedit"
+	"smol/internal/pathname"
 	"smol/internal/text"
 )
 
@@ -45,7 +46,7 @@ func (t target) hookCommand() hookCommand {
 		return hookCommand{Command: joinWords(argv, text.ShellWord) + " || true"}
 	}
 	for i := range argv {
-		argv[i] = strings.ReplaceAll(argv[i], `\`, "/")
+		argv[i] = pathname.Slashed(argv[i])
 	}
 	switch t.host.hooks.onWindows {
 	case noShell:

@@ -9,6 +9,7 @@ import (
 	"runtime"
 
 	"smol/internal/config"
+	"smol/internal/pathname"
 	"smol/internal/safefile"
 )
 
@@ -47,8 +48,7 @@ func copyPath(env config.Env) string {
 
 // isTemporary reports whether path lies in the temporary folder or was built by go run.
 func isTemporary(env config.Env, path string) bool {
-	rel, err := filepath.Rel(cmp.Or(env.Vars["TMPDIR"], env.Vars["TEMP"], "/tmp"), path)
-	inTempFolder := err == nil && filepath.IsLocal(rel)
+	_, inTempFolder := pathname.Inside(path, cmp.Or(env.Vars["TMPDIR"], env.Vars["TEMP"], "/tmp"))
 	return inTempFolder || goRunBuild.MatchString(filepath.ToSlash(path))
 }
 

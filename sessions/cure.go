@@ -2,12 +2,12 @@ package sessions
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"smol/internal/pathname"
 	"smol/sessions/internal/complaint"
 	"smol/sessions/store"
 	"smol/sessions/transcript"
@@ -139,7 +139,7 @@ func chooseAction(steps []store.Link, passed int, command, errorText string) int
 		}
 		switch step.Kind {
 		case transcript.FileWritten, transcript.FileMoved, transcript.FileDeleted:
-			if _, name := path.Split(strings.ReplaceAll(step.Value, `\`, "/")); name != "" && strings.Contains(errorText, name) {
+			if name := pathname.Base(step.Value); name != "" && strings.Contains(errorText, name) {
 				return step.Number
 			}
 			edits = append(edits, step.Number)

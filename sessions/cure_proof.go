@@ -7,6 +7,7 @@ import (
 
 	"smol/internal/filekind"
 	"smol/internal/markdown"
+	"smol/internal/pathname"
 	"smol/internal/text"
 	"smol/sessions/internal/complaint"
 	"smol/sessions/internal/quote"
@@ -120,7 +121,7 @@ func (v *view) onlyChange(t *store.Transcript, failed store.Link, changes []stor
 // provenEdit returns an edit as the remedy, if it would be made in the same place the next time. That is
 // not so where the file comes from the command or from another line of the output.
 func (v *view) provenEdit(t *store.Transcript, failed, edit store.Link, c complaint.Complaint) (remedy, error) {
-	_, name := path.Split(strings.ReplaceAll(edit.Value, `\`, "/"))
+	name := pathname.Base(edit.Value)
 	output, err := v.outputOf(t, failed)
 	isIncidental := !c.Names(name) && (strings.Contains(output, name) || strings.Contains(failed.Value, name))
 	if err != nil || name == "" || isIncidental || len(complaint.Find(output)) > maxComplaintsOfEdit {

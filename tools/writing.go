@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"smol/internal/keys"
+	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/internal/safefile"
 	"smol/internal/secrets"
@@ -81,7 +82,7 @@ func (t *Tools) optionalProject(arg string) (project.Project, error) {
 // shortPath names a file from the server's project if it lies there, else from home.
 func (t *Tools) shortPath(path string) string {
 	if p, err := t.Project(); err == nil {
-		if rel, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(rel) {
+		if rel, ok := pathname.Inside(path, p.Root); ok {
 			return filepath.ToSlash(rel)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"smol/internal/pathname"
 	"smol/internal/safefile"
 )
 
@@ -33,8 +34,8 @@ func (w *Workspace) absolute(path string) string {
 func (w *Workspace) Name(path string) string { return w.nameOf(w.Resolve(path)) }
 
 func (w *Workspace) nameOf(resolved string) string {
-	rel, err := filepath.Rel(w.Root, resolved)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel, ok := pathname.Inside(resolved, w.Root)
+	if !ok {
 		return ""
 	}
 	return filepath.ToSlash(rel)

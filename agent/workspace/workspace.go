@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"smol/internal/config"
+	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/internal/safefile"
 )
@@ -95,8 +95,8 @@ func resolve(path string) string {
 // inside reports whether path is one of the folders, or lies in one.
 func inside(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
-		rel, err := filepath.Rel(folder, path)
-		return err == nil && filepath.IsLocal(rel)
+		_, ok := pathname.Inside(path, folder)
+		return ok
 	})
 }
 

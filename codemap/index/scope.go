@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"smol/internal/hidden"
+	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
@@ -75,7 +76,7 @@ func (x *Index) list(ctx context.Context, under string) ([]project.File, error) 
 
 // Relative turns a path as a user gives it into one as the listing has it.
 func (x *Index) Relative(given string) (string, error) {
-	file := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(given, `\`, "/")))
+	file := filepath.Clean(filepath.FromSlash(pathname.Slashed(given)))
 	if filepath.IsAbs(file) {
 		if resolved, err := filepath.EvalSymlinks(file); err == nil {
 			file = resolved

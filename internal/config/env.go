@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"smol/internal/pathname"
 )
 
 // Env is the surroundings of one run.
@@ -78,7 +80,7 @@ func (e Env) Expand(path string) string {
 
 // WindowsPath turns the spellings \\?\C:\x and, from Git Bash, /c/x into the usual ones.
 func WindowsPath(path string) string {
-	slashed := strings.ReplaceAll(path, `\`, "/") + "/"
+	slashed := pathname.Slashed(path) + "/"
 	switch {
 	case strings.HasPrefix(strings.ToUpper(slashed), "//?/UNC/"):
 		return `\` + path[len("//?/UNC"):]
@@ -92,7 +94,7 @@ func WindowsPath(path string) string {
 
 // Tilde shortens a path inside the home folder for display.
 func (e Env) Tilde(path string) string {
-	if rel, err := filepath.Rel(e.Home, path); err == nil && filepath.IsLocal(rel) {
+	if rel, ok := pathname.Inside(path, e.Home); ok {
 		return filepath.Join("~", rel)
 	}
 	return path

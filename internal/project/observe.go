@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"smol/internal/pathname"
 )
 
 // Observe looks at the projects that hold these folders today, and notes which
@@ -134,8 +136,8 @@ func (known *record) liesAt(dir string) bool {
 // followNested finds the projects that lay inside one that has moved.
 func (r *Registry) followNested(from, to string) {
 	for _, nested := range slices.Clone(r.records) {
-		below, err := filepath.Rel(from, nested.Root)
-		if err == nil && filepath.IsLocal(below) && nested.liesAt(filepath.Join(to, below)) {
+		below, isNested := pathname.Inside(nested.Root, from)
+		if isNested && nested.liesAt(filepath.Join(to, below)) {
 			r.identify(Project{filepath.Join(to, below), r.home})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"smol/internal/config"
+	"smol/internal/pathname"
 )
 
 // Key is equal for all spellings of one absolute path that differ in nothing
@@ -26,7 +27,7 @@ func keyOn(system, name string) string {
 	}
 	switch {
 	case system == "windows", strings.HasPrefix(name, `\\`), len(name) > 2 && name[1] == ':':
-		name = strings.ToLower(strings.ReplaceAll(config.WindowsPath(name), `\`, "/"))
+		name = strings.ToLower(pathname.Slashed(config.WindowsPath(name)))
 	case system == "darwin":
 		name = norm.NFC.String(strings.ToLower(name))
 	}

@@ -16,6 +16,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"smol/internal/pathname"
 )
 
 // defaultLimit leaves room for the largest files that hosts keep settings in.
@@ -77,8 +79,8 @@ func (f File) follow() (place, error) {
 	if err != nil {
 		return place{}, failure("reach", f.Root, err)
 	}
-	rel, err := filepath.Rel(root, path)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel, isInside := pathname.Inside(path, root)
+	if !isInside {
 		return place{}, fmt.Errorf("%s leads outside %s through a link, so it was left alone. "+
 			"Replace the link with a real file or folder", f.Path, f.Root)
 	}

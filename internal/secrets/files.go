@@ -3,6 +3,8 @@ package secrets
 import (
 	"path"
 	"strings"
+
+	"smol/internal/pathname"
 )
 
 const (
@@ -22,7 +24,7 @@ const (
 // IsFile reports whether a file's name says that it holds secrets: .env but
 // not .env.example, private keys, and the credential files of common tools.
 func IsFile(name string) bool {
-	dir, base := path.Split(strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
+	dir, base := path.Split(strings.ToLower(pathname.Slashed(name)))
 	tail := path.Base(dir) + "/" + base
 	matches := func(patterns string) bool {
 		for pattern := range strings.FieldsSeq(patterns) {

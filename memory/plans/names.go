@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode"
 
+	"smol/internal/pathname"
 	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/memory/internal/page"
@@ -139,7 +140,7 @@ func (n name) untimed() string {
 // onTopic picks the latest plan on topic, which may also be a file name or a part of just one topic.
 func (ps Plans) onTopic(names []name, topic string) (name, error) {
 	ps.spell(names)
-	file := strings.TrimSuffix(topic[strings.LastIndexAny(topic, `/\`)+1:], ".md") + ".md"
+	file := strings.TrimSuffix(pathname.Base(topic), ".md") + ".md"
 	exact, slug := key(topic), page.Slug(topic, maxSlug, key(topic))
 	for _, matches := range []func(name) bool{
 		func(n name) bool { return n.Name() == file },

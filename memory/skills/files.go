@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"smol/internal/pathname"
 	"smol/internal/safefile"
 	"smol/internal/secrets"
 	"smol/internal/text"
@@ -24,14 +25,12 @@ const maxFiles = 100
 // isMain reports whether a file_path means the skill's own SKILL.md, also on a
 // system that ignores case and final dots.
 func isMain(file string) bool {
-	return file == "" || strings.EqualFold(strings.TrimRight(path.Clean(slashed(file)), ". "), mainFile)
+	return file == "" || strings.EqualFold(strings.TrimRight(path.Clean(pathname.Slashed(file)), ". "), mainFile)
 }
-
-func slashed(file string) string { return strings.ReplaceAll(file, `\`, "/") }
 
 // file returns a supporting file, which no link leads out of the skill.
 func (sk Skill) file(file string) (safefile.File, error) {
-	local := filepath.FromSlash(path.Clean(slashed(file)))
+	local := filepath.FromSlash(path.Clean(pathname.Slashed(file)))
 	if !filepath.IsLocal(local) || local == "." || strings.HasPrefix(file, "~/") || strings.ContainsAny(file, ":\n\r\x00") {
 		return safefile.File{}, fmt.Errorf("file_path %q is not inside the skill; nothing was done. "+
 			"Give a relative path such as scripts/run.sh", text.Clip(file, 200))
@@ -46,7 +45,7 @@ func (sk Skill) writableFile(file string) (safefile.File, error) {
 	if err != nil {
 		return f, err
 	}
-	folder, name := path.Split(path.Clean(slashed(file)))
+	folder, name := path.Split(path.Clean(pathname.Slashed(file)))
 	if isMain(name) || strings.Contains("/"+folder, "/.") {
 		return f, errors.New("a supporting file cannot be named SKILL.md or lie in a hidden folder; nothing was saved. " +
 			"Choose another file_path")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"smol/internal/pathname"
 	"smol/internal/text"
 	"smol/sessions/transcript"
 )
@@ -93,7 +94,7 @@ func (w *Writer) saveRef(owner int64, r refRow) {
 }
 
 // foldPath spells a path of any system in one way.
-func foldPath(path string) string { return strings.ToLower(strings.ReplaceAll(path, `\`, "/")) }
+func foldPath(path string) string { return strings.ToLower(pathname.Slashed(path)) }
 
 func fileName(path string) string {
 	path = foldPath(path)

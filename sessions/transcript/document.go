@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"smol/internal/pathname"
 	"smol/internal/textfile"
 )
 
@@ -49,7 +49,7 @@ func savedOutput(dir, path, preview string) string {
 		return preview
 	}
 	defer func() { _ = root.Close() }()
-	name := path[strings.LastIndexAny(path, `/\`)+1:]
+	name := pathname.Base(path)
 	if info, err := root.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > MaxRecord {
 		return preview
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/pathname"
 )
 
 // opencodeFormat is that of opencode and its forks, whose database is NAME.db unless a variable
@@ -190,7 +191,7 @@ func (o opencodeReader) wholeOutput(output, saved string) string {
 	if saved == "" {
 		return output
 	}
-	dir := path.Dir(strings.ReplaceAll(saved, `\`, "/"))
+	dir := path.Dir(pathname.Slashed(saved))
 	if path.Base(path.Dir(dir)) == "shell" { // shell/PROJECT/NAME.out
 		return savedOutput(filepath.Join(o.dataFolder, "shell", path.Base(dir)), saved, output)
 	}

@@ -13,6 +13,7 @@ import (
 	"smol/agent/internal/mcpclient"
 	"smol/agent/workspace"
 	"smol/internal/config"
+	"smol/internal/pathname"
 	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/internal/textfile"
@@ -83,7 +84,7 @@ func NamesWorkspace(system, root string) bool {
 func (s Sources) foldersToWorkingDir() []string {
 	folders := []string{"."}
 	dir, _ := filepath.EvalSymlinks(s.Env.Dir)
-	if rel, err := filepath.Rel(s.Workspace.Root, dir); err == nil && filepath.IsLocal(rel) {
+	if rel, ok := pathname.Inside(dir, s.Workspace.Root); ok {
 		for ; rel != "."; rel = filepath.Dir(rel) {
 			folders = slices.Insert(folders, 1, rel)
 		}

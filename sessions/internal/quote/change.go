@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"smol/internal/pathname"
 	"smol/internal/text"
 	"smol/sessions/store"
 	"smol/sessions/transcript"
@@ -49,7 +50,7 @@ func writeOnly(diff *strings.Builder, mark, content, other string) {
 
 // shortPath returns a file's name and that of its folder.
 func shortPath(file string) string {
-	folder, name := path.Split(strings.ReplaceAll(file, `\`, "/"))
+	folder, name := path.Split(pathname.Slashed(file))
 	if folder == "" {
 		return name
 	}
