@@ -11,6 +11,7 @@ import (
 	"smol/agent/history"
 	"smol/agent/internal/mcpclient"
 	"smol/agent/internal/permission"
+	"smol/internal/hidden"
 	"smol/internal/text"
 )
 
@@ -131,7 +132,7 @@ func (c *current) serverEnv() Env {
 	env.Dir = c.parts.workspace.Root
 	env.Vars = map[string]string{}
 	maps.Copy(env.Vars, c.parts.env.Vars)
-	patterns := slices.Concat(filepath.SplitList(env.Vars["SMOL_HIDDEN"]), c.parts.workspace.HiddenPatterns())
-	env.Vars["SMOL_HIDDEN"] = strings.Join(patterns, string(filepath.ListSeparator))
+	patterns := slices.Concat(filepath.SplitList(env.Vars[hidden.Variable]), c.parts.workspace.HiddenPatterns())
+	env.Vars[hidden.Variable] = strings.Join(patterns, string(filepath.ListSeparator))
 	return env
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"smol/internal/config"
+	"smol/internal/hidden"
 )
 
 // hiddenPaths is what neither a command nor a tool may read.
@@ -57,25 +58,20 @@ func patternsFor(env config.Env, root, entry string) (patterns []string, err err
 	}
 	for _, dir := range []string{root, env.Home} {
 		env.Dir = dir
-		patterns = append(patterns, quoteGlob(resolve(env.Expand(entry))))
+		patterns = append(patterns, hidden.Quote(resolve(env.Expand(entry))))
 		if dir == root && entry != "~" && !strings.Contains(entry, "/") {
-			patterns = append(patterns, quoteGlob(root)+"/**/"+entry)
+			patterns = append(patterns, hidden.Quote(root)+"/**/"+entry)
 		} else if base, glob := doublestar.SplitPattern(entry); strings.ContainsAny(glob, "*?[{") {
-			patterns = append(patterns, strings.TrimSuffix(quoteGlob(resolve(env.Expand(base))), "/")+"/"+glob)
+			patterns = append(patterns, strings.TrimSuffix(hidden.Quote(resolve(env.Expand(base))), "/")+"/"+glob)
 		}
 	}
 	slices.Sort(patterns)
 	return slices.Compact(patterns), nil
 }
 
-func quoteGlob(path string) string {
-	quoter := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
-	return quoter.Replace(filepath.ToSlash(path))
-}
-
 // HiddenPatterns returns the user's sandbox.hidden as absolute globs, for the smol server to hide the same.
 func (w *Workspace) HiddenPatterns() []string {
-	return slices.DeleteFunc(slices.Clone(w.hidden.patterns), func(pattern string) bool { return covers(pattern, w.Root) })
+	return slices.DeleteFunc(slices.Clone(w.hidden.patterns), func(pattern string) bool { return hidden.Covers(pattern, w.Root) })
 }
 
 // all returns the paths to hide from a command. The patterns are matched afresh, since files come and go.
@@ -99,16 +95,11 @@ func (h *hiddenPaths) matched(afresh bool) []string {
 	return h.matches
 }
 
-// covers reports whether pattern matches path or a folder above it. Letter case is ignored, as on macOS and Windows.
-func covers(pattern, path string) bool {
-	return doublestar.MatchUnvalidated(strings.ToLower(pattern)+"/**", strings.ToLower(filepath.ToSlash(path)))
-}
-
 // byUser reports whether sandbox.hidden covers path.
 func (h *hiddenPaths) byUser(path string) bool {
 	for _, pattern := range h.patterns {
 		// A pattern that covers the whole workspace does not count inside it.
-		if covers(pattern, path) && (!covers(pattern, h.root) || !inside(path, h.root)) {
+		if hidden.Covers(pattern, path) && (!hidden.Covers(pattern, h.root) || !inside(path, h.root)) {
 			return true
 		}
 	}

@@ -61,7 +61,7 @@ func (x *Index) list(ctx context.Context, under string) ([]project.File, error) 
 	filter.Exclude = append(slices.Clip(filter.Exclude), Folder+"/")
 	files, err := project.Files(ctx, x.env, x.root, filter)
 	if errors.Is(err, project.ErrTooManyFiles) && under != "." {
-		filter.Include = []string{"/" + hidden.GlobQuote.Replace(under)}
+		filter.Include = []string{"/" + hidden.Quote(under)}
 		files, err = project.Files(ctx, x.env, x.root, filter)
 	}
 	if errors.Is(err, project.ErrTooManyFiles) {

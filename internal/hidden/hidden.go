@@ -11,12 +11,19 @@ import (
 	"smol/internal/config"
 )
 
-// variable is set by a host with a sandbox, as smol-agent is. It lists absolute
+// Variable is set by a host with a sandbox, as smol-agent is. It lists absolute
 // patterns with forward slashes, in the manner of PATH, for what the sandbox hides.
-const variable = "SMOL_HIDDEN"
+const Variable = "SMOL_HIDDEN"
 
-// GlobQuote makes a path a pattern that matches only itself.
-var GlobQuote = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
+var globQuoter = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+
+// Quote returns a pattern that matches only path.
+func Quote(path string) string { return globQuoter.Replace(filepath.ToSlash(path)) }
+
+// Covers reports whether pattern matches path or a folder above it. Letter case is ignored, as on macOS and Windows.
+func Covers(pattern, path string) bool {
+	return doublestar.MatchUnvalidated(strings.ToLower(pattern)+"/**", strings.ToLower(filepath.ToSlash(path)))
+}
 
 // Paths is the hidden paths, as seen from a project.
 type Paths struct {
@@ -26,13 +33,13 @@ type Paths struct {
 
 // Listed returns the paths that the environment's patterns match, for the project at root. It does not look at the disk.
 func Listed(env config.Env, root string) Paths {
-	return Paths{filepath.ToSlash(root), filepath.SplitList(strings.ToLower(env.Vars[variable]))}
+	return Paths{filepath.ToSlash(root), filepath.SplitList(env.Vars[Variable])}
 }
 
 // In is Listed, and also hides where a hidden link leads. Finding those links may walk many folders.
 func In(env config.Env, root string) Paths {
 	hidden := Listed(env, root)
-	for _, pattern := range filepath.SplitList(env.Vars[variable]) {
+	for _, pattern := range filepath.SplitList(env.Vars[Variable]) {
 		var options []doublestar.GlobOption
 		if strings.Contains(pattern, "**") { // It would never end in a circle of links.
 			options = append(options, doublestar.WithNoFollow())
@@ -40,7 +47,7 @@ func In(env config.Env, root string) Paths {
 		matches, _ := doublestar.FilepathGlob(pattern, options...)
 		for _, match := range matches {
 			if target, err := filepath.EvalSymlinks(match); err == nil && target != match {
-				hidden.patterns = append(hidden.patterns, strings.ToLower(GlobQuote.Replace(filepath.ToSlash(target))))
+				hidden.patterns = append(hidden.patterns, Quote(target))
 			}
 		}
 	}
@@ -53,7 +60,7 @@ func (h Paths) Any() bool { return len(h.patterns) > 0 }
 // Has reports whether file, a path from the project's root, or a folder above it is hidden. Letter case does not count.
 func (h Paths) Has(file string) bool {
 	for _, pattern := range h.patterns {
-		if doublestar.MatchUnvalidated(pattern+"/**", strings.ToLower(path.Join(h.root, file))) {
+		if Covers(pattern, path.Join(h.root, file)) {
 			return true
 		}
 	}
