@@ -10,43 +10,42 @@ import (
 // plainCommand returns a command line without what differs between runs of the same command: the
 // change of folder before it, and the trimming of its output after it.
 func plainCommand(line string) string {
-	line = untrimmed(line)
-	if rest, ok := strings.CutPrefix(line, "cd "); ok {
-		if _, after, chained := strings.Cut(rest, " && "); chained {
-			line = after
-		}
-	}
-	return line
+	_, command := cutFolder(untrimmed(line))
+	return command
 }
 
 // folderOf returns the folder that a command line first changes to, if it does.
 func folderOf(line string) string {
-	rest, changes := strings.CutPrefix(line, "cd ")
-	folder, _, chained := strings.Cut(rest, " && ")
-	if !changes || !chained {
-		return ""
-	}
+	folder, _ := cutFolder(line)
 	return folder
+}
+
+// cutFolder takes "cd FOLDER && " off the start of a command line.
+func cutFolder(line string) (folder, command string) {
+	rest, changes := strings.CutPrefix(line, "cd ")
+	folder, command, chained := strings.Cut(rest, " && ")
+	if !changes || !chained {
+		return "", line
+	}
+	return folder, command
 }
 
 // untrimmed returns a command on one line, without the trimming of its output.
 func untrimmed(line string) string {
 	line = text.OneLine(line)
-	for {
-		at := strings.LastIndex(line, " | ")
-		if at < 0 || !isTrimmer(line[at+len(" | "):]) {
-			return strings.TrimSuffix(line, " 2>&1")
-		}
-		line = line[:at]
+	for hidesFailure(line) {
+		line = line[:strings.LastIndex(line, " | ")]
 	}
+	return strings.TrimSuffix(line, " 2>&1")
 }
 
+// isTrimmer reports whether a command only passes on its input, or a part of it.
 func isTrimmer(command string) bool {
 	name, _, _ := strings.Cut(command, " ")
 	return (name == "head" || name == "tail" || name == "cat") && !strings.ContainsAny(command, `;&"'`)
 }
 
-// hidesFailure reports whether a command line ends in a pipe, so that its exit code is the trimmer's.
+// hidesFailure reports whether a command line ends in a pipe to a trimmer, so that its exit code is the trimmer's.
 func hidesFailure(line string) bool {
 	at := strings.LastIndex(line, " | ")
 	return at >= 0 && isTrimmer(line[at+len(" | "):])
