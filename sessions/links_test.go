@@ -61,8 +61,8 @@ func TestReferencesAreKeptAsData(t *testing.T) {
 		if err != nil || len(outline) != 8 || outline[1].Kind() != edit.Kind || !outline[3].Failed() || outline[4].Failed() {
 			t.Errorf("outline: %v, %v", outline, err)
 		}
-		if words, err := s.Words("tot"); err != nil || fmt.Sprint(words) != "map[total:1]" {
-			t.Errorf("words: %v, %v", words, err)
+		if word, err := s.Commonest([]string{"totl", "total"}); err != nil || word != "total" {
+			t.Errorf("commonest word: %q, %v", word, err)
 		}
 	})
 	h.write(claude("stays"), user("other"))

@@ -26,7 +26,6 @@ const (
 	Literal = literal
 	Arrow   = arrow
 	Colons  = colons
-	Equals  = equals
 	Label   = 'b' // the name of a JSX attribute
 )
 

@@ -60,12 +60,6 @@ func (e Env) UserKey(name string) (Key, error) {
 	return e.lookup(name, []string{e.Data(".env")})
 }
 
-// FilesOnly returns e with no keys in its environment, to find the values that those override.
-func (e Env) FilesOnly() Env {
-	e.Vars = map[string]string{"SMOL_HOME": e.Data()}
-	return e
-}
-
 func (e Env) lookup(name string, files []string) (Key, error) {
 	// A host leaves "${NAME}" from its config in place when NAME is unset.
 	if value := strings.TrimSpace(e.Vars[name]); value != "" && !strings.HasPrefix(value, "${") {

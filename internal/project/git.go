@@ -50,12 +50,6 @@ func (p Project) HasOrigin() bool {
 	return address != ""
 }
 
-// Worktrees returns the project's root, and then the other working folders of its repository. It does not run git.
-func (p Project) Worktrees() []string {
-	others := slices.DeleteFunc(p.workTrees(), func(dir string) bool { return dir == p.Root })
-	return append([]string{p.Root}, others...)
-}
-
 // workTrees returns the top folder of each work tree of p's repository.
 func (p Project) workTrees() []string {
 	main, common := p.mainFolder()

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"smol/internal/sqlite"
 )
 
 // A Term is a word to look up in the index, as package words folds it.
@@ -96,15 +94,4 @@ func (s *Snapshot) EstimatePostings(term Term) (int, error) {
 	const query = `SELECT count(*) FROM words WHERE words MATCH ? AND rowid >= ?`
 	err := s.tx.QueryRow(query, term.match(), FirstRow(from+1, 0)).Scan(&rows)
 	return int(float64(rows) * float64(s.Messages) / float64(sampled)), err
-}
-
-// Words counts the rows of each indexed word that starts with prefix. The words are stems and the
-// spellings of short ones, and may come from sessions that are hidden. It reads all their postings.
-func (s *Snapshot) Words(prefix string) (map[string]int, error) {
-	counts := map[string]int{}
-	var word string
-	var rows int
-	const query = `SELECT term, doc FROM vocabulary WHERE term >= ? AND term < ?`
-	err := sqlite.EachRow(s.tx, query, []any{prefix, prefix + "\xff"}, []any{&word, &rows}, func() { counts[word] = rows })
-	return counts, err
 }

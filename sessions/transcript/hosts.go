@@ -64,9 +64,6 @@ type format struct {
 // sharedVersion counts toward every format's version. It goes up when the code that all readers use improves.
 const sharedVersion = 1
 
-// HostNames lists the hosts' names.
-func HostNames() []string { return host.Names(tableRows()) }
-
 // FindHost accepts a host's name as people write it: "claude", "Claude Code", "gemini-cli".
 func FindHost(name string) (*Host, error) {
 	row, err := host.Find(name, tableRows())
