@@ -28,7 +28,7 @@ func (c *conversation) hints(ctx context.Context) (notes []history.Entry) {
 			content = cmp.Or(m.Typed, m.Content.Text())
 		case e.Is(history.ToolResult) && m.IsError && m.Tool == "bash":
 			command = commandOf(calls, m.CallID)
-			if command != "" { // A call that follows a job has none.
+			if command != "" { // A call that only reads or stops a background job has no command.
 				content = m.Content.Text()
 			}
 		}

@@ -20,7 +20,8 @@ func (c *conversation) modelChange(branch history.Branch) []history.Entry {
 	}
 }
 
-// modeReminder tells the model the mode, which the fixed system prompt cannot. Untold, it assumes edit.
+// modeReminder tells the model the mode, which the fixed system prompt cannot.
+// A model that was told none assumes the mode edit.
 func (c *conversation) modeReminder(branch history.Branch) []history.Entry {
 	const customType = "mode"
 	_, window := branch.Window()

@@ -80,7 +80,7 @@ func (f *feed) ModelChanged(m *model.Model, thinking string, server history.Serv
 // publish updates what the State says of the user's conversation, after the given events.
 func (c *conversation) publish(before ...Event) {
 	if c.isSubagent() {
-		return // Its usage counts once its task has ended.
+		return // A subagent's usage reaches the State when its task ends.
 	}
 	branch, used := c.log.Branch(), c.log.Used()
 	contextUsed := compact.ContextTokens(branch, func() int { return 0 })

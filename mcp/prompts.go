@@ -48,7 +48,7 @@ func (s *Server) addPrompt(command workflow.Command) {
 
 // readRoles names what is wrong with smol.json under smol/warning, so that a broken file costs no role.
 func (s *Server) readRoles(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-	project, _ := s.currentTools(ctx).Project() // outside one, its root is empty
+	project, _ := s.currentTools(ctx).Project() // Outside a project, the root is empty.
 	contents := mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "application/json"}
 	roles, problem := workflow.ProjectRoles(project.Root)
 	if problem != nil {

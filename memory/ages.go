@@ -44,7 +44,7 @@ func (m Memory) agesFile(f File) string {
 // readAges returns what the file of ages holds. A line that is damaged is passed over.
 func (m Memory) readAges(f File) (known ages, lines int) {
 	known = ages{}
-	content, _ := textfile.Read(m.agesFile(f), page.MaxBytes) // without it the history is asked
+	content, _ := textfile.Read(m.agesFile(f), page.MaxBytes) // Without this file, the ages come from the history.
 	for line := range strings.Lines(content) {
 		lines++
 		hash, rest, _ := strings.Cut(line, " ")

@@ -42,7 +42,7 @@ func (m Memory) Orphans(ctx context.Context) ([]Orphan, error) {
 	if err != nil {
 		return nil, err
 	}
-	index, _ := m.readIndex(registry) // folder has reported a fault in it, if that matters here
+	index, _ := m.readIndex(registry) // Memory.folder reports a damaged index to the project that needs it.
 	orphans := m.orphansIn(index, registry.Missing(m.project))
 	// Release 0.1 kept no list of the projects without commits.
 	folders, err := safefile.File{Path: m.env.Data("memories", "projects")}.List()

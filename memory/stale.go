@@ -23,7 +23,7 @@ type Stale struct {
 func (m Memory) Stale(ctx context.Context) []Stale {
 	var files []project.File
 	if m.project.Root != "" {
-		files, _ = project.Files(ctx, m.env, m.project.Root, project.Filter{}) // the disk is asked too
+		files, _ = project.Files(ctx, m.env, m.project.Root, project.Filter{}) // Without a listing, paths are still looked up on the disk.
 	}
 	var stale []Stale
 	for _, note := range m.Notes(ctx) {

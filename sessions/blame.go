@@ -51,7 +51,7 @@ func (a *Archive) Blame(ctx context.Context, target Target, q Query) (result Bla
 	q.Limit = max(q.Limit, 1)
 	q.Root = target.project.Root
 	q.Anonymous = true
-	q.OnlyProject = false // Blame has its own test, which also knows other machines.
+	q.OnlyProject = false // Blame decides by itself which edits are the project's, also on other machines.
 	result = Blame{Target: target, Hits: []BlameHit{}}
 	result.Gaps, err = a.readFresh(ctx, func(v *view) error {
 		f, err := newFilter(v, q)
@@ -89,7 +89,7 @@ func (f *filter) rejects(s suspect) bool {
 }
 
 func (a *Archive) forBlame(v *view) blame.Archive {
-	registry, _ := project.LoadRegistry(a.env) // It then goes by paths alone, and the doctor says why.
+	registry, _ := project.LoadRegistry(a.env) // Without a registry, projects go by their paths; the doctor reports it.
 	shown := map[*store.Session]bool{}
 	return blame.Archive{Snapshot: v.Snapshot, Env: a.env, Registry: registry, Memo: &a.blameMemo, Admits: func(s *store.Session) bool {
 		if _, known := shown[s]; !known {

@@ -42,7 +42,7 @@ func (a *Archive) searchCommit(ctx context.Context, f *filter, hash string) (Res
 	sortByTime(suspects, q)
 	var hits []Hit
 	for _, s := range suspects {
-		s.lines = nil // They are numbered within the patch.
+		s.lines = nil // These numbers count within the patch, and would be taken for lines of the file.
 		hit, err := v.blameHit(s, Target{File: s.edit.Name})
 		if err != nil {
 			return Result{}, err

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	// These are the most characters of a prompt or of the agent's words, of an edit, and of a prompt in a list.
-	sayingLength, editLength, listedLength = 400, 200, 160
+	sayingLength = 400 // the most characters of a prompt, or of the agent's words
+	editLength   = 200 // the most characters of an edit
+	listedLength = 160 // the most characters of a prompt in a list
 	// shortPrompt is the length below which a prompt, such as "yes, do it", needs the one before it.
 	shortPrompt = 30
 	// sayingReach is how many messages before an edit the agent's reason for it is looked for.

@@ -79,7 +79,8 @@ func stepsAfter(outline store.Outline, links []store.Link, number int) (steps []
 		}
 	}
 	for i := number; i < min(end, len(outline)); i++ {
-		if s := outline[i]; s.Kind() == transcript.Edit && !s.HasRefs() && !s.Continued() { // Its file is not known.
+		// An edit whose file is not known has no link, but is a step too.
+		if s := outline[i]; s.Kind() == transcript.Edit && !s.HasRefs() && !s.Continued() {
 			steps = append(steps, store.Link{Number: i + 1, Kind: transcript.FileWritten})
 		}
 	}

@@ -133,7 +133,7 @@ func (v *view) provenEdit(t *store.Transcript, failed, edit store.Link, c compla
 	if text.Len(lines) > maxQuotedCommand {
 		lines = ""
 	}
-	if lines == "" && filekind.IsCode(name) { // That code was changed somehow is no news.
+	if lines == "" && filekind.IsCode(name) { // Naming a source file without its change would help nobody.
 		return remedy{}, err
 	}
 	return remedy{number: edit.Number, file: name, lines: lines}, err

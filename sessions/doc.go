@@ -10,6 +10,9 @@
 //   - A session is a transcript together with those of its subagents, and any copies that differ.
 //   - A message is one thing said or done. One over 6,000 bytes is stored as several, each numbered.
 //   - A reference is what a message refers to, as data: a file written, a command, a commit, a branch.
+//   - An outline has one byte for each message of a transcript: its kind, and whether it failed.
+//   - A stamp is a short text, such as a file's size and time, that differs whenever a transcript may have changed.
+//   - A bookmark is where the last read of a transcript stopped: the reader's transcript.Cursor, and totals so far.
 //   - A chunk is about 48 KiB of a transcript's messages, compressed. Chunks are the only copy of the text.
 //   - The index is all that is derived from chunks, and can be made again: words, references and outlines.
 //   - A row id names a message in the index of words. It packs the transcript, the message's number,
@@ -34,6 +37,12 @@
 // Every search first takes in what has changed, and then works on one snapshot of the store. The index
 // gives the row ids of each term. They are grouped by session and scored from the ids alone. Only the
 // best sessions have their chunks opened, to be scored by their text and quoted.
+//
+// # From a failure to a hint
+//
+// A complaint is the line in which a program says what went wrong. A cure is what a session most likely
+// did about it, and is shown with a hit. A remedy is a cure that the session proves: the command then
+// worked, and only one thing had changed. Only a remedy becomes a hint.
 //
 // # From a line to its session
 //

@@ -42,7 +42,7 @@ type Hint struct {
 // Hint returns what is proven to have cured the same error in another session of the project. Mostly that
 // is nothing. A session gets one hint for an error. Hint reads the archive as it is, and waits for no indexing.
 func (a *Archive) Hint(ctx context.Context, f Failure) (hint Hint, err error) {
-	if f.MayHaveWorked && onlyLooks(f.Command) { // It may have shown an old log.
+	if f.MayHaveWorked && onlyLooks(f.Command) { // A command such as cat may only have shown an old error.
 		return Hint{}, nil
 	}
 	complaints := f.complaints()

@@ -68,7 +68,7 @@ func workingCommands(f *filter, sessions []*store.Session) ([]Command, error) {
 		}
 	}
 	commands := slices.DeleteFunc(tally.best(), func(c Command) bool {
-		isEverywhere := strings.Contains(" "+c.Line, " git ") // It says nothing of this project.
+		isEverywhere := strings.Contains(" "+c.Line, " git ") // A git command is the same in every project.
 		return c.Sessions < minRecurrence || c.Worked < minRecurrence || 2*c.Failed > c.Runs || onlyLooks(c.Line) || isEverywhere
 	})
 	sortCommands(commands, rank.Relevance)
@@ -101,7 +101,8 @@ func (v *view) recurringErrors(sessions []*store.Session) ([]RecurringError, err
 			continue
 		}
 		tally.Hint = v.hintOf(mostAgreed(proofs))
-		if !slices.ContainsFunc(cured, func(e RecurringError) bool { return e.Cure == tally.Cure }) { // One cure is one lesson.
+		// Of several errors with the same cure, only the most frequent is listed.
+		if !slices.ContainsFunc(cured, func(e RecurringError) bool { return e.Cure == tally.Cure }) {
 			cured = append(cured, tally.RecurringError)
 		}
 	}

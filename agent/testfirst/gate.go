@@ -77,7 +77,7 @@ func (g *Gate) Refactor(ctx context.Context) error {
 	}
 	g.refactor = true
 	if g.suiteCommand() == "" {
-		return nil // It is tried at the first write.
+		return nil // With no test command yet, the check waits for the first write.
 	}
 	err := g.checkBeforeRefactor(ctx)
 	g.refactor = err == nil

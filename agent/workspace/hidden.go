@@ -29,7 +29,7 @@ func newHiddenPaths(env config.Env, root string, policy Policy) (*hiddenPaths, e
 	h := &hiddenPaths{root: root}
 	h.readable = sync.OnceValue(func() []string { return inHome(env, slices.Concat(skillPaths(env), policy.Readable)) })
 	h.private = sync.OnceValue(func() []string {
-		// A user who works in such a folder means to.
+		// A private folder stays readable if the user has opened it as the workspace, or listed it.
 		return slices.DeleteFunc(privatePaths(env, root), func(path string) bool {
 			return path == root || slices.Contains(h.readable(), path)
 		})

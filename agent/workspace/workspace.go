@@ -20,7 +20,7 @@ import (
 // Policy is what the user adds to the sandbox's rules.
 type Policy struct {
 	Writable []string `json:"writable"`
-	Readable []string `json:"readable"` // though hidden, or in /tmp
+	Readable []string `json:"readable"` // paths to show although they are private, or lie in /tmp
 	Hidden   []string `json:"hidden"`   // paths and globs
 }
 

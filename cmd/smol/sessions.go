@@ -41,7 +41,9 @@ func sessionsCommand(env config.Env) *cobra.Command {
 // with makes run a command's body, with the archive open.
 func (r *sessionsRun) with(run func(args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		r.Command, r.archive, r.paint = cmd, sessions.New(r.env), painter(r.env, cmd)
+		r.Command = cmd
+		r.archive = sessions.New(r.env)
+		r.paint = painter(r.env, cmd)
 		return errors.Join(run(args), r.archive.Close())
 	}
 }

@@ -18,7 +18,7 @@ var opencodeFields = []string{"temperature", "top_p", "color", "steps"}
 // opencodeConfig is the workflow as opencode's agents and commands, for the
 // plugin to lay under the user's own. Its permissions only ever deny.
 func opencodeConfig(source Source) object {
-	project, _ := source.Project() // outside one, its root is empty
+	project, _ := source.Project() // Outside a project, the root is empty.
 	roles, problem := workflow.ProjectRoles(project.Root)
 	agents := object{"plan": object{"hidden": true}}
 	commands := object{}

@@ -141,7 +141,7 @@ func (ps Plans) Close(ctx context.Context, c Choice, reason string) (Plan, error
 
 // edit gives the chosen plan the text that change returns. Change gets the note as one line.
 func (ps Plans) edit(ctx context.Context, c Choice, note string, change func(*safefile.Tx, Plan, string) (string, error)) (Plan, error) {
-	const listed = 8 // plans in a refusal
+	const listed = 8 // how many open plans a refusal names
 	note = text.OneLine(note)
 	if text.Len(note) > MaxNote {
 		return Plan{}, fmt.Errorf("the note has %d characters, over the limit of %d; nothing was changed. Shorten it", text.Len(note), MaxNote)

@@ -118,7 +118,7 @@ func (s Skills) search(scope string, folder safefile.File, visited map[string]bo
 			if ok {
 				loaded[i] = &sk
 			}
-			if sk.Problem == "" { // so the way there has been checked
+			if sk.Problem == "" { // Only a skill that loaded has had the links on its path checked.
 				children[i], _ = os.ReadDir(level[i].Path)
 			}
 			return nil

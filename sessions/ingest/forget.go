@@ -15,7 +15,7 @@ func (in *Ingester) Forget(ctx context.Context, choose Chooser) error {
 		w.Remove(t)
 		w.RequestScrub()
 		w.Forget(store.Digest(t.Host, t.ID))
-		if t.State == store.Live { // Its stamp saves reading it again.
+		if t.State == store.Live { // The host still has the transcript; with its stamp kept, scans pass over it.
 			w.Save(store.Transcript{Number: t.Number, SourceKey: t.SourceKey, StoreKey: t.StoreKey, Stamp: t.Stamp, State: store.Ignored})
 		}
 	})

@@ -25,7 +25,7 @@ func (p *projects) use(do func(*project.Registry)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.registry == nil {
-		p.registry, _ = project.LoadRegistry(p.env) // It then goes by paths alone, and the doctor says why.
+		p.registry, _ = project.LoadRegistry(p.env) // Without a registry, projects go by their paths; the doctor reports it.
 		p.observed = map[string]bool{}
 	}
 	do(p.registry)
@@ -62,7 +62,7 @@ func (p *projects) save(ctx context.Context) {
 // worktrees, links and former names, and a path that another repository has taken over.
 func (s *Settings) Scope(root string) func(*store.Session) bool {
 	p, err := project.NewFinder(s.projects.env, root).Resolve("")
-	if err != nil { // It is not on this machine.
+	if err != nil { // The project's folder is not on this machine.
 		p = project.Project{Root: root}
 	}
 	var holds func(string, time.Time) bool

@@ -102,7 +102,8 @@ func encodeSummary(sessions []*store.Session) []byte {
 		seen[place]++
 		if seen[place] <= detailed {
 			main := s.Transcripts[0]
-			details, _ = json.Marshal(Latest{s.ID, s.Host, s.Time, main.Branch, main.FirstPrompt}) // Only an impossible year fails.
+			// Encoding fails only for a year outside 0 to 9999, and the session then has no details.
+			details, _ = json.Marshal(Latest{s.ID, s.Host, s.Time, main.Branch, main.FirstPrompt})
 		}
 		fmt.Fprintf(summary, "%d\t%s\t%q\t%s\n", s.Started, s.Host, s.Project, details)
 	}

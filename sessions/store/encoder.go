@@ -63,7 +63,8 @@ func (e *Encoder) Resume(w *Writer, t *Transcript, count int) error {
 	}
 	e.outline = outline[:count]
 	chunks := chunkCache{db: w.db}
-	for number := max(1, count+1-outputReach); number <= count; number++ { // Their outputs may be still to come.
+	// The last messages are read again, since the outputs of their calls may be still to come.
+	for number := max(1, count+1-outputReach); number <= count; number++ {
 		m, err := chunks.message(t.Number, number)
 		if err != nil {
 			return err

@@ -210,7 +210,8 @@ func (v vscodeReader) parts(parts []gjson.Result) {
 }
 
 func (v vscodeReader) shownCall(part gjson.Result) {
-	id, name, details := part.Get("toolCallId").Str, part.Get("toolId").Str, part.Get("toolSpecificData")
+	id, name := part.Get("toolCallId").Str, part.Get("toolId").Str
+	details := part.Get("toolSpecificData")
 	if line := argument(details, "commandLine.userEdited commandLine.original command").Str; line != "" {
 		v.command(id, "run_in_terminal", line)
 	} else {
