@@ -16,6 +16,7 @@ import (
 	"smol/internal/config"
 	"smol/internal/host"
 	"smol/internal/markdown"
+	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/internal/textfile"
 )
@@ -268,8 +269,8 @@ func (a *aiderReader) readRemarks(lines []string) {
 
 // aiderEdits returns what an answer changes in a file: by SEARCH/REPLACE blocks, by a diff, or by listing it whole.
 func aiderEdits(answer, file, path string) (edits []Ref) {
-	file = strings.ReplaceAll(file, `\`, "/")
-	names := func(line string) bool { return strings.ReplaceAll(strings.Trim(line, " #*`:"), `\`, "/") == file }
+	file = pathname.Slashed(file)
+	names := func(line string) bool { return pathname.Slashed(strings.Trim(line, " #*`:")) == file }
 	blocks := replacements(answer)
 	for _, edit := range blocks {
 		if names(edit.Value) {

@@ -8,6 +8,7 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/host"
+	"smol/internal/pathname"
 )
 
 // Claude Desktop's agent mode runs Claude Code with a folder of its own for each session,
@@ -70,7 +71,7 @@ func (s mountedSink) Add(m Message) {
 		}
 		_, mounted, _ := strings.Cut(ref.Value, "/mnt/")
 		for _, folder := range s.folders {
-			_, name := splitPath(folder)
+			name := pathname.Base(folder)
 			if file, isInside := strings.CutPrefix(mounted, name+"/"); isInside {
 				m.Refs[i].Value = resolve(folder, file)
 			}

@@ -11,6 +11,7 @@ import (
 
 	"smol/internal/config"
 	"smol/internal/host"
+	"smol/internal/pathname"
 )
 
 // VS Code keeps each chat in workspaceStorage/HASH/chatSessions: as ID.json, or as ID.jsonl, a log of
@@ -56,7 +57,7 @@ func workspaceFolder(storage string) string {
 	if file == "" {
 		return localPath(about.Get("folder").Str)
 	}
-	beside, _ := splitPath(file)
+	beside, _ := pathname.Split(file)
 	var workspace struct{ Folders []struct{ Path, URI string } }
 	if !readSettings(file, &workspace) || len(workspace.Folders) == 0 {
 		return beside
@@ -189,7 +190,7 @@ func (v vscodeReader) parts(parts []gjson.Result) {
 		case "", "markdownContent", "markdownVuln":
 			answer.WriteString(argument(part, "value content.value").Str)
 		case "inlineReference":
-			_, file := splitPath(argument(part, "inlineReference.path inlineReference.uri.path").Str)
+			file := pathname.Base(argument(part, "inlineReference.path inlineReference.uri.path").Str)
 			answer.WriteString(cmp.Or(argument(part, "name inlineReference.name").Str, file))
 		case "thinking":
 			finishAnswer()

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/pathname"
 	"smol/internal/sqlite"
 )
 
@@ -196,7 +197,7 @@ func (z *zedReader) toolUse(use, results gjson.Result) {
 // startOf returns the folder from which a path counts. Zed's paths begin with the name of an open folder.
 func (z *zedReader) startOf(path string) string {
 	for _, root := range z.roots {
-		if parent, name := splitPath(root); path == name || hasAnyPrefix(path, name+"/", name+`\`) {
+		if parent, name := pathname.Split(root); path == name || hasAnyPrefix(path, name+"/", name+`\`) {
 			return cmp.Or(parent, "/")
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"smol/internal/pathname"
 )
 
 // A tool says where the arguments of one of a host's tools hold what the call refers to. Each field
@@ -99,7 +101,7 @@ func resolve(folder, file string) string {
 	case folder == "" || isRooted(file):
 		return file
 	case strings.Contains(folder, `\`):
-		joined := path.Join(strings.ReplaceAll(folder, `\`, "/"), strings.ReplaceAll(file, `\`, "/"))
+		joined := path.Join(pathname.Slashed(folder), pathname.Slashed(file))
 		return strings.ReplaceAll(joined, "/", `\`)
 	}
 	return path.Join(folder, file)
@@ -120,12 +122,6 @@ func localPath(address string) string {
 		return parsed.Path[1:]
 	}
 	return parsed.Path
-}
-
-// splitPath parts a path of any system into its folder and its last element.
-func splitPath(file string) (folder, name string) {
-	at := strings.LastIndexAny(file, `/\`)
-	return file[:max(0, at)], file[at+1:]
 }
 
 func isRooted(file string) bool {
