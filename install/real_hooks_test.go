@@ -48,8 +48,8 @@ func TestEighthPromptBringsAReminder(t *testing.T) {
 }
 
 func TestHostsGoOnWithoutSmol(t *testing.T) {
-	for _, h := range five {
-		t.Run(h.Name, func(t *testing.T) {
+	for _, h := range append([]isolate.Host{isolate.Opencode2, isolate.Copilot}, five...) {
+		t.Run(h.String(), func(t *testing.T) {
 			m := newMachine(t, h)
 			m.home.Env = append(m.home.Env, "TMPDIR="+filepath.Dir(program)) // so that install makes a copy
 			m.smol("install", h.Name)

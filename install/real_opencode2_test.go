@@ -138,3 +138,13 @@ func TestOpencodeUpgradeKeepsTheInstallAndEachSessionOnce(t *testing.T) {
 		}
 	}
 }
+
+// The user's default must win, above all when it is the agent that cannot edit.
+func TestOpencode2KeepsTheUsersDefaultAgent(t *testing.T) {
+	m := newMachine(t, isolate.Opencode2)
+	m.smol("install", "opencode")
+	m.write("shop/opencode.json", `{"default_agent": "plan"}`)
+	first := m.session(isolate.Opencode2, calls(), "Hello")[0]
+	m.holds(first, "You are the Conductor", 0)
+	m.contains(first.Text(), "Plan mode")
+}

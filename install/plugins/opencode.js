@@ -140,6 +140,9 @@ const awaitTools = async (ctx) => {
   }
 }
 
+// logFailure keeps a hook that a later opencode has broken from failing the user's turn.
+const logFailure = (hook) => (event) => hook(event).catch((error) => console.warn("smol:", error))
+
 // setup is the plugin for opencode 2, which lays the user's own agents and commands over these.
 const setup = async (ctx) => {
   const cwd = ctx.location.directory
@@ -147,7 +150,7 @@ const setup = async (ctx) => {
   const smol = await ask({ hook_event_name: "Config", cwd })
   if (smol.warning) console.warn("smol:", smol.warning)
 
-  await ctx.session.hook("context", async (request) => {
+  await ctx.session.hook("context", logFailure(async (request) => {
     const role = smol.agent?.[request.agent]
     if (role?.temperature !== undefined) request.options.temperature = role.temperature
     if (role?.top_p !== undefined) request.options.topP = role.top_p
@@ -162,21 +165,23 @@ const setup = async (ctx) => {
     for (const message of request.messages.filter((m) => m.role === "system")) {
       for (const part of message.content.filter((p) => p.text)) part.text = withoutServerSnapshot(part.text)
     }
-  })
+  }))
 
-  await ctx.session.hook("prompt", async ({ sessionID, messageID, prompt }) => {
+  let toolsListed
+  await ctx.session.hook("prompt", logFailure(async ({ sessionID, messageID, prompt }) => {
     const text = await onPrompt(sessionID, messageID, prompt.text, cwd)
     if (text) await ctx.session.synthetic({ sessionID, text, resume: false })
-    await awaitTools(ctx)
-  })
+    toolsListed ??= awaitTools(ctx)
+    await toolsListed
+  }))
 
-  await ctx.tool.hook("execute.after", async (call) => {
+  await ctx.tool.hook("execute.after", logFailure(async (call) => {
     if (call.tool !== "shell" || !call.result?.metadata?.exit) return
     const parts = typeof call.result.content === "string" ? [{ type: "text", text: call.result.content }] : call.result.content
     const output = parts.map((part) => part.text).join("\n")
     const hint = await context({ ...failure(call.input.command, output), session_id: call.sessionID, cwd })
     if (hint) call.result = { ...call.result, content: [...parts, { type: "text", text: "\n" + hint }] }
-  })
+  }))
 
   if (!smol.agent) return
   delete smol.agent.plan // It stays visible: were it hidden and the user's default, sessions would start in build.
