@@ -171,8 +171,12 @@ var All = []Host{
 
 // inEditors lists an extension's folder in VS Code and in each of its forks.
 func inEditors(extension string) (folders []host.Folder) {
-	for _, editor := range []string{"Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"} {
-		folders = append(folders, host.AppData(editor+"/User/globalStorage/"+extension))
+	for _, editor := range host.EditorFolders {
+		var folder host.Folder
+		for _, place := range editor {
+			folder = append(folder, place+"/globalStorage/"+extension)
+		}
+		folders = append(folders, folder)
 	}
 	return folders
 }
