@@ -40,7 +40,7 @@ func spawn(cmd *exec.Cmd) (*stdioServer, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	if err := s.greet(); err != nil {
+	if err := s.initialize(); err != nil {
 		s.close()
 		return nil, fmt.Errorf("%s: %w", cmd, err)
 	}
@@ -48,7 +48,7 @@ func spawn(cmd *exec.Cmd) (*stdioServer, error) {
 	return s, nil
 }
 
-func (s *stdioServer) greet() error {
+func (s *stdioServer) initialize() error {
 	if _, err := s.request("initialize", json.RawMessage(hello)); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"smol/internal/pathname"
 	"smol/internal/text"
 	"smol/sessions/store"
 	"smol/sessions/transcript"
@@ -98,8 +99,8 @@ func (v *view) work(s *store.Session) (work Work, open Unfinished, err error) {
 // relativeTo returns a recorded path without its project's folder, and whether it lies in the project.
 // Either may be of another system than this one.
 func relativeTo(project, file string) (string, bool) {
-	file = strings.ReplaceAll(file, `\`, "/")
-	if rest, ok := strings.CutPrefix(file, strings.ReplaceAll(project, `\`, "/")+"/"); ok && project != "" {
+	file = pathname.Slashed(file)
+	if rest, ok := strings.CutPrefix(file, pathname.Slashed(project)+"/"); ok && project != "" {
 		return rest, true
 	}
 	isAbsolute := strings.HasPrefix(file, "/") || strings.Contains(file, ":/")

@@ -69,7 +69,7 @@ func (r *sessionsRun) queryOf(f *sessionFilters) (sessions.Query, error) {
 	if p, err := project.NewFinder(r.env, f.folder).Resolve(""); err == nil {
 		q.Root = p.Root
 	} else if f.folder != "" {
-		q.Root = r.env.Expand(f.folder) // Its sessions outlive a project's folder.
+		q.Root = r.env.Expand(f.folder) // The folder may be gone while its sessions are still archived.
 	} else if q.OnlyProject {
 		return q, err
 	}

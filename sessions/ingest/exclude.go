@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"smol/internal/config"
+	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/sessions/store"
 )
@@ -45,7 +46,7 @@ func parseExclusion(env config.Env, typed string) (*exclusion, bool) {
 	pattern := strings.TrimPrefix(strings.TrimSpace(typed), "file://")
 	pattern = TrimBelow(strings.ReplaceAll(pattern, `\ `, " ")) // A terminal escapes the spaces of a folder that is dropped on it.
 	if prefix := home.FindString(pattern); prefix != "" {
-		pattern = filepath.Join(env.Home, strings.ReplaceAll(pattern[len(prefix):], `\`, "/"))
+		pattern = filepath.Join(env.Home, pathname.Slashed(pattern[len(prefix):]))
 	}
 	key := project.Key(pattern)
 	onDrive := len(key) > 1 && key[1] == ':'
