@@ -62,7 +62,7 @@ func Open(ctx context.Context, opts Options) (*Session, error) {
 	s.commands = &command.Set{
 		Env: p.env, Workspace: p.workspace, Store: store, Settings: p.settings, Models: p.models, Keys: p.keys,
 		Approver: p.approver, Extensions: p.extensions, Queue: p.queue, Conversation: s.current, Printer: p.feed,
-		Extra: opts.Commands,
+		Extra: opts.Commands, Downloads: opts.Downloads,
 	}
 	return s, nil
 }

@@ -44,6 +44,8 @@ type Options struct {
 	Unattended bool
 	// SaveEmpty saves a session from its start, so that its id can be resumed even if nothing is said in it.
 	SaveEmpty bool
+	// Downloads says that the front can hand the user a file. /export without a path then returns one as Reply.File.
+	Downloads bool
 }
 
 // ProcessEnv returns the surroundings of this process, for a main package to pass in.

@@ -69,6 +69,7 @@ type Set struct {
 	Conversation Conversation
 	Printer      Printer
 	Extra        []Command // the front's own
+	Downloads    bool      // the front can hand the user a file
 }
 
 func (s *Set) builtIn() []Command {

@@ -35,7 +35,8 @@ func (s *Set) export(ctx context.Context, args string) (Reply, error) {
 	}
 	name, overwrite := strings.CutPrefix(args, "overwrite ")
 	name = strings.Trim(name, `"'`)
-	if name == "" || name == "html" || name == "jsonl" {
+	isUnnamed := name == "" || name == "html" || name == "jsonl"
+	if isUnnamed {
 		name = "smol-" + s.Conversation.Log().ID[:8] + "." + cmp.Or(name, "html")
 		overwrite = true // A file of that name is an earlier export of this session.
 	}
@@ -43,6 +44,9 @@ func (s *Set) export(ctx context.Context, args string) (Reply, error) {
 	data, err := render(document, filepath.Ext(path))
 	if err != nil {
 		return Reply{}, err
+	}
+	if isUnnamed && s.Downloads {
+		return Reply{File: &File{Name: name, Text: string(data)}}, nil
 	}
 	if _, err := os.Lstat(path); err == nil && !overwrite {
 		return confirm("Overwrite "+path+"?", "", "Overwrite", "/export overwrite "+name), nil

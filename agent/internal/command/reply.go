@@ -4,6 +4,13 @@ package command
 type Reply struct {
 	Ask   *Ask   `json:"ask,omitempty"`
 	Draft string `json:"draft,omitempty"` // text for the editor: the prompt that /tree or /fork went back to
+	File  *File  `json:"file,omitempty"`  // only for a front that takes downloads
+}
+
+// File is a text file for the user to save.
+type File struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
 }
 
 // Ask is a command's question. It keeps no state: the answer is another input
