@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"smol/internal/project"
@@ -19,8 +17,6 @@ const (
 	defaultWindow, maxWindow     = 5, 20
 	// Without a limit, a page has this many commands, messages of one session, or turns of a digest.
 	commandsPerPage, messagesPerPage, turnsPerPage = 10, 30, 40
-	// maxListedSessions bounds the resource, which a program pages through no further.
-	maxListedSessions = 500
 )
 
 type sessionArgs struct {
@@ -81,11 +77,7 @@ func (t *Tools) sessionSearch() Tool {
 		Example:  `{"query":"connection refused in the checkout test"}`,
 		ReadOnly: true, Idempotent: true,
 		Call: typed(s.call),
-		Resources: []Resource{
-			{URI: "smol://sessions{?query,host,scope,limit}", Description: "Past sessions that match a query, or the latest", Read: s.resource},
-			t.hintResource(),
-			{URI: "smol://blame{?file}", Description: "The sessions that wrote PATH, PATH:LINE or PATH:FROM-TO", Read: s.blameResource},
-		},
+		Resources: s.resources(),
 		Start: s.archive.Follow,
 		Close: s.archive.Close,
 	}
@@ -174,17 +166,3 @@ func (s sessionSearch) query(a sessionArgs) (sessions.Query, error) {
 	return q, nil
 }
 
-func (s sessionSearch) resource(ctx context.Context, vars url.Values) (any, error) {
-	limit, err := strconv.Atoi(cmp.Or(vars.Get("limit"), strconv.Itoa(maxSessions)))
-	if err != nil {
-		return nil, fmt.Errorf("limit must be a whole number, not %.20q", vars.Get("limit"))
-	}
-	a := sessionArgs{Query: vars.Get("query"), Host: vars.Get("host"), Scope: vars.Get("scope"), Limit: min(limit, maxListedSessions)}
-	q, err := s.query(a)
-	if err != nil {
-		return nil, err
-	}
-	q.Anonymous = true
-	result, err := s.archive.Search(ctx, q)
-	return result.Hits, err
-}

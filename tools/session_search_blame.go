@@ -28,7 +28,16 @@ func (s sessionSearch) blameResource(ctx context.Context, vars url.Values) (any,
 	if err != nil {
 		return nil, err
 	}
-	return s.blame(ctx, q, vars.Get("file"))
+	blame, err := s.blame(ctx, q, vars.Get("file"))
+	claims := []string{}
+	for _, hit := range blame.Hits {
+		claims = append(claims, hit.Claim(blame.Target))
+	}
+	return struct {
+		sessions.Blame
+		Claims  []string `json:"claims"` // what each hit did, in a sentence
+		Verdict string   `json:"verdict,omitempty"`
+	}{blame, claims, blame.Verdict()}, err
 }
 
 // checkFile refuses an argument that could not act beside file.
