@@ -16,6 +16,7 @@ const maxRequest = 8 * maxFile
 type request struct {
 	Workspace string // a workspace's ID
 	Session   string // a session's ID, or its start
+	Port      uint16 // of the app in the panel
 
 	Path    string
 	Text    string // what was typed, searched for or edited, or a resource's URI

@@ -36,7 +36,7 @@ func newClient(t *testing.T) *client {
 		Vars: map[string]string{"HOME": c.dir, "PATH": os.Getenv("PATH"), "SMOL_LOCAL_SERVERS": "none"},
 	}
 	var err error
-	c.server, err = web.Start(t.Context(), c.opts, 0)
+	c.server, err = web.Start(t.Context(), c.opts, 0, nil)
 	c.must(err)
 	t.Cleanup(func() { c.must(c.server.Close()) })
 	c.follow(c.server.Launch(t.Context(), web.LaunchOf(c.opts)))

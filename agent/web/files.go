@@ -14,6 +14,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"smol/agent"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
@@ -29,6 +31,7 @@ type document struct {
 	Form     form   `json:"form"`
 	Version  string `json:"version"`            // empty if the file is gone
 	Conflict bool   `json:"conflict,omitempty"` // nothing was saved; to overwrite, save again with this Version
+	Diff     string `json:"diff,omitempty"`     // in a conflict, what overwriting would do to the file
 }
 
 // A form is what the editor's text leaves out. The page sends it back with each
@@ -70,6 +73,9 @@ func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request
 		result.Conflict = version(data) != r.Version
 		if !result.Conflict {
 			data = r.Form.encode(r.Text)
+		} else if data != nil && utf8.Valid(data) {
+			onDisk, _ := editorText(data)
+			result.Diff = udiff.Unified(name, name, onDisk, r.Text)
 		}
 		result.Version = version(data)
 		return data, nil

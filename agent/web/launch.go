@@ -54,5 +54,6 @@ func (s *Server) Launch(ctx context.Context, l Launch) (link string, err error) 
 		return "", err
 	}
 	ws.opts = opts
-	return link + "&w=" + ws.ID + "&s=" + id[:min(len(id), 8)], nil
+	go func() { _, _ = s.listFiles(ws, true) }() // The page gets the same result when it asks.
+	return link + "&w=" + ws.ID + "&s=" + id[:min(len(id), 8)], s.saveWorkspaces(ctx)
 }

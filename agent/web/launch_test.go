@@ -61,7 +61,7 @@ func TestTheTokenIsPrivateAndEndsWithItsServer(t *testing.T) {
 
 func TestATakenPortNamesAFreeOne(t *testing.T) {
 	c := newClient(t)
-	_, err := web.Start(t.Context(), c.opts, c.port)
+	_, err := web.Start(t.Context(), c.opts, c.port, nil)
 	c.refuses(err, fmt.Sprintf("port %d is taken, and ", c.port))
 	c.holds(fmt.Sprintf(".smol/agent/web/%d.token", c.port), c.token)
 }

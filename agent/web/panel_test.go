@@ -3,6 +3,7 @@
 package web_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -18,14 +19,31 @@ import (
 
 func (w *window) append(path, text string) {
 	w.Helper()
+	w.see(".cm-content[aria-label='"+path+"']", "")
 	w.click(path)
 	w.keys(kb.End, kb.ModifierCtrl)
 	w.keys(text)
 	w.see(".unsaved", "")
 }
 
+// reloadUnsaved reloads although the browser warns of unsaved text.
+func (w *window) reloadUnsaved() {
+	w.Helper()
+	listening, stop := context.WithCancel(w.ctx)
+	defer stop()
+	w.must(chromedp.Listen(listening, func(event any) {
+		if _, ok := event.(*page.EventJavascriptDialogOpening); ok {
+			accept := page.HandleJavaScriptDialogParams{Accept: true}
+			go chromedp.Call(w.ctx, page.HandleJavaScriptDialog, accept) //nolint:errcheck // the reload fails if it does
+		}
+	}))
+	w.do(chromedp.Reload())
+}
+
 func TestEditSaveAndConflict(t *testing.T) {
-	w := newWindow(t, model.Steps(model.Use("write", args{"path": "notes/list.txt", "content": "by the agent\n"}), model.Say("Done.")))
+	w := newWindow(t, model.Steps(
+		model.Use("read", args{"path": "notes/list.txt"}),
+		model.Use("write", args{"path": "notes/list.txt", "content": "by the agent\n"}), model.Say("Done.")))
 	w.write("shop/notes/list.txt", "one\r\n")
 	w.write("shop/logo.png", "\x89PNG\x00")
 	w.open().click("Files", "logo.png")
@@ -43,16 +61,12 @@ func TestEditSaveAndConflict(t *testing.T) {
 	w.write("shop/notes/list.txt", "theirs\n")
 	w.keys("s", kb.ModifierCtrl)
 	w.see("dialog", "notes/list.txt changed on disk")
+	w.see("dialog del", "theirs")
+	w.see("dialog ins", "mine")
 	w.click("Cancel")
 	w.holds("shop/notes/list.txt", "theirs\n")
 
-	w.must(chromedp.Listen(w.ctx, func(event any) {
-		if _, ok := event.(*page.EventJavascriptDialogOpening); ok {
-			accept := page.HandleJavaScriptDialogParams{Accept: true}
-			go chromedp.Call(w.ctx, page.HandleJavaScriptDialog, accept) //nolint:errcheck // the reload fails if it does
-		}
-	}))
-	w.do(chromedp.Reload())
+	w.reloadUnsaved()
 	w.see(".cm-content", "mine")
 	w.see("button[title=Mode]", "")
 	w.click("Save", "Overwrite")

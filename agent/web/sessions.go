@@ -28,7 +28,7 @@ func (s *Server) session(id string) (*agent.Session, error) {
 	return nil, errors.New("this session is closed; pick it in the sidebar to go on")
 }
 
-// openSession returns the ID of the session that r names, or of an unused one, and opens it if need be.
+// openSession returns the ID of the session that r names, and opens it if need be. If r names none, it starts one.
 func (s *Server) openSession(ctx context.Context, r request) (any, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
@@ -37,14 +37,50 @@ func (s *Server) openSession(ctx context.Context, r request) (any, error) {
 		return nil, err
 	}
 	if session := s.find(func(state agent.State) bool {
-		unused := state.Title == "" && !state.Busy
-		return state.Workspace == ws.root && strings.HasPrefix(state.Session, r.Session) && (r.Session != "" || unused)
+		return r.Session != "" && state.Workspace == ws.root && strings.HasPrefix(state.Session, r.Session)
 	}); session != nil {
+		session.FindModel(ctx)
 		return session.State().Session, nil
 	}
 	opts := ws.opts
 	opts.Resume, opts.SessionFirst = r.Session, true
-	return s.open(ctx, opts)
+	id, err := s.open(ctx, opts)
+	if r.Session == "" {
+		go s.closeUnused(id)
+	}
+	return id, err
+}
+
+// closeUnused closes the empty sessions that no window shows, since each holds its own servers.
+// Their ids still open them. The newest is spared, since its window is on its way.
+func (s *Server) closeUnused(newest string) {
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	for _, session := range s.openSessions() {
+		state := session.State()
+		isEmpty := state.Title == "" && !state.Busy && len(state.Jobs) == 0
+		if isEmpty && state.Session != newest && s.countWindows(session, 0) == 0 {
+			_ = s.end(session) // It has nothing left to save.
+		}
+	}
+}
+
+func (s *Server) openSessions() []*agent.Session {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.sessions)
+}
+
+// countWindows adds change to the number of windows that show a session, and returns that number.
+func (s *Server) countWindows(session *agent.Session, change int) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	count := s.windows[session] + change
+	s.windows[session] = count
+	if count == 0 {
+		delete(s.windows, session)
+	}
+	return count
 }
 
 // open starts a session, which runs whether or not a page watches it. It needs s.opening held.
@@ -63,14 +99,25 @@ func (s *Server) open(ctx context.Context, opts agent.Options) (id string, err e
 	s.mu.Lock()
 	s.sessions = append(s.sessions, session)
 	s.mu.Unlock()
-	go func() {
-		for batch := range session.Watch(s.life) {
-			if slices.ContainsFunc(batch, func(e agent.Event) bool { return e.Type == agent.Changed }) {
-				s.changed.ring()
+	go s.follow(session, session.State().Model != "")
+	return id, nil
+}
+
+// follow passes on a session's changes of state until it closes.
+func (s *Server) follow(session *agent.Session, hadModel bool) {
+	for batch := range session.Watch(s.life) {
+		if !slices.ContainsFunc(batch, func(e agent.Event) bool { return e.Type == agent.Changed }) {
+			continue
+		}
+		s.changed.ring()
+		hasModel := session.State().Model != ""
+		if hasModel && !hadModel { // The user may have saved a key, which the other sessions can use too.
+			for _, other := range s.openSessions() {
+				other.FindModel(s.life)
 			}
 		}
-	}()
-	return id, nil
+		hadModel = hasModel
+	}
 }
 
 func (s *Server) end(session *agent.Session) error {
@@ -97,9 +144,14 @@ func (s *Server) closeSession(_ context.Context, session *agent.Session, _ reque
 	return nil, s.end(session)
 }
 
-// send outlives its request, so that a reload does not cut a command short.
+// send outlives its request, so that a reload does not cut a command short. Its reply names the session
+// that the sending window is now in, which is another after /fork.
 func (s *Server) send(_ context.Context, session *agent.Session, r request) (any, error) {
-	return session.Send(s.life, r.Text, r.Delivery)
+	reply, err := session.Send(s.life, r.Text, r.Delivery)
+	return struct {
+		agent.Reply
+		Session string `json:"session"`
+	}{reply, session.State().Session}, err
 }
 
 func abort(_ context.Context, session *agent.Session, _ request) (any, error) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -16,6 +17,10 @@ const protocol = "smol"
 
 // previewEvents is how many of a long conversation's last events go ahead of it, for the page to draw meanwhile.
 const previewEvents = 200
+
+// errMoved ends a stream whose agent.Session has gone on to another conversation, as after /fork.
+// The window then opens its own again, so that only the one which sent the command moves.
+var errMoved = errors.New("the session has moved on")
 
 // A socket streams to the page until either side ends it. The page reconnects whatever the cause.
 // Streams are sockets because a browser allows only six open requests to a server.
@@ -36,12 +41,20 @@ func (stream socket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // streamEvents sends a session's events in batches, the conversation so far first.
 func (s *Server) streamEvents(ctx context.Context, conn *websocket.Conn, query url.Values) error {
-	session, err := s.session(query.Get("session"))
+	id := query.Get("session")
+	session, err := s.session(id)
 	if err != nil {
 		return err
 	}
-	ctx = conn.CloseRead(ctx)
+	s.countWindows(session, 1)
+	defer s.countWindows(session, -1)
+	ctx, cancel := context.WithCancel(conn.CloseRead(ctx))
+	defer cancel()
+	go poll(ctx, func() { session.RefreshPlan(s.life) })
 	for batch := range session.Watch(ctx) {
+		if slices.ContainsFunc(batch, func(e agent.Event) bool { return e.State != nil && e.State.Session != id }) {
+			return errMoved
+		}
 		if len(batch) > 2*previewEvents && batch[0].Type == agent.Reset {
 			if err := wsjson.Write(ctx, conn, slices.Concat(batch[:1], batch[len(batch)-previewEvents:])); err != nil {
 				return err

@@ -28,7 +28,12 @@ type terminal struct {
 	mu     sync.Mutex
 	output []byte // the end of the shell's output
 	total  int    // bytes of output so far
+	// screens are the sizes of the windows that show it. The shell has the last, which is the one last used.
+	screens []*screen
 }
+
+// A screen is the size of the terminal in one window.
+type screen struct{ cols, rows int }
 
 func startTerminal(env agent.Env) (*terminal, error) {
 	pty, err := xpty.NewPty(80, 24)
@@ -143,6 +148,8 @@ func (s *Server) streamTerminal(ctx context.Context, conn *websocket.Conn, query
 
 // forwardInput passes the page's keys and size to the shell, until the page leaves.
 func (t *terminal) forwardInput(ctx context.Context, conn *websocket.Conn, drawn chan struct{}) {
+	var own *screen
+	defer func() { t.replaceScreen(own, nil) }()
 	for {
 		var message struct {
 			Keys       string
@@ -152,14 +159,32 @@ func (t *terminal) forwardInput(ctx context.Context, conn *websocket.Conn, drawn
 		if wsjson.Read(ctx, conn, &message) != nil {
 			return
 		}
-		// A write or a resize fails only when the shell has ended, which streamTerminal sees.
 		switch {
 		case message.Drawn && len(drawn) == 0:
 			drawn <- struct{}{}
 		case message.Cols > 0 && message.Rows > 0:
-			_ = t.pty.Resize(int(message.Cols), int(message.Rows))
-		default:
-			_, _ = t.pty.Write([]byte(message.Keys))
+			resized := &screen{int(message.Cols), int(message.Rows)}
+			t.replaceScreen(own, resized)
+			own = resized
+		case message.Keys != "":
+			t.replaceScreen(own, own)
+			_, _ = t.pty.Write([]byte(message.Keys)) // It fails only when the shell has ended, which streamTerminal sees.
 		}
+	}
+}
+
+// replaceScreen drops one screen and makes another the last used. Either may be nil.
+func (t *terminal) replaceScreen(old, next *screen) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if n := len(t.screens); old == next && n > 0 && t.screens[n-1] == next {
+		return
+	}
+	t.screens = slices.DeleteFunc(t.screens, func(s *screen) bool { return s == old })
+	if next != nil {
+		t.screens = append(t.screens, next)
+	}
+	if n := len(t.screens); n > 0 {
+		_ = t.pty.Resize(t.screens[n-1].cols, t.screens[n-1].rows) // As for a write.
 	}
 }

@@ -3,6 +3,7 @@
 package web_test
 
 import (
+	_ "embed"
 	"flag"
 	"os"
 	"path/filepath"
@@ -13,31 +14,48 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"smol/fixtures/chromium"
 	"smol/fixtures/model"
 )
 
-var pictures = flag.String("pictures", "", "save screenshots in this folder; session-light.png is docs/images/browser.png")
+var pictures = flag.String("pictures", "", "save screenshots in this folder; docs/images has session-light.png and past-light.png")
 
-// picture checks that a view fits and that its controls have names, in each look.
+// faintText is a function that lists the visible text whose contrast with its background is too low for WCAG AA.
+//
+//go:embed testdata/contrast.js
+var faintText string
+
+// picture looks at a view in a narrow, a dark and a light window.
 func (w *window) picture(name string) {
 	w.Helper()
 	for _, look := range []struct {
 		name, scheme string
 		width        int64
-	}{{"narrow", "light", 400}, {"dark", "dark", 1440}, {"light", "light", 1440}} {
+	}{{"narrow", "light", 390}, {"dark", "dark", 1440}, {"light", "light", 1440}} {
 		_, err := chromedp.Call(w.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}},
 		})
 		w.must(err)
 		w.do(chromedp.EmulateViewport(look.width, 900))
 		w.until(`await new Promise(requestAnimationFrame) && document.documentElement.style.colorScheme === "` + look.scheme + `"`)
-		w.until(`[...document.querySelectorAll("html, .app, .log, dialog")].every(e => e.scrollWidth <= e.clientWidth)`)
-		w.until(`[...document.querySelectorAll("button, input:enabled, textarea")].every(e => e.ariaLabel || e.textContent)`)
-		if *pictures != "" {
-			png, err := chromedp.Run(w.ctx, chromedp.CaptureScreenshot())
-			w.must(err)
-			w.must(os.WriteFile(filepath.Join(*pictures, name+"-"+look.name+".png"), png, 0o644))
-		}
+		w.look(name + "-" + look.name)
+	}
+}
+
+// look checks that the view fits, that its text can be read and that its controls have names.
+func (w *window) look(name string) {
+	w.Helper()
+	w.until(`[...document.querySelectorAll("html, .app, .log, .hits, dialog")].every(e => e.scrollWidth <= e.clientWidth)`)
+	w.until(`[...document.querySelectorAll("button, input:enabled, select, textarea")].every(e => e.ariaLabel || e.textContent)`)
+	faint, err := chromium.Until[string](w.ctx, faintText)
+	w.check(err)
+	if faint != "" {
+		w.Errorf("%s has text with a contrast below 4.5:1: %s", name, faint)
+	}
+	if *pictures != "" {
+		png, err := chromedp.Run(w.ctx, chromedp.CaptureScreenshot())
+		w.must(err)
+		w.must(os.WriteFile(filepath.Join(*pictures, name+".png"), png, 0o644))
 	}
 }
 
@@ -72,7 +90,7 @@ func TestATourOfEveryView(t *testing.T) {
 					"new_string": "\tcents := 0\n\tfor _, item := range items {\n\t\tcents += int(math.Round(item.Price * 100))\n\t}\n\treturn cents",
 				}),
 			}},
-			asking("go test ./..."),
+			asking("go test ./cart"),
 			model.Use("memory", args{"action": "add", "content": "Round each line to cents before summing."}),
 			model.Say("Fixed: each line is now rounded to cents **before** the sum, and the tests pass. " +
 				"I saved the rule, so later sessions start with it."),

@@ -10,9 +10,9 @@ import (
 // A listing gives the sorted paths of a workspace's files, once they have been read.
 type listing func() ([]string, error)
 
-// list starts to read a workspace's files.
+// list returns a listing that reads a workspace's files when it is first called.
 func (s *Server) list(root string) listing {
-	read := sync.OnceValues(func() ([]string, error) {
+	return sync.OnceValues(func() ([]string, error) {
 		files, err := project.Files(s.life, s.opts.Env, root, project.Filter{})
 		paths := make([]string, len(files))
 		for i, file := range files {
@@ -20,8 +20,17 @@ func (s *Server) list(root string) listing {
 		}
 		return paths, err
 	})
-	go func() { _, _ = read() }() // whoever asks gets the same result
-	return read
+}
+
+// listFiles returns a workspace's latest listing if kept is set, and else makes a new one.
+func (s *Server) listFiles(ws *openWorkspace, kept bool) ([]string, error) {
+	s.mu.Lock()
+	if !kept {
+		ws.files = s.list(ws.root)
+	}
+	read := ws.files
+	s.mu.Unlock()
+	return read()
 }
 
 // tree lists a workspace's files. A page first asks for the kept listing,
@@ -31,11 +40,5 @@ func (s *Server) tree(_ context.Context, r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	if !r.Kept {
-		ws.files = s.list(ws.root)
-	}
-	read := ws.files
-	s.mu.Unlock()
-	return read()
+	return s.listFiles(ws, r.Kept)
 }

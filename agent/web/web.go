@@ -28,11 +28,14 @@ type Server struct {
 	opts    agent.Options
 	address string // 127.0.0.1:port
 	token   string // new with each run, since whoever has the port between two runs can read the page's storage
+	port    int
 	http    http.Server
 	life    context.Context
 	stop    context.CancelFunc
 	release func() error // gives up the token's file
 	changed bell         // rings when the overview may have changed
+	past    past
+	apps    apps
 
 	// opening is held to open or close a session or workspace, so that no transcript
 	// gets two writers. It also guards each workspace's opts and terminal.
@@ -41,22 +44,29 @@ type Server struct {
 	mu         sync.Mutex // guards the rest
 	workspaces []*openWorkspace
 	sessions   []*agent.Session
+	windows    map[*agent.Session]int // how many show each session
 }
 
-// Start serves on a port of 127.0.0.1; 0 picks a free one. Sessions open with opts. Close it when done.
-func Start(ctx context.Context, opts agent.Options, port int) (*Server, error) {
+// Start serves on a port of 127.0.0.1; 0 picks a free one. Sessions open with opts, and the
+// workspaces that were open on that port are open again. Close it when done.
+func Start(ctx context.Context, opts agent.Options, port int, forget Forget) (*Server, error) {
 	listener, err := listen(port)
 	if err != nil {
 		return nil, err
 	}
 	opts.Continue, opts.Resume = false, ""
-	s := &Server{opts: opts, address: listener.Addr().String(), token: rand.Text()}
-	if s.release, err = publishToken(ctx, opts.Env, listener.Addr().(*net.TCPAddr).Port, s.token); err != nil {
+	opts.SaveEmpty, opts.Downloads = true, true
+	s := &Server{
+		opts: opts, address: listener.Addr().String(), port: listener.Addr().(*net.TCPAddr).Port, token: rand.Text(),
+		past: past{opts: opts, erase: forget}, windows: map[*agent.Session]int{},
+	}
+	if s.release, err = publishToken(ctx, opts.Env, s.port, s.token); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	s.life, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	s.restoreWorkspaces()
 	s.http = http.Server{
-		Handler: s.guard(s.routes()), ReadHeaderTimeout: 10 * time.Second,
+		Handler: s.withApps(s.guard(s.routes())), ReadHeaderTimeout: 10 * time.Second,
 		BaseContext: func(net.Listener) context.Context { return s.life },
 	}
 	go func() { _ = s.http.Serve(listener) }() // it ends only by Close
@@ -74,6 +84,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /api/overview", socket(s.streamOverview))
 	mux.Handle("GET /api/events", socket(s.streamEvents))
 	mux.Handle("GET /api/terminal", socket(s.streamTerminal))
+	mux.Handle("GET /api/changes", socket(s.streamChanges))
 	for name, c := range map[string]call{
 		"ping":    func(context.Context, request) (any, error) { return nil, nil },
 		"launch":  func(ctx context.Context, r request) (any, error) { return s.Launch(ctx, r.Launch) },
@@ -82,6 +93,9 @@ func (s *Server) routes() http.Handler {
 		"remove":  s.removeWorkspace,
 		"tree":    s.tree,
 		"open":    s.openSession,
+		"app":     s.admitApp,
+		"past":    s.readPast,
+		"forget":  s.past.forget,
 
 		"close":    s.inSession(s.closeSession),
 		"send":     s.inSession(s.send),
@@ -101,7 +115,7 @@ func (s *Server) routes() http.Handler {
 // Close stops the server, its sessions and its terminals, and all that they started.
 func (s *Server) Close() error {
 	s.stop()
-	err := errors.Join(s.release(), s.http.Close())
+	err := errors.Join(s.release(), s.http.Close(), s.past.close())
 	return errors.Join(err, s.closeWorkspaces(func(*openWorkspace) bool { return true }))
 }
 

@@ -53,6 +53,7 @@ type window struct {
 	flags []string
 	link  string // what the latest start printed
 	stop  func() // is Ctrl+C for it
+	close func() // closes a window that another made
 }
 
 func newWindow(t *testing.T, script model.Script) *window {
@@ -95,6 +96,46 @@ func (w *window) open() *window {
 	w.visit(w.link)
 	w.see("h1", "New session")
 	return w
+}
+
+// another opens a second window at this one's address.
+func (w *window) another() *window {
+	w.Helper()
+	address, err := chromium.Until[string](w.ctx, `() => location.hash.includes("s=") && location.href`)
+	w.check(err)
+	other := *w
+	other.ctx, other.close, err = chromium.NewWindow(w.ctx)
+	w.Cleanup(other.close)
+	w.must(err)
+	other.visit(address)
+	other.see("button[title=Mode]", "")
+	return &other
+}
+
+// restart stops the program, starts it in a folder, and gives the window the new link.
+func (w *window) restart(dir string) {
+	w.Helper()
+	w.stop()
+	w.serve(dir)
+	w.see("h2", "smol has a new link")
+	w.paste(w.link)
+	w.gone(".locked")
+}
+
+// session returns the id in the window's address, once the window shows that session.
+func (w *window) session() string {
+	w.Helper()
+	w.see("button[title=Mode]", "")
+	id, err := chromium.Until[string](w.ctx, `() => new URLSearchParams(location.hash).get("s")`)
+	w.check(err)
+	return id
+}
+
+// answered waits until the agent has said something and is idle.
+func (w *window) answered(text string) {
+	w.Helper()
+	w.see(".log", text)
+	w.gone("[aria-label=Stop]")
 }
 
 // check fails with what the window shows.

@@ -20,8 +20,7 @@ import (
 
 // An openWorkspace is a project that the page can show.
 type openWorkspace struct {
-	ID   string `json:"id"` // the same in every run, so that a page's address outlives a restart
-	Name string `json:"name"`
+	ID   string `json:"id"`   // the same in every run, so that a page's address outlives a restart
 	Path string `json:"path"` // with ~ for the home folder
 
 	root     string
@@ -54,7 +53,7 @@ func (s *Server) register(dir string) (*openWorkspace, error) {
 		i = len(s.workspaces)
 		opts.Env.Dir = ws.Root
 		s.workspaces = append(s.workspaces, &openWorkspace{
-			ID: id, Name: filepath.Base(ws.Root), Path: opts.Env.Tilde(ws.Root),
+			ID: id, Path: opts.Env.Tilde(ws.Root),
 			root: ws.Root, opts: opts, files: s.list(ws.Root),
 		})
 	}
@@ -70,12 +69,17 @@ func (s *Server) findWorkspace(id string) (*openWorkspace, error) {
 	return nil, errNoWorkspace
 }
 
-func (s *Server) addWorkspace(_ context.Context, r request) (any, error) {
-	return s.register(r.Path)
+func (s *Server) addWorkspace(ctx context.Context, r request) (any, error) {
+	ws, err := s.register(r.Path)
+	if err != nil {
+		return nil, err
+	}
+	return ws, s.saveWorkspaces(ctx)
 }
 
-func (s *Server) removeWorkspace(_ context.Context, r request) (any, error) {
-	return nil, s.closeWorkspaces(func(ws *openWorkspace) bool { return ws.ID == r.Workspace })
+func (s *Server) removeWorkspace(ctx context.Context, r request) (any, error) {
+	err := s.closeWorkspaces(func(ws *openWorkspace) bool { return ws.ID == r.Workspace })
+	return nil, errors.Join(err, s.saveWorkspaces(ctx))
 }
 
 // closeWorkspaces closes the chosen workspaces, with their sessions and terminals.

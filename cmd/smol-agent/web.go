@@ -9,6 +9,7 @@ import (
 
 	"smol/agent"
 	"smol/agent/web"
+	"smol/sessions"
 )
 
 // runWeb adds the working folder to the running server, or else serves until it is interrupted.
@@ -25,7 +26,7 @@ func runWeb(ctx context.Context, opts agent.Options, word string) error {
 	if !errors.Is(err, web.ErrNotRunning) {
 		return err
 	}
-	server, err := web.Start(ctx, opts, cmp.Or(int(port), web.DefaultPort))
+	server, err := web.Start(ctx, opts, cmp.Or(int(port), web.DefaultPort), forgetIn(opts.Env))
 	if err != nil {
 		return err
 	}
@@ -34,4 +35,13 @@ func runWeb(ctx context.Context, opts agent.Options, word string) error {
 		<-ctx.Done()
 	}
 	return errors.Join(err, server.Close())
+}
+
+// forgetIn returns what the page's Forget button does: the same as `smol sessions forget ID`.
+func forgetIn(env agent.Env) web.Forget {
+	return func(ctx context.Context, id string) error {
+		archive := sessions.New(env)
+		_, err := archive.Forget(ctx, sessions.Selection{Session: id}, false)
+		return errors.Join(err, archive.Close())
+	}
 }

@@ -8,7 +8,7 @@ const banner = "/* Generated from agent/web/page by `npm run build`. DO NOT EDIT
 await rm(dist, { recursive: true, force: true });
 await cp("public", dist, { recursive: true });
 const { metafile } = await build({
-  entryPoints: { page: "src/main.tsx", style: "src/styles/index.css" },
+  entryPoints: { page: "src/main.tsx", follow: "src/follow.ts", style: "src/styles/index.css" },
   outdir: dist,
   chunkNames: "[name]",
   bundle: true,

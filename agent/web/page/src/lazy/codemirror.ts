@@ -14,7 +14,8 @@ import { swift } from "@codemirror/legacy-modes/mode/swift";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { html, xml } from "@codemirror/legacy-modes/mode/xml";
 import { yaml } from "@codemirror/legacy-modes/mode/yaml";
-import { EditorState } from "@codemirror/state";
+import { diff as compare } from "@codemirror/merge";
+import { EditorState, Transaction } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { highlightCode, tagHighlighter, tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
@@ -72,7 +73,10 @@ export function colour<T>(code: string, name: string, draw: (text: string, class
 }
 
 export interface Editor {
+  /** Takes a text that changed outside the editor. Undo does not take that back. */
   show(text: string): void;
+  /** The number of the line that the cursor is on. */
+  line(): number;
   focus(): void;
   destroy(): void;
 }
@@ -93,8 +97,8 @@ export function createEditor(parent: HTMLElement, path: string, initial: string,
       EditorState.lineSeparator.of("\n"),
       EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r\n?/g, "\n")),
       EditorView.contentAttributes.of({ "aria-label": path }),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (!docChanged) return;
+      EditorView.updateListener.of(({ transactions, state }) => {
+        if (!transactions.some((step) => step.docChanged && !step.annotation(Transaction.remote))) return;
         text = state.doc.toString();
         onEdit(text);
       }),
@@ -103,13 +107,16 @@ export function createEditor(parent: HTMLElement, path: string, initial: string,
   return {
     show(next) {
       if (next === text) return;
-      // Only what differs is replaced, so the cursor and the view stay where they are.
-      const shorter = Math.min(text.length, next.length);
-      let [from, tail] = [0, 0];
-      while (from < shorter && text[from] === next[from]) from++;
-      while (from + tail < shorter && text.at(-1 - tail) === next.at(-1 - tail)) tail++;
-      view.dispatch({ changes: { from, to: text.length - tail, insert: next.slice(from, next.length - tail) } });
+      // Only what differs is replaced, so the cursor, the view and the user's own undo steps stay where they are.
+      const changes = compare(text, next, { scanLimit: 5000, timeout: 500 }).map(({ fromA, toA, fromB, toB }) => ({
+        from: fromA,
+        to: toA,
+        insert: next.slice(fromB, toB),
+      }));
+      text = next;
+      view.dispatch({ changes, annotations: [Transaction.addToHistory.of(false), Transaction.remote.of(true)] });
     },
+    line: () => view.state.doc.lineAt(view.state.selection.main.head).number,
     focus: () => view.focus(),
     destroy: () => view.destroy(),
   };

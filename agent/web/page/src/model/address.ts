@@ -1,8 +1,10 @@
 // Keeps the window's address and the session shown in step: #w=WORKSPACE&s=SESSION.
-import { effect, signal } from "@preact/signals";
+// While the past is open it goes on with &past=SESSION&m=MESSAGE.
+import { batch, effect, signal } from "@preact/signals";
+import { type Place, place } from "../past/place";
 import { offerToken } from "./api";
-import { picking, setDrawer } from "./layout";
-import { lasting, show, workspace } from "./session";
+import { picking, revealMain, setDrawer } from "./layout";
+import { session, sessionID, show, workspace } from "./session";
 import { recall, remember } from "./storage";
 import { noteRecent, overview } from "./workspaces";
 
@@ -14,7 +16,20 @@ export function go(inWorkspace: string, id = ""): void {
   history.pushState(null, "");
   picking.value = false;
   setDrawer(false);
+  place.value = undefined;
   show(inWorkspace, id);
+}
+
+/** Shows the past in place of the conversation, as another such step. */
+export function goToPast(to: Place = { session: "", message: 0 }): void {
+  history.pushState(null, "");
+  revealMain();
+  place.value = to;
+}
+
+export function leavePast(): void {
+  if (place.value) history.pushState(null, "");
+  place.value = undefined;
 }
 
 async function read(): Promise<void> {
@@ -23,7 +38,12 @@ async function read(): Promise<void> {
   const token = fragment.get("token");
   if (token) await offerToken(token);
   picking.value = fragment.has("pick");
-  show(fragment.get("w") ?? "", fragment.get("s") ?? "");
+  const [inWorkspace, id, past] = [fragment.get("w") ?? "", fragment.get("s") ?? "", fragment.get("past")];
+  batch(() => {
+    place.value = past === null ? undefined : { session: past, message: Number(fragment.get("m")) || 0 };
+    const staysInSession = session.value !== "" && inWorkspace === workspace.value && id === session.value;
+    if (!staysInSession) show(inWorkspace, id);
+  });
   write();
 }
 
@@ -42,7 +62,12 @@ export async function unlock(pasted: string): Promise<void> {
 }
 
 function write(): void {
-  const fragment = workspace.value && `w=${workspace.value}${lasting.value && `&s=${lasting.value}`}`;
+  const parts = new URLSearchParams();
+  if (workspace.value) parts.set("w", workspace.value);
+  if (sessionID.value) parts.set("s", sessionID.value);
+  if (place.value) parts.set("past", place.value.session);
+  if (place.value?.message) parts.set("m", String(place.value.message));
+  const fragment = parts.toString();
   if (location.hash.slice(1) !== fragment) history.replaceState(null, "", fragment ? `#${fragment}` : "/");
   remember(localStorage, "address", fragment);
 }

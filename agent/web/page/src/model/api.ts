@@ -33,7 +33,7 @@ export async function offerToken(offered: string): Promise<boolean> {
   }
 }
 
-export function socket(name: string, query: Record<string, string>): WebSocket {
+export function socket(name: string, query: Record<string, string> | string[][]): WebSocket {
   return new WebSocket(`ws://${location.host}/api/${name}?${new URLSearchParams(query)}`, ["smol", token()]);
 }
 

@@ -52,7 +52,7 @@ function keepFocus(): void {
   requestAnimationFrame(() => {
     const focused = document.activeElement;
     if (focused !== document.body && focused?.checkVisibility()) return;
-    focusFirst(".cm-content", ".xterm textarea", ".panel [aria-selected=true]", "#composer");
+    focusFirst(".cm-content", ".xterm textarea", ".panel [aria-selected=true]", "#composer", "#past-query");
   });
 }
 
@@ -73,6 +73,11 @@ export function openPanel(tab = panel.value.tab): void {
   setPanel({ tab, open: true });
 }
 
+export function focusPanelTabs(): void {
+  openPanel();
+  requestAnimationFrame(() => focusFirst(".panel [role=tab][aria-selected=true]"));
+}
+
 export function toggleWide(): void {
   const wide = panelSize.value !== "wide";
   aside.value = false;
@@ -80,7 +85,8 @@ export function toggleWide(): void {
   keepFocus();
 }
 
-export function revealConversation(): void {
+/** Uncovers the conversation, or the past if that is in its place. */
+export function revealMain(): void {
   setDrawer(false);
   if (panelSize.value === "wide") toggleWide();
 }

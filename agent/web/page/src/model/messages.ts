@@ -22,15 +22,26 @@ export function dismiss(): void {
   complaint.value = "";
 }
 
-export const question = signal<{ title: string; text: string; answers: string[]; settle: (answer?: string) => void }>();
+interface Question {
+  title: string;
+  text: string;
+  answers: string[];
+  diff?: string;
+}
+
+export const question = signal<Question & { settle: (answer?: string) => void }>();
 
 /** Resolves to one of the answers, or to nothing if the user cancels. */
-export function confirm(title: string, text: string, ...answers: string[]): Promise<string | undefined> {
+export function inquire(asked: Question): Promise<string | undefined> {
   return new Promise((resolve) => {
     const settle = (answer?: string): void => {
       question.value = undefined;
       resolve(answer);
     };
-    question.value = { title, text, answers, settle };
+    question.value = { ...asked, settle };
   });
+}
+
+export async function confirm(title: string, text: string, yes: string): Promise<boolean> {
+  return (await inquire({ title, text, answers: [yes] })) === yes;
 }

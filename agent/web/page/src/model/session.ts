@@ -1,10 +1,9 @@
 // The session that this window shows, and the connection that keeps it current.
 import { batch, computed, signal } from "@preact/signals";
 import { call, keepTrying, listen, Refusal, socket } from "./api";
-import { explain } from "./messages";
+import { complain, explain } from "./messages";
 import { Transcript } from "./transcript";
 import type { AgentEvent, State } from "./types";
-import { recent } from "./workspaces";
 
 export const workspace = signal("");
 export const state = signal<State>();
@@ -12,11 +11,8 @@ export const session = computed(() => state.value?.session ?? "");
 export const transcript = signal(new Transcript());
 /** Why there is no session to show. */
 export const problem = signal("");
-/** Rises whenever files or memory may have changed. */
-export const changes = signal(0);
-
-/** The session to come back to. One in which nothing was said is not on disk, so it has none. */
-export const lasting = signal("");
+/** The id of the session that this window is in, also while there is no connection. A link has only its start. */
+export const sessionID = signal("");
 
 /** Is replaced each time that the user goes to a session. */
 export const visit = signal(new AbortController());
@@ -29,7 +25,7 @@ export function show(inWorkspace: string, id = ""): void {
   batch(() => {
     visit.value = next;
     workspace.value = inWorkspace;
-    lasting.value = id;
+    sessionID.value = id;
     state.value = undefined;
     transcript.value = new Transcript();
     problem.value = "";
@@ -47,8 +43,9 @@ export function show(inWorkspace: string, id = ""): void {
 }
 
 async function follow(stop: AbortSignal): Promise<boolean> {
-  const id = await open({ workspace: workspace.value, session: lasting.value });
+  const id = await open(workspace.value, sessionID.value);
   if (stop.aborted) return true;
+  sessionID.value = id;
   // Events are drawn once a frame, however fast they come.
   const unread: AgentEvent[][] = [];
   const draw = (): void => {
@@ -59,15 +56,15 @@ async function follow(stop: AbortSignal): Promise<boolean> {
   });
 }
 
-async function open(target: { workspace: string; session: string }): Promise<string> {
+/** Returns the whole id of a session, or of a new one. In place of one that cannot be opened it says why, and starts another. */
+async function open(workspace: string, session: string): Promise<string> {
   try {
-    return await call("open", target);
+    return await call("open", { workspace, session });
   } catch (error) {
-    const known = recent().find(({ id }) => id === target.workspace);
-    if (!(error instanceof Refusal && known)) throw error;
-    await call("add", { path: known.path }); // the server may have started anew
-    changes.value++;
-    return call("open", target);
+    if (!(error instanceof Refusal && session)) throw error;
+    const id = await call<string>("open", { workspace });
+    complain(`${explain(error)} This is a new session`);
+    return id;
   }
 }
 
@@ -76,10 +73,8 @@ function apply(event: AgentEvent): void {
     transcript.value = new Transcript();
   } else if (event.type === "state") {
     state.value = event.state;
-    lasting.value = event.state.title || event.state.busy ? event.state.session : "";
   } else {
     transcript.value.apply(event);
-    if (state.value && (event.type === "done" || (event.type === "tool_end" && event.tool.diff))) changes.value++;
   }
 }
 

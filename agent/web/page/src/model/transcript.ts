@@ -4,7 +4,8 @@ import type { AgentEvent, TextKind, ToolUse } from "./types";
 
 export type Said = { kind: TextKind | "error"; text: string };
 export type Called = { kind: "tool"; tool: ToolUse; running: boolean; subagent?: Transcript };
-export type Row = { key: number; item: Signal<Said | Called> };
+export type Offered = { kind: "file"; name: string; url: string };
+export type Row = { key: number; item: Signal<Said | Called | Offered> };
 
 let keys = 0;
 
@@ -15,13 +16,29 @@ export class Transcript {
   #reply: Row[] = []; // the rows of the reply that is streaming
   #calls = new Map<string, Row>();
   #subagents = new Map<string, Transcript>();
+  #lastHeard = Date.now();
+  #running = new Set<string>(); // the ids of open calls
+  #afterCall = false; // nothing has been said since the model's last call
 
   get rows(): readonly Row[] {
     this.#version.value;
     return this.#rows;
   }
 
+  /** For how many seconds the model has been awaited without a word. It is not awaited while a tool runs. */
+  silence(): number {
+    if (this.#running.size === 0) return Math.floor((Date.now() - this.#lastHeard) / 1000);
+    return Math.min(...[...this.#running].map((id) => this.#subagents.get(id)?.silence() ?? 0));
+  }
+
+  /** Adds a link that downloads a file. */
+  offer({ name, text }: { name: string; text: string }): void {
+    // With this type it is saved, and never opened as a page of our origin.
+    this.#add({ kind: "file", name, url: URL.createObjectURL(new Blob([text], { type: "application/octet-stream" })) });
+  }
+
   apply(event: AgentEvent): void {
+    this.#lastHeard = Date.now();
     if (event.task) {
       this.#subagent(event.task).apply({ ...event, task: undefined });
       return;
@@ -42,6 +59,9 @@ export class Transcript {
       case "done":
         this.#reply = [];
         if (event.error) this.#add({ kind: "error", text: event.error });
+        else if (this.#afterCall) this.#add({ kind: "notice", text: "The model ended its turn without an answer." });
+        this.#afterCall = false;
+        this.#running.clear();
         break;
       case "tool_start":
       case "tool_end":
@@ -59,7 +79,7 @@ export class Transcript {
     }
   }
 
-  #add(item: Said | Called): Row {
+  #add(item: Said | Called | Offered): Row {
     const row = { key: keys++, item: signal(item) };
     this.#rows.push(row);
     this.#version.value++;
@@ -67,6 +87,7 @@ export class Transcript {
   }
 
   #extend(kind: "text" | "reasoning", piece: string): void {
+    if (kind === "text" && piece.trim()) this.#afterCall = false;
     const last = this.#reply.at(-1)?.item;
     if (last?.value.kind === kind) last.value = { kind, text: last.value.text + piece };
     else this.#reply.push(this.#add({ kind, text: piece }));
@@ -77,6 +98,9 @@ export class Transcript {
     const started = running ? undefined : this.#calls.get(tool.id);
     if (started) started.item.value = item;
     else this.#calls.set(tool.id, this.#add(item));
+    this.#afterCall = !tool.byUser;
+    if (running) this.#running.add(tool.id);
+    else this.#running.delete(tool.id);
     if (!running) this.#subagents.delete(tool.id); // some models use an id again
   }
 

@@ -52,6 +52,9 @@ export interface State {
 }
 
 export interface Reply {
+  /** The session that the window is in afterwards. */
+  session: string;
+  file?: { name: string; text: string };
   ask?: Ask;
   draft?: string;
 }
@@ -75,7 +78,6 @@ export interface Choice {
 
 export interface Workspace {
   id: string;
-  name: string;
   path: string;
 }
 

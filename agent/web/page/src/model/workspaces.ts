@@ -6,7 +6,7 @@ import type { Overview, Workspace } from "./types";
 
 export const overview = signal<Overview>({ workspaces: [], sessions: [] });
 
-/** The workspaces that this browser has shown, the latest first. The server forgets them when it stops. */
+/** The workspaces that this browser has shown, the latest first. */
 export const recent = (): Workspace[] => recall(localStorage, "recent", []);
 
 export function noteRecent(workspace: Workspace): void {
@@ -15,8 +15,16 @@ export function noteRecent(workspace: Workspace): void {
 
 export async function closeWorkspace(workspace: string): Promise<void> {
   await call("remove", { workspace });
-  const kept = recent().filter(({ id }) => id !== workspace);
-  remember(localStorage, "recent", kept);
+}
+
+/** The last name of a path, with as many of the folders above it as tell it from the others. */
+export function shortPath(path: string, others: string[]): string {
+  const ending = (of: string, parts: number): string => of.split(/[/\\]/).slice(-parts).join("/");
+  const isShared = (parts: number): boolean =>
+    others.some((other) => other !== path && ending(other, parts) === ending(path, parts));
+  let parts = 1;
+  while (parts < path.length && isShared(parts)) parts++;
+  return ending(path, parts) || path;
 }
 
 export function watchOverview(): Promise<void> {

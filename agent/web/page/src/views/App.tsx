@@ -5,9 +5,12 @@ import { ask } from "../model/input";
 import { drawer, panel, panelSize, picking } from "../model/layout";
 import { complaint, dismiss, question } from "../model/messages";
 import { workspace } from "../model/session";
+import { Past } from "../past/Past";
+import { place } from "../past/place";
 import { AskDialog } from "./AskDialog";
 import { Conversation } from "./Conversation";
 import { Dialog, IconButton } from "./controls";
+import { Diff } from "./Diff";
 import { Icon } from "./Icon";
 import { Locked } from "./Locked";
 import { Panel } from "./Panel";
@@ -25,7 +28,7 @@ export function App(): VNode | null {
       style={{ "--panel": `${panel.value.width}vw` }}
     >
       <Sidebar />
-      <Conversation />
+      {place.value ? <Past at={place.value} /> : <Conversation />}
       {workspace.value && <Panel key={workspace.value} />}
       {ask.value && <AskDialog key={ask.value.title} asked={ask.value} />}
       {picking.value && <Picker />}
@@ -37,9 +40,10 @@ export function App(): VNode | null {
 
 function Question(): VNode | null {
   if (!question.value) return null;
-  const { title, text, answers, settle } = question.value;
+  const { title, text, answers, diff, settle } = question.value;
   return (
     <Dialog title={title} text={text} onClose={() => settle()}>
+      {diff && <Diff diff={diff} />}
       <div class="actions">
         {["Cancel", ...answers].map((answer, i) => (
           <button

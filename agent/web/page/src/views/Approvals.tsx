@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { complain } from "../model/messages";
 import { request, state } from "../model/session";
 import type { Approval } from "../model/types";
+import { onEnter } from "./controls";
 import { Diff } from "./Diff";
 import { Icon } from "./Icon";
 
@@ -56,7 +57,7 @@ function Card({ approval, more }: { approval: Approval; more: number }): VNode {
             aria-label="Why not"
             placeholder="Why not? (optional)"
             onInput={(event) => (reason.value = event.currentTarget.value)}
-            onKeyDown={(event) => event.key === "Enter" && !event.isComposing && answer("no")}
+            onKeyDown={onEnter(() => answer("no"))}
           />
           {button("Deny", "no")}
         </span>

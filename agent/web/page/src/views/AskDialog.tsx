@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { ask, send } from "../model/input";
 import { request } from "../model/session";
 import type { Ask, Reply } from "../model/types";
-import { Dialog } from "./controls";
+import { Dialog, onEnter } from "./controls";
 import { Icon } from "./Icon";
 import { useLoad } from "./useLoad";
 import { useOptions } from "./useOptions";
@@ -32,7 +32,7 @@ function Secret({ command, label }: { command: string; label: string }): VNode {
         aria-label={label}
         autocomplete="off"
         onInput={(event) => (typed.value = event.currentTarget.value)}
-        onKeyDown={({ key }) => key === "Enter" && submit()}
+        onKeyDown={onEnter(submit)}
       />
       <div class="actions">
         <button type="button" class="button primary" disabled={!typed.value.trim()} onClick={submit}>

@@ -1,4 +1,4 @@
-import { computed } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { draft, send, sendDraft, stop } from "../model/input";
@@ -17,7 +17,9 @@ export function Composer(): VNode {
   useLayoutEffect(() => field.current?.focus(), []);
   const commands = useLoad(() => (typingCommand.value && session.value ? request<Command[]>("commands") : undefined)).value.data;
   const typed = draft.value.slice(1);
-  const items = typingCommand.value && commands ? commands.filter(({ name }) => name.includes(typed)) : [];
+  const dismissed = useSignal(false); // the list of commands, until the next key
+  const listing = typingCommand.value && !dismissed.value;
+  const items = listing && commands ? commands.filter(({ name }) => name.includes(typed)) : [];
   const rank = ({ name }: Command): number => Number(name === typed) + Number(name.startsWith(typed));
   const complete = ({ name }: Command): void => {
     draft.value = `/${name} `;
@@ -40,7 +42,11 @@ export function Composer(): VNode {
     const { key, shiftKey, altKey, isComposing } = event;
     const { chosen } = options;
     if (isComposing) return;
-    if (key === "Escape" && now?.busy) return stop();
+    if (key === "Escape" && listing) {
+      dismissed.value = true;
+      return;
+    }
+    if (key === "Escape" && now?.busy && !event.repeat) return stop();
     if (key === "Enter" && !shiftKey && (!chosen || chosen.name === typed)) {
       event.preventDefault();
       return now && sendDraft(altKey ? "followUp" : "");
@@ -69,11 +75,15 @@ export function Composer(): VNode {
         ref={field}
         {...options.field}
         onKeyDown={onKeyDown}
-        onInput={(event) => (draft.value = event.currentTarget.value)}
+        onInput={(event) => {
+          draft.value = event.currentTarget.value;
+          dismissed.value = false;
+        }}
       />
       <div class="status">
         {now ? <Status {...now} /> : <span class="grow" />}
-        {now?.busy && <IconButton icon="stop" label="Stop" class="round" onClick={stop} />}
+        {/* Stop takes the place of Send, so the second half of a double click would land on it. */}
+        {now?.busy && <IconButton icon="stop" label="Stop" class="round" onClick={({ detail }) => detail < 2 && stop()} />}
         {(!now?.busy || draft.value) && (
           <IconButton
             icon="up"

@@ -2,7 +2,7 @@ import { computed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { go } from "../model/address";
-import { mention, send } from "../model/input";
+import { mention, send, sent } from "../model/input";
 import { openPanel, panelSize, picking, setDrawer } from "../model/layout";
 import { problem, session, state, transcript, workspace } from "../model/session";
 import { overview } from "../model/workspaces";
@@ -10,6 +10,7 @@ import { Approvals } from "./Approvals";
 import { Composer } from "./Composer";
 import { Empty, IconButton } from "./controls";
 import { Item } from "./Item";
+import { Working } from "./Working";
 
 /** How many rows are drawn at first, and added with each scroll to the top. */
 const page = 30;
@@ -77,20 +78,24 @@ function Log(): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const fromEnd = useRef<number>(0); // where to be once earlier rows are drawn
   const lastTop = useRef<number>(0);
-  const toEnd = (): void => scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  const toEnd = (): void => {
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+    lastTop.current = scroller.current?.scrollTop ?? 0; // the user may scroll up before this move's event comes
+  };
 
   useLayoutEffect(() => {
     const view = scroller.current;
     if (!view?.firstElementChild) return;
-    const observer = new ResizeObserver(() => {
-      if (!pinned.value) return;
-      view.scrollTo({ top: view.scrollHeight });
-      lastTop.current = view.scrollTop; // the user may scroll up before this move's event comes
-    });
+    const observer = new ResizeObserver(() => pinned.value && toEnd());
     observer.observe(view);
     observer.observe(view.firstElementChild);
     return () => observer.disconnect();
   }, [pinned]);
+  // Whoever sends something wants to see it, and its answer.
+  useLayoutEffect(() => {
+    pinned.value = true;
+    toEnd();
+  }, [sent.value]);
   useLayoutEffect(() => {
     if (fromEnd.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight - fromEnd.current });
     fromEnd.current = 0;
@@ -130,9 +135,9 @@ function Log(): VNode {
           <Item key={key} item={item} />
         ))}
         {rows.length === 0 && !working.value && <Welcome />}
-        {working.value && <p class="working" role="status" aria-label="Working" />}
+        {working.value && <Working />}
       </div>
-      {!pinned.value && working.value && <IconButton icon="down" label="Go to the latest" class="latest" onClick={toEnd} />}
+      {!pinned.value && <IconButton icon="down" label="Go to the latest" class="latest" onClick={toEnd} />}
     </div>
   );
 }

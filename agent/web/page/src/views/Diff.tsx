@@ -17,12 +17,23 @@ export function tally(diff: string): { added: number; removed: number } {
   return { added: count("+"), removed: count("-") };
 }
 
-export function Diff({ diff }: { diff: string }): VNode {
+/** How many lines some diffs add and remove. */
+export function Tally({ diffs }: { diffs: string[] }): VNode {
+  const sum = (which: "added" | "removed"): number => diffs.reduce((lines, diff) => lines + tally(diff)[which], 0);
+  return (
+    <>
+      {sum("added") > 0 && <ins>+{sum("added")}</ins>}
+      {sum("removed") > 0 && <del>−{sum("removed")}</del>}
+    </>
+  );
+}
+
+export function Diff({ diff, numbered = true }: { diff: string; numbered?: boolean }): VNode {
   const [limit, setLimit] = useState(firstLines);
   const lines = hunks(diff);
   let number = 0;
   return (
-    <div class="diff">
+    <div class={numbered ? "diff" : "diff unnumbered"}>
       <div>
         {lines.slice(0, limit).map((line, i) => {
           const start = line.match(/^@@ \S+ \+(\d+)/)?.[1];
@@ -30,7 +41,7 @@ export function Diff({ diff }: { diff: string }): VNode {
           if (start) return i > 0 && <hr key={i} />;
           const Line = ({ "+": "ins", "-": "del" } as const)[line.charAt(0)] ?? "span";
           return (
-            <Line key={i} data-number={/^[+ ]/.test(line) ? number++ : ""}>
+            <Line key={i} data-number={numbered && /^[+ ]/.test(line) ? number++ : ""}>
               <span>{line.charAt(0)}</span>
               <span>{line.slice(1)}</span>
             </Line>

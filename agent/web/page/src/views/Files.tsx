@@ -1,10 +1,11 @@
-import { useComputed, useSignal } from "@preact/signals";
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { call } from "../model/api";
 import { active, openFile } from "../model/buffers";
+import { watch } from "../model/changes";
 import { mention } from "../model/input";
-import { changes, workspace } from "../model/session";
+import { workspace } from "../model/session";
 import { buildTree, type Node, visibleRows } from "../model/tree";
 import { overview } from "../model/workspaces";
 import { IconButton } from "./controls";
@@ -18,16 +19,13 @@ const folded = new Map<string, { all: boolean; except: Set<string> }>();
 
 /** The file tree. Only the rows in view are drawn, so its size does not matter. */
 export function Files(): VNode {
-  const reads = useSignal(0);
-  const tree = useLoad(() => {
-    changes.value;
-    return call<string[]>("tree", { workspace: workspace.value, kept: reads.value === 0 }).then(buildTree);
+  // The server's watch keeps its listing fresh. Only the button makes it read at once.
+  const reading = useSignal({ kept: true });
+  const tree = useLoad(() => call<string[]>("tree", { workspace: workspace.value, ...reading.value }).then(buildTree));
+  const drawn = useComputed(() => !!(tree.value.data || tree.value.error));
+  useSignalEffect(() => {
+    if (drawn.value) return watch({ workspace: workspace.value, tree: "all" }, () => (reading.value = { kept: true }));
   });
-  // What the server had kept is drawn first, and then read again.
-  const drawn = !!(tree.value.data || tree.value.error);
-  useEffect(() => {
-    if (drawn) reads.value++;
-  }, [drawn, reads]);
   const folds = useSignal(folded.get(workspace.value) ?? { all: false, except: new Set<string>() });
   folded.set(workspace.value, folds.value);
   const isOpen = (node: Node): boolean => folds.value.all !== folds.value.except.has(node.path);
@@ -72,7 +70,7 @@ export function Files(): VNode {
     <section class="side-tab" role="tabpanel" aria-label="Files">
       <div class="tools">
         <small class="grow clip">{overview.value.workspaces.find(({ id }) => id === workspace.value)?.path}</small>
-        <IconButton icon="refresh" label="Read the tree again" onClick={() => reads.value++} />
+        <IconButton icon="refresh" label="Read the tree again" onClick={() => (reading.value = { kept: false })} />
         <IconButton
           icon={all ? "fold" : "unfold"}
           label={`${all ? "Close" : "Open"} every folder`}

@@ -2,6 +2,8 @@ import type { VNode } from "preact";
 
 const paths = {
   chevron: "M6 4l4 4-4 4",
+  back: "M13 8H3M7 4L3 8l4 4",
+  clock: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 4.8V8l2.2 1.5",
   plus: "M8 3v10M3 8h10",
   close: "M4 4l8 8M12 4l-8 8",
   check: "M3 8.5l3.2 3L13 4.5",

@@ -1,19 +1,28 @@
-import { type Signal, useSignal } from "@preact/signals";
-import type { ComponentChildren, VNode } from "preact";
+import type { Signal } from "@preact/signals";
+import type { VNode } from "preact";
 import { openFile } from "../model/buffers";
 import { explain } from "../model/messages";
-import type { Called, Said } from "../model/transcript";
+import type { Called, Offered, Said } from "../model/transcript";
 import { IconButton } from "./controls";
-import { Diff, tally } from "./Diff";
+import { Diff, Tally, tally } from "./Diff";
+import { Fold } from "./Fold";
 import { Icon } from "./Icon";
 import { Markdown } from "./Markdown";
 
 /** One row of a conversation. */
-export function Item({ item }: { item: Signal<Said | Called> }): VNode {
+export function Item({ item }: { item: Signal<Said | Called | Offered> }): VNode {
   const row = item.value;
   switch (row.kind) {
     case "tool":
       return <ToolCall {...row} />;
+    case "file":
+      return (
+        <p>
+          <a href={row.url} download={row.name}>
+            Download {row.name}
+          </a>
+        </p>
+      );
     case "text":
     case "output":
       return <Markdown text={row.text} />;
@@ -29,24 +38,6 @@ export function Item({ item }: { item: Signal<Said | Called> }): VNode {
   }
 }
 
-/** Draws its body only while it is open. It follows `open` until the user has a say. */
-function Fold(props: { kind: string; summary: ComponentChildren; open?: boolean; children: () => ComponentChildren }): VNode {
-  const chosen = useSignal<boolean>();
-  const open = chosen.value ?? !!props.open;
-  const onToggle = (now: boolean): void => {
-    if (now !== open) chosen.value = now;
-  };
-  return (
-    <details class={`fold ${props.kind}`} open={open} onToggle={(event) => onToggle(event.currentTarget.open)}>
-      <summary>
-        <Icon name="chevron" />
-        {props.summary}
-      </summary>
-      {open && <div class="body">{props.children()}</div>}
-    </details>
-  );
-}
-
 function ToolCall({ tool, running, subagent }: Called): VNode {
   const { added, removed } = tally(tool.diff ?? "");
   const path = ["read", "write", "edit"].includes(tool.name) && !tool.failed && tool.args?.path;
@@ -56,8 +47,7 @@ function ToolCall({ tool, running, subagent }: Called): VNode {
       <code class="clip">{tool.title}</code>
       {path && <IconButton icon="outside" label={`Open ${path}`} onClick={() => openFile(String(path))} />}
       <span class="grow" />
-      {added > 0 && <ins>+{added}</ins>}
-      {removed > 0 && <del>−{removed}</del>}
+      <Tally diffs={[tool.diff ?? ""]} />
       {(tool.ms ?? 0) >= 1000 && <small>{((tool.ms ?? 0) / 1000).toFixed(1)} s</small>}
       <span
         role="img"

@@ -1,7 +1,8 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
-import { changes, request, session } from "../model/session";
+import { watch } from "../model/changes";
+import { request, session, workspace } from "../model/session";
 import { Icon } from "./Icon";
-import { Markdown } from "./Markdown";
 import { useLoad } from "./useLoad";
 
 type Part = { path: string; problem?: string };
@@ -12,7 +13,7 @@ type Wiki = Part & { kind: string; entries: string[] | null };
 
 const memories: Record<string, string> = { user: "About you", global: "In every project", memory: "In this project" };
 
-/** The server's resources, read afresh whenever the tab is shown or the agent has worked. */
+/** The server's resources, read afresh whenever they change. Entries are plain text, as a model reads them. */
 export function Knowledge({ shown }: { shown: boolean }): VNode | null {
   if (!shown) return null;
   return (
@@ -30,7 +31,7 @@ export function Knowledge({ shown }: { shown: boolean }): VNode | null {
                   <span class="tick" role="img" aria-label={task.done ? "Done" : "Open"}>
                     {task.done && <Icon name="check" />}
                   </span>
-                  <Markdown text={task.text} />
+                  <span class="grow">{task.text}</span>
                 </li>
               ))}
             </ul>
@@ -64,6 +65,10 @@ function Resource<T extends Part>(props: {
   none: string;
   children: (part: T, i: number) => VNode;
 }): VNode {
+  const changes = useSignal(0);
+  useSignalEffect(() =>
+    watch({ workspace: workspace.value, session: session.value, resource: [props.uri] }, () => changes.value++),
+  );
   const { data, error } = useLoad(() => {
     changes.value;
     return session.value
@@ -94,9 +99,7 @@ function Entries({ title, entries, children }: { title: string; entries: string[
       </header>
       <ul>
         {entries?.map((entry, i) => (
-          <li key={i}>
-            <Markdown text={entry} />
-          </li>
+          <li key={i}>{entry}</li>
         ))}
       </ul>
     </>

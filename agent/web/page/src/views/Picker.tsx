@@ -5,8 +5,8 @@ import { call } from "../model/api";
 import { picking } from "../model/layout";
 import { explain } from "../model/messages";
 import type { Workspace } from "../model/types";
-import { recent } from "../model/workspaces";
-import { Dialog } from "./controls";
+import { recent, shortPath } from "../model/workspaces";
+import { Dialog, onEnter } from "./controls";
 import { Icon } from "./Icon";
 import { useLoad } from "./useLoad";
 import { useOptions } from "./useOptions";
@@ -47,7 +47,7 @@ export function Picker(): VNode {
     ),
     ({ path }) => type(path.replace(/[/\\]?$/, "/")),
   );
-  const onKeyDown = (event: KeyboardEvent): unknown => options.onKey(event) || (event.key === "Enter" && open(typed.value));
+  const onKeyDown = (event: KeyboardEvent): unknown => options.onKey(event) || onEnter(() => open(typed.value))(event);
   return (
     <Dialog
       title="Open a workspace"
@@ -73,9 +73,12 @@ export function Picker(): VNode {
           {recent().length > 0 && <small>Recent</small>}
           {recent()
             .slice(0, 3)
-            .map(({ id, name, path }) => (
+            .map(({ id, path }, _, shown) => (
               <button key={id} type="button" class="chip" title={path} onClick={() => open(path)}>
-                {name}
+                {shortPath(
+                  path,
+                  shown.map((other) => other.path),
+                )}
               </button>
             ))}
         </span>

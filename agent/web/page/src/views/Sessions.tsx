@@ -1,9 +1,10 @@
-import { computed, useSignal } from "@preact/signals";
+import { computed, useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
-import { go } from "../model/address";
+import { go, leavePast } from "../model/address";
 import { call } from "../model/api";
+import { watch } from "../model/changes";
 import { focusComposer } from "../model/input";
-import { revealConversation } from "../model/layout";
+import { revealMain } from "../model/layout";
 import { complain, confirm } from "../model/messages";
 import { request, session, workspace } from "../model/session";
 import type { Overview } from "../model/types";
@@ -20,7 +21,10 @@ const activity = computed(() => JSON.stringify(overview.value.sessions));
 
 export function Sessions(): VNode {
   const query = useSignal("");
+  const changes = useSignal(0); // by the terminal, say
+  useSignalEffect(() => watch({ workspace: workspace.value, session: session.value, list: "all" }, () => changes.value++));
   const { data, error } = useLoad(() => {
+    changes.value;
     activity.value;
     return session.value ? request<Saved[]>("sessions", { text: query.value }) : undefined;
   }).value;
@@ -57,7 +61,8 @@ function SessionRow({ saved, running }: { saved: Saved; running?: Running }): VN
   const shown = saved.id === session.value;
   const open = (): void => {
     if (!shown) go(workspace.value, saved.id);
-    revealConversation();
+    leavePast();
+    revealMain();
   };
   const close = async (): Promise<void> => {
     if (running?.busy && !(await confirm("Close this session?", "It is still working. Its transcript stays.", "Close it")))
@@ -85,7 +90,7 @@ export function Activity({ of }: { of?: Running }): VNode | null {
   return of?.busy ? <span class="spinner" role="img" aria-label="Working" /> : null;
 }
 
-function ago(time: string): string {
+export function ago(time: string): string {
   const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
   if (minutes < 1) return "Just now";
   if (minutes < 60) return `${minutes} min ago`;

@@ -1,12 +1,14 @@
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { go } from "../model/address";
+import { go, leavePast } from "../model/address";
 import { send } from "../model/input";
 import { picking, setDrawer } from "../model/layout";
 import { complain, confirm } from "../model/messages";
 import { session, workspace } from "../model/session";
 import type { Overview, Workspace } from "../model/types";
-import { closeWorkspace, overview } from "../model/workspaces";
+import { closeWorkspace, overview, shortPath } from "../model/workspaces";
+import { searchPast } from "../past/actions";
+import { place as inPast } from "../past/place";
 import { IconButton, Tabs } from "./controls";
 import { Files } from "./Files";
 import { Icon } from "./Icon";
@@ -30,6 +32,14 @@ export function Sidebar(): VNode {
           <strong class="grow">smol</strong>
           <IconButton icon="settings" label="Settings" disabled={!session.value} onClick={() => send("/settings")} />
         </header>
+        <ul class="rows">
+          <li aria-current={!!inPast.value}>
+            <button type="button" class="row" title="Search every agent's sessions (Ctrl+Shift+F)" onClick={searchPast}>
+              <Icon name="clock" />
+              <span class="grow">The past</span>
+            </button>
+          </li>
+        </ul>
         <div class="heading">
           <h2 class="grow">Workspaces</h2>
           <IconButton icon="plus" label="Add a workspace" onClick={() => (picking.value = true)} />
@@ -56,21 +66,24 @@ export function Sidebar(): VNode {
 
 function WorkspaceRow({ place, sessions }: { place: Workspace; sessions: Overview["sessions"] }): VNode {
   const shown = place.id === workspace.value;
+  const name = shortPath(
+    place.path,
+    overview.value.workspaces.map(({ path }) => path),
+  );
   const urgent = sessions.find((s) => s.asking) ?? sessions.find((s) => s.busy) ?? sessions.findLast((s) => s.title);
   const close = async (): Promise<void> => {
-    if (!(await confirm(`Close ${place.name}?`, "Its sessions and its terminal stop. Files and transcripts stay.", "Close it")))
-      return;
+    if (!(await confirm(`Close ${name}?`, "Its sessions and its terminal stop. Files and transcripts stay.", "Close it"))) return;
     if (shown) go(overview.value.workspaces.find(({ id }) => id !== place.id)?.id ?? "");
     await closeWorkspace(place.id).catch(complain);
   };
   return (
     <li aria-current={shown}>
-      <button type="button" class="row" title={place.path} onClick={() => shown || go(place.id, urgent?.id)}>
+      <button type="button" class="row" title={place.path} onClick={() => (shown ? leavePast() : go(place.id, urgent?.id))}>
         <Icon name="folder" />
-        <span class="grow clip">{place.name}</span>
+        <span class="grow clip">{name}</span>
         <Activity of={urgent} />
       </button>
-      <IconButton icon="close" label={`Close ${place.name}`} class="on-hover" onClick={close} />
+      <IconButton icon="close" label={`Close ${name}`} class="on-hover" onClick={close} />
     </li>
   );
 }

@@ -47,6 +47,7 @@ export function Terminal({ shown }: { shown: boolean }): VNode {
     <>
       {error && <p class="hint failure">The terminal did not load. Reload the page.</p>}
       <div class="shell" ref={parent} />
+      {running && <small class="way-out">Tab goes to the shell. Shift+F6 goes to the panel's tabs, F6 to the message.</small>}
       {!running && (
         <div class="tools ended">
           <span class="grow">The shell has ended.</span>

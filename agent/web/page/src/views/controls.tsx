@@ -6,7 +6,7 @@ import { Icon, type IconName } from "./Icon";
 export function IconButton(props: {
   icon: IconName;
   label: string;
-  onClick: () => unknown;
+  onClick: (event: MouseEvent) => unknown;
   class?: string;
   disabled?: boolean;
 }): VNode {
@@ -74,4 +74,13 @@ export function Empty({ icon, title, children }: { icon?: IconName; title: strin
       {children}
     </div>
   );
+}
+
+/** Handles Enter in a field. The key must not also reach whatever has the focus afterwards. */
+export function onEnter(act: () => unknown): (event: KeyboardEvent) => void {
+  return (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    act();
+  };
 }

@@ -1,0 +1,2 @@
+/* Generated from agent/web/page by `npm run build`. DO NOT EDIT. Licences: LICENSES.txt */
+var r=["127.0.0.1","localhost"].map(o=>new URL(`http://${o}:${location.port}`).origin);document.querySelector('script[src$="/__smol/follow.js"]')?.remove();addEventListener("message",o=>{if(o.data!=="smol: where are you?"||!r.includes(o.origin))return;o.stopImmediatePropagation();let e="",a=()=>{let t=location.pathname+location.search+location.hash;t!==e&&parent.postMessage({smolPath:t},o.origin),e=t};a(),setInterval(a,250)},{capture:!0});
