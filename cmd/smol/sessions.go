@@ -49,10 +49,11 @@ func (r *sessionsRun) with(run func(args []string) error) func(*cobra.Command, [
 }
 
 // catchUp indexes to the end: a person would rather watch a bar than get half an answer.
-func (r *sessionsRun) catchUp() (sessions.Report, error) {
+// It reports no error, since the read that follows meets it again, and still answers on a full disk.
+func (r *sessionsRun) catchUp() {
 	report, finish := progress(r.Command, "Indexing")
 	defer finish()
-	return r.archive.Index(r.Context(), report)
+	_, _ = r.archive.Index(r.Context(), report)
 }
 
 func (r *sessionsRun) warn(problems []string) {

@@ -43,7 +43,7 @@ func (r *sessionsRun) blame(typed string, q sessions.Query) error {
 	if err != nil {
 		return err
 	}
-	_, _ = r.catchUp() // Blame meets any error again, and still answers on a full disk.
+	r.catchUp()
 	b, err := r.archive.Blame(r.Context(), target, q)
 	if err != nil {
 		return err

@@ -53,7 +53,7 @@ func (r *sessionsRun) carryOn(id string, f continueFlags) (err error) {
 	if r.json && !f.print {
 		return errors.New("--json needs --print")
 	}
-	_, _ = r.catchUp() // Reading the session meets any error again, and still works on a full disk.
+	r.catchUp()
 	if id == "" {
 		if id, err = r.latestSession(f.folder); err != nil {
 			return err

@@ -28,7 +28,7 @@ func (r *sessionsRun) patternsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		_, _ = r.catchUp() // Patterns meets any error again.
+		r.catchUp()
 		patterns, err := r.archive.Patterns(r.Context(), q)
 		if err != nil {
 			return err

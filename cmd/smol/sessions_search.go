@@ -86,7 +86,7 @@ func (r *sessionsRun) search(filters *sessionFilters, words string) error {
 		return fmt.Errorf("--limit must be at least 1, not %d", q.Limit)
 	}
 	q.Text = words
-	_, _ = r.catchUp() // The search meets any error again, and still answers on a full disk.
+	r.catchUp()
 	if slices.Contains(q.Roles, "command") {
 		return r.commands(q)
 	}

@@ -44,7 +44,7 @@ func (r *sessionsRun) show(id string, f showFlags) error {
 	if r.Flags().Changed("around") && f.around <= 0 {
 		return fmt.Errorf("--around needs a message's number, and those begin at 1, not %d", f.around)
 	}
-	_, _ = r.catchUp() // Reading the session meets any error again, and still works on a full disk.
+	r.catchUp()
 	var digest sessions.Digest
 	var excerpt sessions.Excerpt
 	var err error
