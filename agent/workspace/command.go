@@ -43,6 +43,9 @@ func (w *Workspace) Start(c Command) (*Job, error) {
 		if confine, err = w.sandbox(); err != nil {
 			return nil, err
 		}
+		if err := w.hidden.search(); err != nil {
+			return nil, err
+		}
 	}
 	_ = w.jobs.prepare() // Only the sandbox needs the temporary folder, and it has reported a failure.
 

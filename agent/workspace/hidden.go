@@ -21,12 +21,14 @@ type hiddenPaths struct {
 	readable func() []string // the exceptions to those
 	patterns []string        // the user's sandbox.hidden, as absolute globs with forward slashes
 
+	maxFolders int // that one pattern may search outside the workspace
+
 	mu      sync.Mutex
 	matches []string // where the patterns' matches led when they were last sought; nil before that
 }
 
 func newHiddenPaths(env config.Env, root string, policy Policy) (*hiddenPaths, error) {
-	h := &hiddenPaths{root: root}
+	h := &hiddenPaths{root: root, maxFolders: maxFolders}
 	h.readable = sync.OnceValue(func() []string { return inHome(env, slices.Concat(skillPaths(env), policy.Readable)) })
 	h.private = sync.OnceValue(func() []string {
 		// A private folder stays readable if the user has opened it as the workspace, or listed it.
@@ -46,6 +48,7 @@ func newHiddenPaths(env config.Env, root string, policy Policy) (*hiddenPaths, e
 
 // patternsFor reads an entry of sandbox.hidden in each way that its writer may have meant: as a glob and as a
 // plain path, and if it is relative, from the workspace and from the home folder. A bare name counts at any depth.
+// A relative entry with ** is the workspace's alone, since it would have all of the home folder searched.
 func patternsFor(env config.Env, root, entry string) (patterns []string, err error) {
 	entry = strings.TrimRight(filepath.ToSlash(strings.TrimSpace(entry)), "/")
 	switch {
@@ -56,7 +59,11 @@ func patternsFor(env config.Env, root, entry string) (patterns []string, err err
 	case !doublestar.ValidatePattern(entry):
 		return nil, errors.New("which is no valid glob; close its bracket, or write ? in its place")
 	}
-	for _, dir := range []string{root, env.Home} {
+	dirs := []string{root, env.Home}
+	if strings.Contains(entry, "**") {
+		dirs = dirs[:1]
+	}
+	for _, dir := range dirs {
 		env.Dir = dir
 		patterns = append(patterns, hidden.Quote(resolve(env.Expand(entry))))
 		if dir == root && entry != "~" && !strings.Contains(entry, "/") {
@@ -74,26 +81,8 @@ func (w *Workspace) HiddenPatterns() []string {
 	return slices.DeleteFunc(slices.Clone(w.hidden.patterns), func(pattern string) bool { return hidden.Covers(pattern, w.Root) })
 }
 
-// all returns the paths to hide from a command. The patterns are matched afresh, since files come and go.
-func (h *hiddenPaths) all() []string { return slices.Concat(h.private(), h.matched(true)) }
-
-func (h *hiddenPaths) matched(afresh bool) []string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.matches != nil && !afresh {
-		return h.matches
-	}
-	h.matches = []string{}
-	for _, pattern := range h.patterns {
-		found, _ := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow()) // The patterns are valid.
-		for _, path := range found {
-			if target := resolve(path); target != h.root && !inside(target, h.matches...) {
-				h.matches = append(h.matches, target)
-			}
-		}
-	}
-	return h.matches
-}
+// all returns the paths to hide from a command.
+func (h *hiddenPaths) all() []string { return slices.Concat(h.private(), h.matched()) }
 
 // byUser reports whether sandbox.hidden covers path.
 func (h *hiddenPaths) byUser(path string) bool {
@@ -103,7 +92,7 @@ func (h *hiddenPaths) byUser(path string) bool {
 			return true
 		}
 	}
-	return h.within(path, h.matched(false))
+	return h.within(path, h.matched())
 }
 
 // isPrivate reports whether path lies among the credentials or in an agent's folder.

@@ -2,8 +2,10 @@
 package hidden
 
 import (
+	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -21,8 +23,10 @@ var globQuoter = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`,
 func Quote(path string) string { return globQuoter.Replace(filepath.ToSlash(path)) }
 
 // Covers reports whether pattern matches path or a folder above it. Letter case is ignored, as on macOS and Windows.
-func Covers(pattern, path string) bool {
-	return doublestar.MatchUnvalidated(strings.ToLower(pattern)+"/**", strings.ToLower(filepath.ToSlash(path)))
+func Covers(pattern, path string) bool { return matches(pattern+"/**", path) }
+
+func matches(pattern, path string) bool {
+	return doublestar.MatchUnvalidated(strings.ToLower(pattern), strings.ToLower(filepath.ToSlash(path)))
 }
 
 // Paths is the hidden paths, as seen from a project.
@@ -36,22 +40,47 @@ func Listed(env config.Env, root string) Paths {
 	return Paths{filepath.ToSlash(root), filepath.SplitList(env.Vars[Variable])}
 }
 
-// In is Listed, and also hides where a hidden link leads. Finding those links may walk many folders.
+// In is Listed, and also hides where a hidden link leads: one that a pattern spells out
+// before its first wildcard, or one that it matches in the project. It lists no folder outside the project.
 func In(env config.Env, root string) Paths {
 	hidden := Listed(env, root)
+	var globs []string
 	for _, pattern := range filepath.SplitList(env.Vars[Variable]) {
-		var options []doublestar.GlobOption
-		if strings.Contains(pattern, "**") { // It would never end in a circle of links.
-			options = append(options, doublestar.WithNoFollow())
+		literal, glob := doublestar.SplitPattern(pattern + "/")
+		resolved, err := filepath.EvalSymlinks(literal)
+		if err != nil {
+			continue // Nothing lies there to be matched.
 		}
-		matches, _ := doublestar.FilepathGlob(pattern, options...)
-		for _, match := range matches {
-			if target, err := filepath.EvalSymlinks(match); err == nil && target != match {
-				hidden.patterns = append(hidden.patterns, Quote(target))
-			}
+		pattern = path.Join(Quote(resolved), glob)
+		hidden.patterns = append(hidden.patterns, pattern)
+		if glob != "" && overlap(resolved, root) {
+			globs = append(globs, pattern)
 		}
 	}
+	if len(globs) > 0 {
+		hidden.patterns = append(hidden.patterns, targetsOfLinks(root, globs)...)
+	}
 	return hidden
+}
+
+// overlap reports whether one of two folders holds the other.
+func overlap(a, b string) bool { return Covers(Quote(a), b) || Covers(Quote(b), a) }
+
+// targetsOfLinks returns a pattern for the target of each link under root that one of the globs matches.
+func targetsOfLinks(root string, globs []string) (targets []string) {
+	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, unreadable error) error { // The walk itself never fails.
+		switch {
+		case unreadable != nil:
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case entry.Type() == fs.ModeSymlink && slices.ContainsFunc(globs, func(glob string) bool { return matches(glob, file) }):
+			if target, err := filepath.EvalSymlinks(file); err == nil {
+				targets = append(targets, Quote(target))
+			}
+		}
+		return nil
+	})
+	return targets
 }
 
 // Any reports whether anything is hidden.
