@@ -45,6 +45,7 @@ func TestOnlyAFinishedReplyCounts(t *testing.T) {
 		{"unended call", "responses", events(`{"type":"response.output_item.added","output_index":0,"item":{"type":"function_call"}}`,
 			`{"type":"response.completed","response":{"output":[]}}`), ""},
 
+		{"web page", "chat", model.Reply{Body: new("<!doctype html><title>Chat</title>")}, "check its URL"},
 		{"unknown reason", "chat", ending("novel_reason"), "novel_reason"},
 		{"filter", "responses", ending("content_filter"), "content_filter"},
 		{"no credit", "chat", events(`{"error":{"code":402,"message":"Insufficient credits"}}`), "Insufficient credits"},

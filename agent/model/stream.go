@@ -22,6 +22,7 @@ const maxSilence = 10 * time.Minute
 var (
 	errSilent     = errors.New("the model fell silent")
 	errIncomplete = errors.New("the reply broke off")
+	errWebPage    = errors.New("the server sent a web page and no reply; check its URL, which usually ends in /v1")
 )
 
 // Listener hears a reply as it arrives.
@@ -71,7 +72,10 @@ func eachEvent(body io.Reader, do func(event gjson.Result)) error {
 		return nil
 	}
 	buffered := bufio.NewReader(body)
-	if start, _ := buffered.Peek(1); bytes.Equal(start, []byte("{")) { // a server that does not stream
+	switch start, _ := buffered.Peek(1); string(start) {
+	case "<":
+		return errWebPage
+	case "{": // a server that does not stream
 		data, err := io.ReadAll(io.LimitReader(buffered, maxDocument))
 		if err != nil {
 			return err
