@@ -78,6 +78,27 @@ func TestTheUsersTestCommandIsJudgedAgainstHowItFailedBefore(t *testing.T) {
 	), "ends on red")
 }
 
+func TestTheChangedTestsOfEveryProjectMustPass(t *testing.T) {
+	r := newRig(t, nil)
+	r.opts.Mode = agent.Bypass
+	for _, project := range []string{"api", "web"} {
+		r.write(project+"/Makefile", "test:\n\t@for t in tests/*; do sh $$t || echo not ok $$t; done; exit 1\n")
+		r.write(project+"/tests/db.sh", "false")
+	}
+	const wantsCents = `[ "$(sh cents.sh)" = 1999 ]`
+	failure := r.coded(r.open(),
+		step{write("api/tests/cents.sh", wantsCents), "Saved"},
+		step{bash("cd api && make test"), "!not ok tests/cents.sh"},
+		step{write("api/cents.sh", "echo 1999"), "Saved"},
+		step{write("web/tests/cents.sh", wantsCents), "Saved"},
+		step{tick, "!it ends on red: `cd './web' && make test`"},
+		step{write("web/cents.sh", "echo 1999"), "Saved"},
+	)
+	if failure != "" {
+		t.Error(failure)
+	}
+}
+
 func TestTheGateHoldsForTheConductor(t *testing.T) {
 	r := newRig(t, nil)
 	r.opts.Mode = agent.Bypass

@@ -10,10 +10,7 @@ import (
 
 // A baseline is how the whole suite did before the task changed anything. Where a runner cannot
 // be told which tests to run, it tells the task's failures from those that were there already.
-type baseline struct {
-	taken    bool
-	failures map[string]bool
-}
+type baseline struct{ failures map[string]bool }
 
 var (
 	// failureLine matches the lines by which test runners name a test that failed, and compilers an error.
@@ -31,9 +28,9 @@ var (
 
 func newBaseline(run Run) baseline {
 	if run.Passed {
-		return baseline{taken: true}
+		return baseline{}
 	}
-	return baseline{taken: true, failures: failuresIn(run.Output)}
+	return baseline{failures: failuresIn(run.Output)}
 }
 
 func failuresIn(output string) map[string]bool {

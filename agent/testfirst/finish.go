@@ -46,7 +46,7 @@ func (g *Gate) NextTask() {
 	if g == nil {
 		return
 	}
-	next := Gate{tree: g.tree, run: g.run, unsandboxed: g.unsandboxed}
+	next := Gate{tree: g.tree, run: g.run, unsandboxed: g.unsandboxed, baselines: map[string]baseline{}}
 	if !g.pinned {
 		next.named = g.named
 	}
@@ -62,7 +62,7 @@ func (g *Gate) Absorb(ctx context.Context, coder *Gate, failure error) {
 	}
 	if coder.open && !g.open {
 		g.open, g.refactor = true, coder.refactor
-		g.baseline, g.unsandboxed = coder.baseline, coder.unsandboxed
+		g.baselines, g.unsandboxed = coder.baselines, coder.unsandboxed
 	}
 	if g.named == "" {
 		g.named, g.pinned = coder.named, coder.pinned

@@ -19,8 +19,8 @@ import (
 // Gate is the rules for one task. It is not safe for concurrent use. A nil Gate allows everything.
 type Gate struct {
 	tree
-	run      Runner
-	baseline baseline
+	run       Runner
+	baselines map[string]baseline // by the command of each suite
 
 	named       string // the test command, if the user or the model has named it
 	pinned      bool   // named is instead the detected command, fixed for this task
@@ -35,7 +35,7 @@ type Gate struct {
 
 // New notes the state of the project at root. command is the user's test command, if they have set one.
 func New(ctx context.Context, env config.Env, root, command string, run Runner) (*Gate, error) {
-	g := &Gate{tree: tree{env: env, root: root}, run: run, named: command}
+	g := &Gate{tree: tree{env: env, root: root}, run: run, named: command, baselines: map[string]baseline{}}
 	err := g.scan(ctx)
 	g.start = g.files
 	return g, err
@@ -96,7 +96,7 @@ func (g *Gate) checkBeforeRefactor(ctx context.Context) error {
 		return err
 	}
 	if tests, _ := g.changed(); len(tests) == 0 {
-		g.baseline = newBaseline(run)
+		g.baselines[g.suiteCommand()] = newBaseline(run)
 	}
 	if v := g.weigh(g.suiteCommand(), run); !v.green {
 		return fmt.Errorf("a refactor needs `%s` to pass first, and it fails:\n%s", v.command, v.output)
@@ -117,16 +117,19 @@ func (g *Gate) Allow(ctx context.Context, path, before, after string) error {
 	if g == nil {
 		return nil
 	}
-	if g.broken != nil || g.open {
+	if g.broken != nil {
 		return g.broken
 	}
 	was, next := sum(path, before), sum(path, after)
 	if was.code == next.code {
-		focused := g.named == "" && focusOn(g.root, path, changedCases(was, next)) != ""
+		focused := !g.hasOneSuite() && focusOn(g.root, path, changedCases(was, next)) != ""
 		if was.tests == next.tests || focused {
 			return nil
 		}
 		return g.takeBaseline(ctx, path)
+	}
+	if g.open {
+		return nil
 	}
 	if err := g.inspect(ctx); err != nil {
 		return err
@@ -193,10 +196,11 @@ func (g *Gate) AfterCommand(ctx context.Context, line string, unsandboxed bool, 
 	g.unsandboxed, g.tried = unsandboxed, len(tests) > 0
 	line = strings.TrimSpace(line)
 	if line == g.suiteCommand() && len(tests)+len(code) == 0 {
-		g.baseline = newBaseline(run)
+		g.baselines[line] = newBaseline(run)
 	}
 	// Any other line proves nothing by itself: it may run other tests, or hide the exit code in a pipe.
 	conclusive := line == g.judgedCommand() || line == g.suiteCommand() && run.Passed
+	conclusive = conclusive && len(g.otherCommands()) == 0
 	var v verdict
 	if conclusive {
 		v = g.weigh(line, run)

@@ -2,9 +2,11 @@ package testfirst
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"smol/agent/internal/tool"
+	"smol/internal/filekind"
 )
 
 // Run is how a command ended.
@@ -43,44 +45,82 @@ func (g *Gate) judgedCommand() string {
 	return g.suiteCommand()
 }
 
-// judge runs the task's tests.
-func (g *Gate) judge(ctx context.Context) (verdict, error) {
-	command := g.judgedCommand()
-	run, err := g.run(ctx, command, g.unsandboxed)
-	if err != nil {
-		return verdict{}, err
+// hasOneSuite reports whether the user or the model has named a command, which then stands for every test.
+func (g *Gate) hasOneSuite() bool { return g.named != "" && !g.pinned }
+
+// otherCommands run the changed tests that judgedCommand leaves out, since they are another project's.
+func (g *Gate) otherCommands() (commands []string) {
+	if g.hasOneSuite() {
+		return nil
 	}
-	return g.weigh(command, run), nil
+	tests, _ := g.changed()
+	for _, test := range slices.DeleteFunc(tests, func(name string) bool { return !filekind.IsCode(name) }) {
+		var command string
+		switch found, dir := projectOf(g.root, test); {
+		case found == nil, inFolder(dir, found.command) == g.judgedCommand():
+		case found.focus == nil:
+			command = inFolder(dir, found.command)
+		case g.judgedCommand() != g.focusedCommand():
+			command = focusOn(g.root, test, changedCases(g.start[test], g.files[test]))
+		}
+		if command != "" && !slices.Contains(commands, command) {
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+// judge runs the task's tests, up to the first command that is red.
+func (g *Gate) judge(ctx context.Context) (v verdict, err error) {
+	for _, command := range append(g.otherCommands(), g.judgedCommand()) {
+		run, err := g.run(ctx, command, g.unsandboxed)
+		if err != nil {
+			g.green = "" // The commands before this one prove only their own tests.
+			return verdict{}, err
+		}
+		v = g.weigh(command, run)
+		if !v.green {
+			break
+		}
+	}
+	return v, nil
 }
 
 func (g *Gate) weigh(command string, run Run) verdict {
 	v := verdict{command: command, output: tool.TruncateMiddle(run.Output, maxShown)}
-	v.excused = !run.Passed && command == g.suiteCommand() && g.baseline.explains(run)
+	v.excused = !run.Passed && g.baselines[command].explains(run)
 	v.green = run.Passed || v.excused
 	if v.green {
 		g.green = g.state()
+	} else {
+		g.green = ""
 	}
 	return v
 }
 
+// suiteOf returns the command of the suite that holds a test.
+func (g *Gate) suiteOf(test string) string {
+	if g.hasOneSuite() {
+		return g.named
+	}
+	return detect(g.root, []string{test})
+}
+
 // takeBaseline runs the suite around a test that is about to change, unless it is too late to see it as it was.
 func (g *Gate) takeBaseline(ctx context.Context, test string) error {
-	if g.baseline.taken || g.open {
+	command := g.suiteOf(test)
+	if _, taken := g.baselines[command]; taken || command == "" {
 		return nil
 	}
 	if err := g.inspect(ctx); err != nil {
 		return err
 	}
-	command := g.named
-	if command == "" {
-		command = detect(g.root, []string{test})
-	}
-	if tests, _ := g.changed(); command == "" || len(tests) > 0 {
+	if tests, _ := g.changed(); slices.ContainsFunc(tests, func(changed string) bool { return g.suiteOf(changed) == command }) {
 		return nil
 	}
 	// A suite that cannot run gives no baseline. The model hears of that when it runs the tests itself.
 	if run, err := g.run(ctx, command, g.unsandboxed); err == nil {
-		g.baseline = newBaseline(run)
+		g.baselines[command] = newBaseline(run)
 	}
 	return ctx.Err()
 }
@@ -93,7 +133,7 @@ func (g *Gate) BeforeCommand(ctx context.Context, line string) error {
 	}
 	for word := range strings.FieldsFuncSeq(first, func(r rune) bool { return strings.ContainsRune(" \t<>|;&'\"", r) }) {
 		name := strings.TrimPrefix(word, "./")
-		if isTest, _ := classify(name); isTest && (g.named != "" || focusOn(g.root, name, []string{"any"}) == "") {
+		if isTest, _ := classify(name); isTest && (g.hasOneSuite() || focusOn(g.root, name, []string{"any"}) == "") {
 			return g.takeBaseline(ctx, name)
 		}
 	}
