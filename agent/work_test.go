@@ -37,6 +37,48 @@ func TestAFileMustBeReadBeforeItChanges(t *testing.T) {
 	}
 }
 
+func TestAFileIsKnownByWhereItsNameLeads(t *testing.T) {
+	r := newRig(t, nil)
+	r.opts.Mode = agent.Bypass
+	r.write("notes.txt", "one\n")
+	r.link("notes.txt", "shortcut.txt")
+	r.play(r.open(),
+		step{write("shortcut.txt", "mine"), "!have not read notes.txt"},
+		step{read("shortcut.txt"), "one"},
+		step{edit("~/shop/docs/../notes.txt", "one", "1"), "Saved"},
+		step{bash("echo two >> shortcut.txt"), ""},
+		step{write("notes.txt", "mine"), "!has changed since"},
+	)
+}
+
+func TestWriteLosesNoTextThatTheModelHasNotSeen(t *testing.T) {
+	r := newRig(t, nil)
+	long := strings.Repeat("word ", 500)
+	r.write("essay.md", "# Title\n"+long+"the end\n")
+	r.write("list.txt", "a\nb\nc\nd\ne\n")
+	f := r.open()
+	r.play(f,
+		step{read("essay.md"), "word…"},
+		step{edit("essay.md", "Title", "Essay"), "Saved"},
+		step{write("essay.md", "mine"), "!too long"},
+		step{write("own.md", long), "Saved"}, step{read("own.md"), ""}, step{write("own.md", "short"), "Saved"},
+
+		step{model.Use("read", args{"path": "list.txt", "limit": 2}), "b"},
+		step{edit("list.txt", "a\nb\n", ""), "Saved"},
+		step{model.Use("read", args{"path": "list.txt", "offset": 3}), "e"},
+		step{write("list.txt", "e\n"), "!offset=1"},
+		step{read("list.txt"), "c"},
+	)
+	r.play(f)
+	r.model.Play(inTurn(model.Say("A summary.")))
+	f.must("/compact")
+	r.model.Play(inTurn(write("list.txt", "from memory"), edit("list.txt", "c", "C"), write("list.txt", "from memory"), model.Say("Done.")))
+	f.must("Go on.")
+	if got := r.read("list.txt"); got != "C\nd\ne\n" {
+		t.Errorf("after a compaction the file holds %q", got)
+	}
+}
+
 func TestAnEditKeepsTheFilesEncoding(t *testing.T) {
 	r := newRig(t, nil)
 	r.write("latin.txt", "caf\xe9 = 1\n")
@@ -107,6 +149,14 @@ func TestUndoKeepsAChangeMadeDuringTheTurn(t *testing.T) {
 	r.play(f, step{read("a.txt"), ""}, step{edit("a.txt", "one", "1"), "Saved"}, step{bash("echo two >> a.txt"), ""},
 		step{read("a.txt"), ""}, step{edit("a.txt", "two", "2"), "Saved"})
 	contains(t, f.output("/undo")+r.read("a.txt"), "only as far back", "1\ntwo\n")
+}
+
+func TestUndoClaimsOnlyWhatItDid(t *testing.T) {
+	r := newRig(t, nil)
+	f := r.open()
+	r.play(f, step{write("draft.txt", "a"), "Saved"})
+	r.sh("rm draft.txt")
+	contains(t, f.output("/undo"), "`draft.txt` was already", "!Restored")
 }
 
 func TestUndoCoversASubagent(t *testing.T) {

@@ -78,7 +78,8 @@ type Details struct {
 type View struct {
 	Path     string `json:"path"` // from the workspace's root
 	Checksum string `json:"checksum"`
-	Unread   int    `json:"unread,omitempty"` // the first line that it has not seen; 0 if it has seen all
+	Unread   int    `json:"unread,omitempty"`  // the first line that it has not seen; 0 if it has seen all
+	Clipped  bool   `json:"clipped,omitempty"` // it has seen only the start of a long line
 }
 
 // The types of block.

@@ -92,9 +92,10 @@ func (t Tools) load(ctx context.Context, path string) ([]byte, error) {
 
 // A page is a run of numbered lines.
 type page struct {
-	text  string
-	next  int // the first line after it, or 0 if it reaches the end
-	total int // lines in the file
+	text    string
+	next    int  // the first line after it, or 0 if it reaches the end
+	total   int  // lines in the file
+	clipped bool // one of its lines is cut short
 }
 
 // numberLines returns count lines from first on, or as many as fit in size bytes.
@@ -106,11 +107,14 @@ func numberLines(content string, first, count, size int) (p page) {
 		if number < first || p.next > 0 {
 			continue
 		}
-		row := fmt.Sprintf("%d\t%s\n", number, text.Clip(strings.TrimRight(line, "\r\n"), maxLine))
+		line = strings.TrimRight(line, "\r\n")
+		shown := text.Clip(line, maxLine)
+		row := fmt.Sprintf("%d\t%s\n", number, shown)
 		if count > 0 && number-first >= count || out.Len()+len(row) > size {
 			p.next = number
 		} else {
 			out.WriteString(row)
+			p.clipped = p.clipped || shown != line
 		}
 	}
 	p.text = out.String()

@@ -3,6 +3,7 @@ package builtin
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"smol/agent/history"
 	"smol/agent/workspace"
@@ -13,16 +14,23 @@ import (
 
 // latestView returns the file as the model last saw it. With received it leaves out the
 // reads of the reply that is being carried out, whose results the model has not got yet.
+// A summary keeps no file's text, so after a compaction every line is unread again.
 func latestView(branch history.Branch, path string, received bool) history.View {
-	sameReply := true
+	sameReply, summarised := true, false
 	for _, e := range slices.Backward(branch) {
 		sameReply = sameReply && !e.Is(history.Assistant)
+		summarised = summarised || e.Type == history.TypeCompaction
 		if !e.Is(history.ToolResult) || e.Message.Details.File.Path != path {
 			continue
 		}
-		if unseen := received && sameReply && e.Message.Details.ReadOnly; !unseen {
-			return e.Message.Details.File
+		if received && sameReply && e.Message.Details.ReadOnly {
+			continue
 		}
+		view := e.Message.Details.File
+		if summarised {
+			view.Unread = 1
+		}
+		return view
 	}
 	return history.View{}
 }
@@ -31,10 +39,21 @@ func latestView(branch history.Branch, path string, received bool) history.View 
 func viewAfterRead(known history.View, path string, data []byte, first int, p page) history.View {
 	view := history.View{Path: path, Checksum: history.Checksum(data), Unread: 1}
 	if known.Checksum == view.Checksum {
-		view.Unread = known.Unread
+		view = known
 	}
+	view.Clipped = view.Clipped || p.clipped && view.Unread > 0
 	if first <= view.Unread && (p.next == 0 || p.next > view.Unread) {
 		view.Unread = p.next
+	}
+	return view
+}
+
+// viewAfterEdit is what the model knows once it has changed a part of a file. Unread lines move up as lines are removed.
+func viewAfterEdit(known history.View, change workspace.Change) history.View {
+	view := history.View{Path: change.Path, Checksum: history.Checksum(change.New), Clipped: known.Clipped}
+	if known.Unread > 0 {
+		removed := max(0, strings.Count(change.Before, "\n")-strings.Count(change.After, "\n"))
+		view.Unread = max(1, known.Unread-removed)
 	}
 	return view
 }
@@ -48,6 +67,8 @@ func checkView(known history.View, change workspace.Change, replacesAll bool) er
 		return fmt.Errorf("you have not read %s; nothing was written. Read it first", change.Path)
 	case known.Checksum != history.Checksum(change.Old):
 		return fmt.Errorf("%s has changed since you read it; nothing was written. Read it again", change.Path)
+	case replacesAll && known.Clipped:
+		return fmt.Errorf("%s has a line too long for read to show whole, and this would lose its end; nothing was written. Use edit", change.Path)
 	case replacesAll && known.Unread > 0:
 		return fmt.Errorf("you have not read all of %s; nothing was written. Read on with offset=%d, or use edit", change.Path, known.Unread)
 	}

@@ -81,7 +81,7 @@ func (t Tools) apply(ctx context.Context, toolName string, change workspace.Chan
 	}
 	written := history.View{Path: change.Path, Checksum: history.Checksum(change.New)}
 	if !replacesAll {
-		written.Unread = view.Unread
+		written = viewAfterEdit(view, change)
 	}
 	return tool.Result{Text: "Saved " + change.Path + ".", Details: history.Details{Diff: diff, File: written}}, nil
 }

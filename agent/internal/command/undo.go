@@ -61,6 +61,8 @@ func (s *Set) describeOutcome(outcome undo.Outcome) string {
 	switch {
 	case outcome.Err != nil:
 		line = fmt.Sprintf("Left %s as it is: %v.", file, outcome.Err)
+	case outcome.Already:
+		line = file + " was already as it had been before the turn."
 	case outcome.Partial:
 		line = "Restored " + file + " only as far back as a change that was made to it during the turn."
 	case outcome.Removed:

@@ -74,6 +74,7 @@ func (t *Turn) Paths() (paths []string) {
 type Outcome struct {
 	Path    string
 	Removed bool // the turn had created it
+	Already bool // it was as before the turn, so nothing was done
 	// Partial says that something else changed the file in the middle of the turn, and it went back only that far.
 	Partial bool
 	Err     error  // why it was left as it is
@@ -90,6 +91,7 @@ func (t *Turn) Undo(ctx context.Context, ws *workspace.Workspace) (outcomes []Ou
 		outcome := Outcome{Path: path}
 		outcome.Err = ws.Rewrite(ctx, path, func(now []byte) ([]byte, error) {
 			if history.Checksum(now) == first.Before {
+				outcome.Already = true
 				return now, nil
 			}
 			target, found := rewind(changes, history.Checksum(now))
