@@ -26,7 +26,7 @@ func denialHome(t *testing.T) *home {
 	h.write(claude("param"), script(`
 		fail: bun dev => Error: Page "/books/[slug]" is missing param in generateStaticParams
 		assistant: The build needs a placeholder param.`))
-	h.write(claude("decode"), user("count the rows"), shell("python count.py # FAIL", "FAIL\nJSONDecodeError: Expecting value: line 1 column 1"))
+	h.write(claude("decode"), user("count the rows"), shell("python count.py", "FAIL\nJSONDecodeError: Expecting value: line 1 column 1"))
 	h.write(claude("frames"), user("sum the rows"), shell("python sum.py", "FAIL\n"+frames(30)+"KeyError: 'total'"))
 	h.write(claude("config"), script(`fail: serve => Error: failed to load config`))
 	h.write(claude("undefined"), script(`fail: node a.js => TypeError: Cannot read properties of undefined (reading 'price')`))
