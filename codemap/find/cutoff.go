@@ -8,7 +8,7 @@ import (
 )
 
 // Of the files that match weakly, only code that changes often turns out to be the one sought.
-// These constants are the harshest that lost no hit on the commit subjects which they were tuned on.
+// These constants lost no hit on the commit subjects that they were tuned on; a share of 0.25 lost 4 of 830.
 const (
 	minListed     = 8
 	minScoreShare = 0.15 // of the best file's score

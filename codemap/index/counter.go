@@ -20,6 +20,7 @@ const (
 //
 // Splitting and stemming cost far more than counting, and code repeats its names.
 // So the counter counts whole runs, and remembers the stems of the recent ones.
+// With runEdges and terms, that took the first search of Go's source from 1.7 s of CPU to 1.1 s.
 type counter struct {
 	splitter words.Splitter
 	recent   []recentRun // by the top bits of its hash

@@ -22,7 +22,7 @@ var inRun = func() (table [256]uint8) {
 const blockSize = 64
 
 // runEdges appends the offsets at which the runs in text start and end, in turn. It finds them in
-// bit masks, because a branch for each byte is mispredicted twice a word and takes three times as long.
+// bit masks, because a branch for each byte would be mispredicted twice a word.
 func runEdges(edges []int32, text []byte) []int32 {
 	var carry uint64 // 1 if the block before ended in a run
 	for start := 0; start <= len(text); start += blockSize {

@@ -83,7 +83,7 @@ func Text(path string, src []byte) []byte {
 // from several goroutines at once.
 func Scan(path string, src []byte, knownKeys ...string) File { return scan(path, src, knownKeys, true) }
 
-// Names is Scan for an index: it may leave out the lines and signatures, which take half the time.
+// Names is Scan for an index: it may leave out the lines and signatures, and so is quicker.
 func Names(path string, src []byte, knownKeys ...string) File {
 	return scan(path, src, knownKeys, false)
 }

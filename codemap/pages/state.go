@@ -1,8 +1,7 @@
 package pages
 
 import (
-	"bytes"
-	"encoding/json"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -55,8 +54,10 @@ func loadState(root string) (state, error) {
 	return s, nil
 }
 
+// usualEntry is about the bytes of one line in codemap.json.
+const usualEntry = 100
+
 func stringMap(object gjson.Result) map[string]string {
-	const usualEntry = 100 // bytes
 	values := make(map[string]string, len(object.Raw)/usualEntry)
 	for key, value := range object.ForEach {
 		values[key.Str] = value.Str
@@ -112,16 +113,28 @@ func isFile(file string) bool {
 }
 
 // encodeState writes a line for each file and each list, in order, so that git merges and shows it well.
+// With encoding/json in its place, an update of Go's source took a tenth more CPU.
 func encodeState(files []*index.File, lists map[string]string, now time.Time) []byte {
-	sums := make(map[string]string, len(files))
-	for _, file := range files {
-		sums[file.Path] = file.Sum
+	out := make([]byte, 0, 2*usualEntry*len(files))
+	out = append(out, "{\n  \"files\": {"...)
+	for i, file := range files {
+		out = appendMember(out, i, file.Path, file.Sum)
 	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	// Strings always encode.
-	_ = encoder.Encode(map[string]any{"files": sums, "lists": lists, "generatedAt": now.UTC().Format(time.RFC3339)})
-	return out.Bytes()
+	out = fmt.Appendf(out, "\n  },\n  \"generatedAt\": %q,\n  \"lists\": {", now.UTC().Format(time.RFC3339))
+	for i, dir := range slices.Sorted(maps.Keys(lists)) {
+		out = appendMember(out, i, dir, lists[dir])
+	}
+	return append(out, "\n  }\n}\n"...)
+}
+
+// appendMember appends member i of an object. Its value is digests, which need no escapes.
+func appendMember(out []byte, i int, key, digests string) []byte {
+	if i > 0 {
+		out = append(out, ',')
+	}
+	out = append(out, "\n    "...)
+	out = gjson.AppendJSONString(out, key)
+	out = append(out, `: "`...)
+	out = append(out, digests...)
+	return append(out, '"')
 }

@@ -154,7 +154,7 @@ func (r *resolver) declaredIn(files []*index.File, name string, wanted symbolFil
 	return found
 }
 
-// hasSymbol looks at the names in a file, which cost a fifth of what its tokens do.
+// hasSymbol looks at the names in a file, which cost far less than its tokens.
 func (r *resolver) hasSymbol(file *index.File, name string, wanted symbolFilter) bool {
 	symbols, known := r.symbols[file]
 	if !known {
