@@ -47,6 +47,8 @@ func TestSetFollowsTheFilesLayout(t *testing.T) {
 		{"YAML block", "a.yaml", "m:\r\n    a:\r\n    - é\r\n\r\n# z\r\nz: 1\r\n",
 			"m:\r\n    a:\r\n    - é\r\n    k: [\"v\"]\r\n\r\n# z\r\nz: 1\r\n"},
 		{"YAML null", "a.yaml", "m: # mine\nz: 1\n", "m: # mine\n  k: [\"v\"]\nz: 1\n"},
+		{"YAML commented out", "a.yaml", "m:\r\n  # a:\r\n  #   b: 1\r\nz: 1\r\n", "m:\r\n  # a:\r\n  #   b: 1\r\n  k: [\"v\"]\r\nz: 1\r\n"},
+		{"YAML comment in an old value", "a.yaml", "m:\n  k:\n    # mine\n    - old\n", "m:\n  k: [\"v\"]\n    # mine\n"},
 		{"YAML old value", "a.yaml", "m:\n  k:\n  - old\n  z: 1\n", "m:\n  k: [\"v\"]\n  z: 1\n"},
 		{"YAML braces", "a.yaml", "m: {é: 'a, b}', b: it's} # mine\n", "m: {é: 'a, b}', b: it's, k: [\"v\"]} # mine\n"},
 		{"YAML old value in braces", "a.yaml", "m: {k: [a, b], z: 1}\n", "m: {k: [\"v\"], z: 1}\n"},
@@ -226,7 +228,9 @@ func yamlMapping(t *rapid.T, indent string) (text string) {
 func TestYAMLAddThenRemoveRestoresTheBytes(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		servers := "\n" + yamlMapping(t, strings.Repeat(" ", rapid.IntRange(1, 4).Draw(t, "indent")))
-		servers = rapid.SampledFrom([]string{servers, servers, "\n", " {}\n", " { a: 1, }\n", " {\n  a: 1 # note\n}\n"}).Draw(t, "style")
+		servers = rapid.SampledFrom([]string{
+			servers, servers, "\n", "\n  # a:\n  #   b: 1\n", " {}\n", " { a: 1, }\n", " {\n  a: 1 # note\n}\n",
+		}).Draw(t, "style")
 		before := yamlMapping(t, "") + "servers:" + servers + rapid.SampledFrom([]string{"", "\n# note\nz: 1", "---\nz: 1\n"}).Draw(t, "after")
 		before = strings.ReplaceAll(before, "\n", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline"))
 		doc, err := Parse("a.yaml", []byte(before))

@@ -68,16 +68,22 @@ func (yamlSyntax) remove(s source, path []string) string {
 		return found.removeFromFlow()
 	}
 	start, end := s.lineStart(found.start()), found.blockEnd()
+	return s.replace(start, end, commentLines(s.text[start:end]))
+}
+
+// commentLines returns the lines of text that hold only a comment, each ending in \n.
+func commentLines(text string) string {
 	var comments strings.Builder
-	for line := range strings.Lines(s.text[start:end]) {
+	for line := range strings.Lines(text) {
 		if strings.HasPrefix(strings.TrimSpace(line), "#") {
-			comments.WriteString(line)
+			comments.WriteString(strings.TrimRight(line, "\r\n") + "\n")
 		}
 	}
-	return s.text[:start] + comments.String() + s.text[end:]
+	return comments.String()
 }
 
 // replaceValue gives the item a new value: value itself, or tables that hold it under the path rest.
+// The comments below its key stay, such as servers that the user has commented out.
 func (it yamlItem) replaceValue(rest []string, value any) string {
 	s := it.source
 	switch {
@@ -88,7 +94,9 @@ func (it yamlItem) replaceValue(rest []string, value any) string {
 	}
 	lines := yamlLines(it.indent(), append([]string{it.key.Value}, rest...), value)
 	firstLine, moreLines, _ := strings.Cut(strings.TrimPrefix(lines, it.indent()), "\n")
-	return s.replace(it.start(), it.blockEnd(), firstLine+it.lineComment()+"\n"+moreLines)
+	firstLine += it.lineComment() + "\n"
+	below := s.text[s.lineEnd(it.start()):it.blockEnd()]
+	return s.replace(it.start(), it.blockEnd(), firstLine+commentLines(below)+moreLines)
 }
 
 // A blockList is a list of tables that is written with a dash before each.
