@@ -24,7 +24,8 @@ func (s *Server) handle(index int) server.ToolHandlerFunc {
 		}
 		reply, failed := current.List[index].Run(tools.WithCaller(ctx, s.caller(ctx, request.Params.Meta)), arguments)
 		if !failed {
-			reply += s.snapshot.take(current, current != s.Tools, s.env.Now())
+			hasEntries := tools.ReadsAllMemory(current.List[index].Name, arguments)
+			reply += s.snapshot.take(current, current != s.Tools, hasEntries, s.env.Now())
 		}
 		result := mcp.NewToolResultText(reply)
 		result.IsError = failed

@@ -28,22 +28,32 @@ type pendingSnapshot struct {
 }
 
 // take returns the text to put after a reply from current. fromRoots says that its project is not the one that the server started in.
-func (p *pendingSnapshot) take(current *tools.Tools, fromRoots bool, now time.Time) string {
+// hasEntries says that the reply lists the memory's entries itself, as it does when the model follows missingSnapshotHint.
+func (p *pendingSnapshot) take(current *tools.Tools, fromRoots, hasEntries bool, now time.Time) string {
 	p.mu.Lock()
 	isFirst := current != p.lastTools || now.Sub(p.lastCall) > conversationGap
 	p.lastCall = now
 	p.lastTools = current
 	p.mu.Unlock()
 
-	switch {
-	case !isFirst:
-	case p.opts.NoSnapshot && p.opts.HookHasRun != nil && !p.opts.HookHasRun():
-		return "\n\n" + current.Snapshot(maxReplySnapshot)
-	case !p.opts.NoSnapshot && fromRoots:
-		// The instructions were written before the project was known.
-		if snapshot := current.ProjectSnapshot(maxReplySnapshot); snapshot != notice.Snapshot {
-			return "\n\n" + snapshot
-		}
+	if !isFirst {
+		return ""
 	}
-	return ""
+	lacksAll := p.opts.NoSnapshot && p.opts.HookHasRun != nil && !p.opts.HookHasRun()
+	lacksProject := !p.opts.NoSnapshot && fromRoots // The instructions were written before the project was known.
+	var snapshot string
+	switch {
+	case !lacksAll && !lacksProject:
+		return ""
+	case hasEntries:
+		snapshot = current.SnapshotHead(maxReplySnapshot)
+	case lacksAll:
+		snapshot = current.Snapshot(maxReplySnapshot)
+	default:
+		snapshot = current.ProjectSnapshot(maxReplySnapshot)
+	}
+	if snapshot == notice.Snapshot { // a heading with nothing under it
+		return ""
+	}
+	return "\n\n" + snapshot
 }

@@ -17,7 +17,7 @@ func TestALongPauseBeginsANewConversation(t *testing.T) {
 		minute int
 		want   bool
 	}{{0, true}, {20, false}, {40, false}, {80, true}} {
-		added := pending.take(current, false, start.Add(time.Duration(c.minute)*time.Minute))
+		added := pending.take(current, false, false, start.Add(time.Duration(c.minute)*time.Minute))
 		if got := strings.Contains(added, "# smol memory"); got != c.want {
 			t.Errorf("minute %d: got %q", c.minute, added)
 		}

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -62,6 +63,15 @@ func (t *Tools) memory() Tool {
 			},
 		},
 	}
+}
+
+// ReadsAllMemory reports whether the reply to a call lists every entry that the Snapshot holds.
+func ReadsAllMemory(tool string, arguments []byte) bool {
+	var a memoryArgs
+	if tool != "memory" || json.Unmarshal(arguments, &a) != nil {
+		return false
+	}
+	return a.Action == "read" && a.Target == "" && a.Project == "" && a.Offset == 0
 }
 
 // Register records the server's project, so that its memory and its past follow it when it moves.

@@ -41,6 +41,11 @@ func (t *Tools) ProjectSnapshot(limit int) string {
 	return t.snapshot("", limit, func(target memory.Target) bool { return target == memory.Project })
 }
 
+// SnapshotHead is the Snapshot without the entries of memory, for a model that has just read those.
+func (t *Tools) SnapshotHead(limit int) string {
+	return t.snapshot("", limit, func(memory.Target) bool { return false })
+}
+
 func (t *Tools) snapshot(session string, limit int, includes func(memory.Target) bool) string {
 	p, _ := t.Project() // outside a project there are just two files
 	m := memory.Open(t.env, p)

@@ -93,6 +93,17 @@ func TestAnUnfilledPlaceholderLeavesTheWorkingFolder(t *testing.T) {
 	w.end()
 }
 
+func TestAModelThatReadsItsMemoryFirstGetsEachEntryOnce(t *testing.T) {
+	home := t.TempDir()
+	rememberIn(t, home, "shop", "Prices are whole cents.")
+	for _, read := range []string{`{"action":"read"}`, `{"action":"read","target":"user"}`} {
+		w := startWire(t, home, filepath.Join(home, "shop"), "--no-snapshot", "--host", "zed")
+		told := w.ask(helloLine).Raw + w.ask(callLine(1, "memory", read)).Raw + w.ask(callLine(2, "smol_plan", `{"action":"list"}`)).Raw
+		wantCount(t, told, "Prices are whole cents.", 1)
+		w.end()
+	}
+}
+
 func TestTheFirstReplyCarriesTheSnapshotUnlessTheHookHasRun(t *testing.T) {
 	home := t.TempDir()
 	rememberIn(t, home, "shop", "Prices are whole cents.")
