@@ -10,7 +10,7 @@ import (
 )
 
 func (r *sessionsRun) sessionHead(s sessions.Session, branch string) string {
-	facts := []string{s.ID, s.Host, r.env.Tilde(s.Project), s.Time.Format("2006-01-02 15:04")}
+	facts := []string{s.ID, s.Host, cmp.Or(r.env.Tilde(s.Project), "no project"), s.Time.Format("2006-01-02 15:04")}
 	if branch != "" {
 		facts = append(facts, "branch "+branch)
 	}

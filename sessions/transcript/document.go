@@ -30,7 +30,7 @@ func readJSON(path string) (gjson.Result, error) {
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	return parseJSON(path, textfile.ToUTF8(data))
+	return parseJSON("it", textfile.ToUTF8(data)) // Whoever reports the error names the file.
 }
 
 // parseJSON returns the value in data. name says in an error where the data is from.
