@@ -90,7 +90,7 @@ func (d *jsonDocument) Set(value any, path ...string) error {
 		}
 		n = n.child(i)
 		if n.kind() == 'n' || isLast && !Equal(n.decode(), value) {
-			n.Value.Value = n.render(wanted)
+			n.replace(wanted)
 		}
 	}
 	return nil

@@ -91,6 +91,25 @@ func (n node) render(value any) hujson.ValueTrimmed {
 	return parsed.Value
 }
 
+// replace gives the node a new value. The comments between the items of a list stay, at the end of the new list.
+func (n node) replace(value any) {
+	old, wasList := n.Value.Value.(*hujson.Array)
+	n.Value.Value = n.render(value)
+	list, isList := n.Value.Value.(*hujson.Array)
+	if !wasList || !isList {
+		return
+	}
+	var gaps []hujson.Extra
+	for _, item := range old.Elements {
+		gaps = append(gaps, item.BeforeExtra, item.AfterExtra)
+	}
+	for _, gap := range append(gaps, old.AfterExtra) {
+		if len(bytes.TrimSpace(gap)) > 0 {
+			list.AfterExtra = append(list.AfterExtra, gap...)
+		}
+	}
+}
+
 // push adds an item at the end and returns its index. An array ignores name.
 func (n node) push(name string, value any) int {
 	old, closing := n.items(), n.closing()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,7 +90,8 @@ func (tomlSyntax) set(s source, value any, path []string) string {
 			after = &old
 		case old.isHeader:
 		case slices.Equal(old.path, path):
-			return s.replace(old.start, old.end, assignment(old.depth))
+			indent := s.text[s.lineStart(old.start):old.start]
+			return s.replace(old.start, old.end, commentsIn(s.text[old.start:old.end], indent)+assignment(old.depth))
 		case old.depth <= len(table) && len(old.path) > len(table) && old.isUnder(table):
 			after = &old
 		}
@@ -103,6 +105,19 @@ func (tomlSyntax) set(s source, value any, path []string) string {
 	}
 	at := s.lineEnd(after.end)
 	return s.replace(at, at, indent+assignment(after.depth)+"\n")
+}
+
+// tomlStringOrComment matches strings too, so that a # inside one is passed over.
+var tomlStringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\(?s:.))*"|'[^']*'|#[^\r\n]*`)
+
+// commentsIn returns the comments inside an assignment's list, as lines to stand above it.
+func commentsIn(assignment, indent string) (lines string) {
+	for _, token := range tomlStringOrComment.FindAllString(assignment, -1) {
+		if token[0] == '#' {
+			lines += token + "\n" + indent
+		}
+	}
+	return lines
 }
 
 func (t tomlSyntax) append(s source, table map[string]any, path []string) string {

@@ -94,7 +94,7 @@ func (it yamlItem) replaceValue(rest []string, value any) string {
 	}
 	lines := yamlLines(it.indent(), append([]string{it.key.Value}, rest...), value)
 	firstLine, moreLines, _ := strings.Cut(strings.TrimPrefix(lines, it.indent()), "\n")
-	firstLine += it.lineComment() + "\n"
+	firstLine += lineComments(it.key, it.value) + "\n"
 	below := s.text[s.lineEnd(it.start()):it.blockEnd()]
 	return s.replace(it.start(), it.blockEnd(), firstLine+commentLines(below)+moreLines)
 }

@@ -119,12 +119,15 @@ func (it yamlItem) blockEnd() int {
 	return end
 }
 
-// lineComment is the comment after the item's key or value, with a space before it.
-func (it yamlItem) lineComment() string {
-	if comment := cmp.Or(it.key.LineComment, it.value.LineComment); comment != "" {
-		return " " + strings.TrimSpace(comment)
+// lineComments joins the comments that end a line in the nodes or inside them, with a space before each.
+func lineComments(nodes ...*yaml.Node) (joined string) {
+	for _, node := range nodes {
+		if node.LineComment != "" {
+			joined += " " + strings.TrimSpace(node.LineComment)
+		}
+		joined += lineComments(node.Content...)
 	}
-	return ""
+	return joined
 }
 
 // flowToken matches a quoted string, a comment, a plain word, or punctuation.
