@@ -42,7 +42,12 @@ func TestAFileIsKnownByWhereItsNameLeads(t *testing.T) {
 	r.opts.Mode = agent.Bypass
 	r.write("notes.txt", "one\n")
 	r.link("notes.txt", "shortcut.txt")
+	r.write("types/cart.ts", "the user's")
+	r.write("@types/shop.ts", "")
 	r.play(r.open(),
+		step{read("@README.md"), "A shop."},
+		step{read("types/cart.ts"), ""},
+		step{write("@types/cart.ts", "mine"), "Saved @types/cart.ts"},
 		step{write("shortcut.txt", "mine"), "!have not read notes.txt"},
 		step{read("shortcut.txt"), "one"},
 		step{edit("~/shop/docs/../notes.txt", "one", "1"), "Saved"},

@@ -23,8 +23,9 @@ func (w *Workspace) Resolve(path string) string { return resolve(w.absolute(path
 func (w *Workspace) absolute(path string) string {
 	env := w.env
 	env.Dir = w.Root
-	// The user's editor marks a file with @, and the model may pass that on.
-	if unmarked := env.Expand(strings.TrimPrefix(path, "@")); !exists(env.Expand(path)) && exists(unmarked) {
+	// The user's editor marks a file with @, and the model may pass that on. But @types is a folder's real name.
+	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+	if unmarked := env.Expand(strings.TrimPrefix(path, "@")); !exists(env.Expand(first)) && exists(unmarked) {
 		return unmarked
 	}
 	return env.Expand(path)
