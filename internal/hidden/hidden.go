@@ -68,9 +68,10 @@ func overlap(a, b string) bool { return Covers(Quote(a), b) || Covers(Quote(b), 
 
 // targetsOfLinks returns a pattern for the target of each link under root that one of the globs matches.
 func targetsOfLinks(root string, globs []string) (targets []string) {
-	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, unreadable error) error { // The walk itself never fails.
+	// A folder that cannot be listed is passed over, as it is by the tools.
+	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, _ error) error {
 		switch {
-		case unreadable != nil:
+		case entry == nil: // The root is missing.
 		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case entry.Type() == fs.ModeSymlink && slices.ContainsFunc(globs, func(glob string) bool { return matches(glob, file) }):

@@ -68,7 +68,7 @@ func checkView(known history.View, change workspace.Change, replacesAll bool) er
 	case known.Checksum != history.Checksum(change.Old):
 		return fmt.Errorf("%s has changed since you read it; nothing was written. Read it again", change.Path)
 	case replacesAll && known.Clipped:
-		return fmt.Errorf("%s has a line too long for read to show whole, and this would lose its end; nothing was written. Use edit", change.Path)
+		return fmt.Errorf("%s has a line too long for read, and this would lose its end; nothing was written. Use edit", change.Path)
 	case replacesAll && known.Unread > 0:
 		return fmt.Errorf("you have not read all of %s; nothing was written. Read on with offset=%d, or use edit", change.Path, known.Unread)
 	}
