@@ -36,7 +36,9 @@ func (b *Blame) investigate(ctx context.Context, p *blame.Project, v *view) ([]s
 		if l.Basis == blame.Wrote {
 			continue
 		}
-		b.Unwritten = append(b.Unwritten, l.Number)
+		if l.Basis != blame.Scripted {
+			b.Unwritten = append(b.Unwritten, l.Number)
+		}
 		if !slices.Contains(commits, l.Commit) {
 			commits = append(commits, l.Commit)
 		}

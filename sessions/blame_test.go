@@ -109,6 +109,55 @@ func TestALineThatAScriptWrote(t *testing.T) {
 	s.blames("tax.go:2", "script wrote")
 }
 
+func TestAScriptWroteOnlyWhatItPutInThisFile(t *testing.T) {
+	const byHand, byAgent = "const reducedRate = lookUp(books)\n", "const standardRate = lookUp(rest)\n"
+	hand, agent := strings.TrimSpace(byHand), strings.TrimSpace(byAgent)
+	python := func(program string) string { return "python3 - <<'EOF'\n" + program + "\nEOF" }
+	write := func(path string) string { return python("open('" + path + "', 'w').write('''" + byAgent + "''')") }
+	patch := " <<'EOF'\n--- a/pay/tax.go\n+++ b/pay/tax.go\n@@ -1 +1,2 @@\n " + byHand + "+" + byAgent + "EOF"
+	for name, c := range map[string]struct{ command, first, second string }{
+		"a program":       {write("pay/tax.go"), "", "wrote"},
+		"in its folder":   {"cd pay && " + write("tax.go"), "", "wrote"},
+		"another project": {"cd ../other && " + write("pay/tax.go"), "", ""},
+		"its full path":   {write("~/other/pay/tax.go"), "", ""},
+		"a longer name":   {write("pay/old_tax.go"), "", ""},
+		"a replacement": {
+			python("s = s.replace('''\n" + byHand + "''', '''\n" + byHand + byAgent + "''')\nopen('pay/tax.go', 'w').write(s)"), "scripted", "wrote",
+		},
+		"an address":     {"sed -i '/" + hand + "/a " + agent + "' pay/tax.go", "scripted", "scripted"},
+		"a substitution": {"sed -i 's/TODO/" + agent + "/' pay/tax.go && grep '" + hand + "' pay/tax.go", "scripted", "wrote"},
+		"a patch":        {"git apply" + patch, "scripted", "wrote"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t)
+			s.write("other/.git/HEAD", "ref: refs/heads/main\n")
+			s.write("other/pay/tax.go", byAgent)
+			s.write("shop/pay/tax.go", byHand, byAgent)
+			s.session("it", s.root, 9, shell(c.command, ""))
+			for target, basis := range map[string]string{"pay/tax.go:1": c.first, "pay/tax.go:2": c.second} {
+				if basis == "" {
+					s.blames(target)
+				} else {
+					s.blames(target, "it "+basis)
+				}
+			}
+		})
+	}
+}
+
+func TestAHereDocumentCountsThoughItsCommandThenFailed(t *testing.T) {
+	s := newShop(t)
+	document := func(content string) string { return "cat > tax.go <<'EOF'\n" + content + "EOF\ngo test ./..." }
+	s.session("red", s.root, 9, fails(document(tax), "FAIL"))
+	s.session("unreached", s.root, 8, fails("make && "+document(total), "make: no rule"))
+	s.session("refused", s.root, 7,
+		call("Bash", object{"command": document(tax)}), result("Bash", "The user doesn't want to proceed with this tool use.", true))
+	s.write("shop/tax.go", tax)
+	s.blames("tax.go:2", "red wrote")
+	s.blames("tax.go", "red edited")
+}
+
 func TestACallThatWasRunningAtTheCommit(t *testing.T) {
 	s := newShop(t)
 	s.write("shop/tax.go", tax)

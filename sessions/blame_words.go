@@ -32,6 +32,8 @@ func (h BlameHit) Claim(target Target) string {
 	switch h.Basis {
 	case blame.Wrote:
 		claim = "Wrote " + wordLines(h.Lines)
+	case blame.Scripted:
+		claim = "Ran a script that holds " + wordLines(h.Lines) + ", to write it or to look for it,"
 	case blame.Repeated:
 		claim = "Wrote the text of " + wordLines(h.Lines) + ", but perhaps for another place,"
 	case blame.Similar:

@@ -51,6 +51,25 @@ func patchRefs(patch, folder string) (refs []Ref) {
 	return refs
 }
 
+// unifiedRefs returns the files that a unified diff writes. hasPrefix says that their names begin with a folder such as b/.
+func unifiedRefs(diff, folder string, hasPrefix bool) (refs []Ref) {
+	for _, section := range strings.Split("\n"+diff, "\n+++ ")[1:] {
+		header, hunks, _ := strings.Cut(section, "\n")
+		if nextHeader := strings.LastIndex(hunks, "\n--- "); nextHeader >= 0 && !strings.Contains(hunks[nextHeader+1:], "\n") {
+			hunks = hunks[:nextHeader+1]
+		}
+		file, _, _ := strings.Cut(header, "\t") // A date may follow.
+		if file == "/dev/null" {
+			continue
+		}
+		if _, rest, found := strings.Cut(file, "/"); found && hasPrefix {
+			file = rest
+		}
+		refs = append(refs, diffRef(resolve(folder, file), hunks))
+	}
+	return refs
+}
+
 // diffRef returns the edit that the hunks of a unified diff make to a file.
 func diffRef(file, diff string) Ref {
 	if hasAnyPrefix(diff, "--- ", "diff ", "Index: ") {

@@ -133,6 +133,8 @@ func (s *script) call(call *syntax.CallExpr, input *string) (output *string) {
 		s.refs = append(s.refs, patchRefs(*input, s.folder)...)
 	case program == "apply_patch" && len(operands) == 1:
 		s.refs = append(s.refs, patchRefs(operands[0], s.folder)...)
+	case (program == "apply" || program == "patch") && input != nil && !slices.ContainsFunc(arguments, isTrialOrReverse):
+		s.refs = append(s.refs, unifiedRefs(*input, s.folder, !slices.Contains(arguments, "-p0"))...)
 	case program == "sed" && slices.ContainsFunc(arguments, func(word string) bool { return hasAnyPrefix(word, "-i", "--in-place") }):
 		s.note(Ref{Kind: FileWritten}, sedFiles(arguments)...)
 	case program == "rm":
@@ -141,6 +143,11 @@ func (s *script) call(call *syntax.CallExpr, input *string) (output *string) {
 		s.move(operands[:len(operands)-1], operands[len(operands)-1])
 	}
 	return nil
+}
+
+// isTrialOrReverse reports whether a flag keeps git apply or patch from writing a patch's added lines.
+func isTrialOrReverse(flag string) bool {
+	return slices.Contains([]string{"--check", "--stat", "--numstat", "--dry-run", "-R", "--reverse"}, flag)
 }
 
 func (s *script) move(files []string, target string) {

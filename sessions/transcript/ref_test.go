@@ -21,6 +21,10 @@ func TestFilesThatACommandChanges(t *testing.T) {
 		`git mv a b && mv c d/ && rm -rf e`:                             `moved /w/b -"/w/a"; moved /w/d/c -"/w/c"; deleted /w/e`,
 		"apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n same\n-old\n+new\n" +
 			"*** Delete File: c\n*** End Patch\nEOF": `moved /w/b -"/w/a"; written /w/b +"new\n" -"old\n"; deleted /w/c`,
+		"git apply <<'EOF'\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n same\n-old\n+new\n" +
+			"--- /dev/null\n+++ b/d/b\n@@ -0,0 +1 @@\n+b\nEOF": `written /w/a +"new\n" -"old\n"; written /w/d/b +"b\n"`,
+		"patch -p0 <<'EOF'\n--- d/a\n+++ d/a\t2026\n@@ -0,0 +1 @@\n+new\nEOF":   `written /w/d/a +"new\n"`,
+		"git apply --check <<'EOF'\n--- a/a\n+++ b/a\n@@ -0,0 +1 @@\n+new\nEOF": ``,
 		"echo 'unclosed > a":                                   ``,
 		"echo " + strings.Repeat("$(", maxScript/4):            ``,
 		"echo a; " + strings.Repeat("if ", maxScript/4):        ``,

@@ -23,9 +23,6 @@ const (
 	probeWords = 6
 )
 
-// scriptSigns are what a command has that changes files in a way that no reference records.
-var scriptSigns = []string{".write", "writeFile", "sed -i", "perl -pi", "perl -i", "perl -0", "git apply", "patch -p", "Set-Content"}
-
 // attributeElsewhere looks among all calls for the lines that no edit of their file wrote: a script may
 // have written them, or they were moved here from another file.
 func (p *Project) attributeElsewhere(file string, text flatText, lines []Line) error {
@@ -79,69 +76,70 @@ func longestWords(line string) []string {
 	return stems[:min(len(stems), probeWords)]
 }
 
+// A lineJudge says what links one call to a line of a file.
+type lineJudge func(number int) Basis
+
+func noLine(int) Basis { return None }
+
 // attributeCall gives a call the lines that it wrote by a script, or to a file that has them no more.
 func (p *Project) attributeCall(file string, text flatText, lines []Line, link store.Link) error {
 	e, ok := p.edit(link)
-	if !ok {
+	if !ok || e.Failed {
 		return nil
 	}
 	e.folder = p.topOf(e.Session)
 	e.Name = file
-	wrote, err := p.writtenBy(&e, text)
+	judgeBy := p.byMove
+	if e.Kind == transcript.Command {
+		judgeBy = p.byScript
+	}
+	judge, err := judgeBy(&e, text)
+	if err != nil {
+		return err
+	}
 	for i, l := range lines {
-		if err != nil || l.Basis == Wrote || e.Time > l.Commit.Deadline() || !wrote(l.Number) {
+		if l.Basis == Wrote || e.Time > l.Commit.Deadline() {
 			continue
 		}
-		if ok, err = p.isOurs(e); ok {
-			lines[i].Edit, lines[i].Basis = e, Wrote
+		basis := judge(l.Number)
+		if basis <= l.Basis {
+			continue
 		}
+		if isOurs, err := p.isOurs(e); err != nil || !isOurs {
+			return err
+		}
+		lines[i].Edit, lines[i].Basis = e, basis
 	}
-	return err
+	return nil
 }
 
-// writtenBy returns the test of whether a call wrote a line of the file. If it wrote to another file, e gets that one's name.
-func (p *Project) writtenBy(e *Edit, text flatText) (func(number int) bool, error) {
-	if e.Kind == transcript.Command {
-		script, err := p.script(*e)
-		return func(number int) bool {
-			line := text.line(number)
-			return len(line) >= telling && strings.Contains(script.bytes, line)
-		}, err
-	}
+// byMove judges the lines of a file by an edit of another file, which has them no more. e gets that one's name.
+func (p *Project) byMove(e *Edit, text flatText) (lineJudge, error) {
 	name, inProject := below(e.folder, p.absolute(e.Session, e.Value))
 	file := e.Name
 	e.Name = name
 	// Code in a plan or in notes was quoted there, and not moved from there.
 	if !inProject || name == file || filekind.IsProse(name) && !filekind.IsProse(file) {
-		return func(int) bool { return false }, nil
+		return noLine, nil
 	}
 	changes, err := p.changes(*e)
-	return func(number int) bool {
+	return func(number int) Basis {
 		line := text.line(number)
-		return slices.ContainsFunc(changes, func(c change) bool {
+		wroteRun := func(c change) bool {
 			if c.gain(line) <= 0 {
 				return false
 			}
 			basis, size := holding(text, number, c.added)
-			isMoved := basis == Wrote && size >= movedRun && !strings.Contains(p.text(name).bytes, line)
-			if isMoved && !exists(filepath.Join(p.top, name)) {
-				p.noteRename(name, file)
-			}
-			return isMoved
-		})
-	}, err
-}
-
-// script returns the text of a command that names the edit's file and writes files, or else none.
-func (p *Project) script(e Edit) (flatText, error) {
-	m, err := p.Message(p.Transcripts[e.Transcript], e.Number)
-	for _, ref := range m.Refs {
-		has := func(part string) bool { return strings.Contains(ref.Value, part) }
-		if ref.Kind == transcript.Command && has(path.Base(e.Name)) && slices.ContainsFunc(scriptSigns, has) {
-			return flatten(ref.Value), err
+			return basis == Wrote && size >= movedRun
 		}
-	}
-	return flatText{}, err
+		if !slices.ContainsFunc(changes, wroteRun) || strings.Contains(p.text(name).bytes, line) {
+			return None
+		}
+		if !exists(filepath.Join(p.top, name)) {
+			p.noteRename(name, file)
+		}
+		return Wrote
+	}, err
 }
 
 // topOf returns the recorded top of a session's project: its folder, unless that is known to lie deeper.

@@ -17,12 +17,13 @@ const (
 	Committed       // it made the commit
 	Similar         // its edit wrote a part of the line, or a line much like it
 	Repeated        // its edit wrote the same text, but perhaps for another place
+	Scripted        // its script holds the line, to write it or to look for it
 	Wrote           // its edit holds the line
 )
 
 // MarshalText writes the basis as a word.
 func (b Basis) MarshalText() ([]byte, error) {
-	return []byte([...]string{"", "edited", "running", "committed", "similar", "repeated", "wrote"}[b]), nil
+	return []byte([...]string{"", "edited", "running", "committed", "similar", "repeated", "scripted", "wrote"}[b]), nil
 }
 
 // A Line is a line of a file, with the edit that most likely made it.

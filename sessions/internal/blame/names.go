@@ -70,7 +70,7 @@ func (p *Project) editsOf(file string, former []name) (edits []Edit, err error) 
 			continue
 		}
 		p.noteRename(current.path, file)
-		named, err := p.editsNamed(current)
+		named, err := p.editsNamed(current, file)
 		if err != nil {
 			return nil, err
 		}
@@ -87,8 +87,8 @@ func (p *Project) editsOf(file string, former []name) (edits []Edit, err error) 
 	}), nil
 }
 
-// editsNamed returns the edits under one name, but for those that are known to be of another project.
-func (p *Project) editsNamed(n name) (edits []Edit, err error) {
+// editsNamed returns a file's edits under one name, but for those that came to nothing or are known to be of another project.
+func (p *Project) editsNamed(n name, file string) (edits []Edit, err error) {
 	links, err := p.Snapshot.Edits(n.path)
 	for _, link := range links {
 		e, ok := p.edit(link)
@@ -100,7 +100,16 @@ func (p *Project) editsNamed(n name) (edits []Edit, err error) {
 		if !ok {
 			continue
 		}
-		if v := p.verdict(e); v.isOurs || !v.isSettled {
+		if v := p.verdict(e); v.isSettled && !v.isOurs {
+			continue
+		}
+		tookEffect := !e.Failed
+		if e.Failed {
+			if tookEffect, err = p.wroteBeforeFailing(e, file); err != nil {
+				return nil, err
+			}
+		}
+		if tookEffect {
 			edits = append(edits, e)
 		}
 	}

@@ -89,11 +89,11 @@ type Edit struct {
 	Name, folder string
 }
 
-// edit returns the edit that a link stands for, unless it failed or may not be shown.
+// edit returns the edit that a link stands for, and whether it may be shown.
 func (a Archive) edit(link store.Link) (Edit, bool) {
 	s := a.SessionOf[link.Transcript]
 	isShown := s != nil && slices.Contains(s.Transcripts, a.Transcripts[link.Transcript]) && a.Admits(s)
-	return Edit{Link: link, Session: s}, isShown && !link.Failed
+	return Edit{Link: link, Session: s}, isShown
 }
 
 // absolute returns a path that a session recorded, in full and with forward slashes.

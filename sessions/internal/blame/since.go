@@ -81,7 +81,7 @@ func (p *Project) hasChanged(f writtenFile) (bool, error) {
 	links, err := p.EditsAfter(f.name, last.Session.Time.UnixMilli())
 	return slices.ContainsFunc(links, func(link store.Link) bool {
 		e, ok := p.edit(link)
-		return ok && project.Key(p.absolute(e.Session, e.Value)) == project.Key(last.folder+"/"+f.name)
+		return ok && !e.Failed && project.Key(p.absolute(e.Session, e.Value)) == project.Key(last.folder+"/"+f.name)
 	}), err
 }
 
