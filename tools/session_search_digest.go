@@ -25,6 +25,11 @@ const (
 
 // WordDigest words a session's outline for a model. offset is that of the digest's first turn.
 func WordDigest(env config.Env, d sessions.Digest, offset int) string {
+	return wordDigest(env, d, offset, 1)
+}
+
+// wordDigest is WordDigest with scale times the room for prompts and endings.
+func wordDigest(env config.Env, d sessions.Digest, offset, scale int) string {
 	if len(d.Turns) == 0 && offset > 0 {
 		return wordPastTheEnd(offset, d.TotalTurns)
 	}
@@ -33,7 +38,7 @@ func WordDigest(env config.Env, d sessions.Digest, offset int) string {
 	if d.Branch != "" {
 		fmt.Fprintf(&reply, "Branch %s.\n", text.Clip(text.OneLine(d.Branch), 80))
 	}
-	wordTurns(&reply, d)
+	wordTurns(&reply, d, scale)
 
 	var files, commits, subagents []string
 	for _, file := range d.Files {
@@ -58,7 +63,7 @@ func WordDigest(env config.Env, d sessions.Digest, offset int) string {
 	return text.ForModel(reply.String())
 }
 
-func wordTurns(reply *strings.Builder, d sessions.Digest) {
+func wordTurns(reply *strings.Builder, d sessions.Digest, scale int) {
 	var lengths []int
 	for _, turn := range d.Turns {
 		if turn != d.LastTurn {
@@ -66,17 +71,18 @@ func wordTurns(reply *strings.Builder, d sessions.Digest) {
 			lengths = append(lengths, halfPrompt, halfPrompt, text.Len(turn.Ending.Text))
 		}
 	}
-	share := min(fairShare(lengths, turnsBudget), longestEnding)
+	share := min(fairShare(lengths, scale*turnsBudget), scale*longestEnding)
+	last := scale * lastTurnLength
 	for _, turn := range d.Turns {
 		if turn == d.LastTurn {
-			wordTurn(reply, turn, lastTurnLength, lastTurnLength)
+			wordTurn(reply, turn, last, last)
 		} else {
 			wordTurn(reply, turn, 2*share+1, share)
 		}
 	}
 	if !slices.Contains(d.Turns, d.LastTurn) {
 		reply.WriteString("The last turn:\n")
-		wordTurn(reply, d.LastTurn, lastTurnLength, lastTurnLength)
+		wordTurn(reply, d.LastTurn, last, last)
 	}
 }
 

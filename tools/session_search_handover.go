@@ -9,8 +9,13 @@ import (
 	"smol/sessions"
 )
 
-// handoverTurns is how many of its last turns a session hands over.
-const handoverTurns = 40
+const (
+	// handoverTurns is how many of its last turns a session hands over.
+	handoverTurns = 40
+	// handoverScale is how many times a digest's room they get, since the agent must see all that it is to
+	// finish. The text then still fits the 32,767 characters of a command line on Windows.
+	handoverScale = 5
+)
 
 // mentions keeps a host from attaching the file that a word such as @notes.txt in a digest names.
 var mentions = strings.NewReplacer(" @", ` \@`, "\n@", "\n\\@")
@@ -25,7 +30,7 @@ Another agent's session stopped, and its digest follows. Look at the files and a
 		`Then finish what the user last asked for, without doing again what is done. If nothing is left, say where the work stands.
 
 %s That is for smol's session_search tool, with session_id %s.`,
-		text.ForModel(text.Clip(text.OneLine(d.Title), 100)), WordDigest(env, d, skipped), text.ForModel(d.ID)))
+		text.ForModel(text.Clip(text.OneLine(d.Title), 100)), wordDigest(env, d, skipped, handoverScale), text.ForModel(d.ID)))
 }
 
 // WordHandoverByID is WordHandover for a host that can be given only one line of plain words.
