@@ -15,6 +15,7 @@ import (
 	"smol/internal/configedit"
 	"smol/internal/notice"
 	"smol/internal/project"
+	"smol/internal/textfile"
 )
 
 const (
@@ -72,7 +73,8 @@ func Answer(ctx context.Context, env config.Env, hostName string, in io.Reader, 
 		return fmt.Errorf("there are no hooks for the host %q", hostName)
 	}
 	c := call{host: hostName, protocol: protocol, env: env}
-	if err := json.NewDecoder(io.LimitReader(in, maxEvent)).Decode(&c.input); err != nil {
+	event := textfile.NewReader(io.LimitReader(in, maxEvent)) // PowerShell may put a byte-order mark before what it pipes.
+	if err := json.NewDecoder(event).Decode(&c.input); err != nil {
 		return fmt.Errorf("expected the host's event as JSON on stdin: %w", err)
 	}
 	c.env.Dir = env.Expand(cmp.Or(env.Vars[protocol.projectVariable], c.Dir))

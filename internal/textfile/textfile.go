@@ -8,6 +8,7 @@ package textfile
 import (
 	"bytes"
 	"errors"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +24,11 @@ func ToUTF8(data []byte) []byte { return AppendUTF8(make([]byte, 0, len(data)), 
 func AppendUTF8(buffer, data []byte) []byte {
 	decoded, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), buffer, data) // neither decoder can fail
 	return decoded
+}
+
+// NewReader is [ToUTF8] for a stream.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Decode is [ToUTF8] with a string for its result.
