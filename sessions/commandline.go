@@ -63,14 +63,18 @@ func program(line string) string {
 
 var lookingCommands = []string{
 	"ls", "cat", "head", "tail", "less", "wc", "grep", "rg", "find", "fd", "tree", "pwd", "which", "echo", "sleep", "sed -n", "stat", "file",
-	"git status", "git diff", "git log", "git show", "git blame", "git branch", "git rev-parse",
+	"git status", "git diff", "git log", "git show", "git blame", "git branch", "git rev-parse", "command -v", "type", "man",
 }
 
-// onlyLooks reports whether a command is one with which agents look around, and change nothing.
+// onlyLooks reports whether a command line has only commands with which agents look around, and change nothing.
 func onlyLooks(line string) bool {
-	line = plainCommand(line) + " "
-	return !strings.Contains(line, " > ") &&
-		slices.ContainsFunc(lookingCommands, func(command string) bool { return strings.HasPrefix(line, command+" ") })
+	for command := range strings.SplitSeq(plainCommand(line), " && ") {
+		isLooking := func(start string) bool { return strings.HasPrefix(command+" ", start+" ") }
+		if strings.Contains(command, " > ") || !slices.ContainsFunc(lookingCommands, isLooking) {
+			return false
+		}
+	}
+	return true
 }
 
 var checkingWords = []string{"test", "tests", "pytest", "typecheck", "tsc", "vet", "lint", "check"}
@@ -80,23 +84,4 @@ func onlyChecks(line string) bool {
 	words := strings.Fields(plainCommand(line))
 	return !strings.Contains(line, "fix") && !strings.Contains(line, "--write") && !slices.Contains(words, "&&") &&
 		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(checkingWords, word) })
-}
-
-// drasticWords are whole words of a command, and drasticParts stand inside one.
-var (
-	drasticWords = []string{
-		"sudo", "rm", "kill", "pkill", "killall", "chmod", "chown", "dropdb", "drop", "delete", "destroy", "prune", "clean",
-		"stash", "restore", "checkout", "push", "publish", "deploy", "curl", "wget", "-f", "-k", "-n", "--admin",
-	}
-	drasticParts = []string{
-		"force", "reset", "skip", "no-verify", "no_verify", "no-gpg-sign", "husky=", "insecure", "unauthorized", "break-system", "dangerous",
-	}
-)
-
-// isDrastic reports whether a command deletes, publishes, downloads or skips a safeguard. Permission to
-// do that once is no reason to suggest it again.
-func isDrastic(line string) bool {
-	line = strings.ToLower(line)
-	return slices.ContainsFunc(strings.Fields(line), func(word string) bool { return slices.Contains(drasticWords, word) }) ||
-		slices.ContainsFunc(drasticParts, func(part string) bool { return strings.Contains(line, part) })
 }

@@ -86,7 +86,7 @@ func (v *view) proveRemedy(t *store.Transcript, failed store.Link, steps []store
 		if worked, err := v.workedWithout(t, step, c); err != nil || !worked {
 			return remedy{}, err
 		}
-		if isDrastic(found.command + " " + found.rewrite.added) {
+		if found.isDrastic() {
 			return remedy{}, nil
 		}
 		return found, nil
@@ -108,8 +108,12 @@ func (v *view) onlyChange(t *store.Transcript, failed store.Link, changes []stor
 	if change.Kind != transcript.Command {
 		return v.provenEdit(t, failed, change, c)
 	}
+	line := strings.ReplaceAll(change.Value, "\\\n", "")
+	if strings.Contains(line, "\n") { // On a hint's one line it would be another command.
+		return remedy{}, nil
+	}
 	// A change of folder may be all that helped, since the shell of some hosts stays there.
-	line := untrimmed(change.Value)
+	line = untrimmed(line)
 	if folder := folderOf(line); folder == folderOf(failed.Value) {
 		line = plainCommand(line)
 	} else if path.IsAbs(folder) {

@@ -66,8 +66,8 @@ func rewriteOf(failed, later string, c complaint.Complaint) (rewrite, bool) {
 		return r, slices.ContainsFunc(removed, c.Names) || r.isPrefix
 	case len(added) == 0:
 		return r, false
-	case r.isPrefix:
-		return r, true
+	case r.isPrefix: // After echo or which the command does not run, and after ! its failure passes.
+		return r, !onlyLooks(r.added) && r.added != "!"
 	}
 	flag, _, _ := strings.Cut(added[0], "=")
 	return r, strings.HasPrefix(flag, "-") && !slices.Contains(narrowingFlags, flag)

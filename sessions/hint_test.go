@@ -47,7 +47,21 @@ func TestOnlyAProvenCureIsAHint(t *testing.T) {
 		hooked  = ".git/hooks/pre-commit: line 3: lintall: command not found"
 		unused  = "cart/cart.go:9:2: undefined: roundCents"
 	)
+	between := func(command string) string {
+		return fails("npm start", module) + works(command, "ok") + works("npm start", "up")
+	}
 	for name, c := range map[string]struct{ past, command, output, want string }{
+		"a quoted deletion":    {between("sh -c 'rm -rf node_modules'"), "npm start", module, ""},
+		"a script that drops":  {between("npm run db:drop"), "npm start", module, ""},
+		"volumes removed":      {between("docker compose down -v"), "npm start", module, ""},
+		"certificates ignored": {between("git config http.sslVerify false"), "npm start", module, ""},
+		"two lines":            {between("cd web\nnpm ci"), "npm start", module, ""},
+		"a continued line":     {between("npm ci \\\n  --omit=dev"), "npm start", module, "running `npm ci --omit=dev` first"},
+		"a look and a change":  {between("ls && npm ci"), "npm start", module, "running `ls && npm ci` first"},
+		"only looked up":       {fails("shop", module) + works("which shop", "/bin/shop"), "shop", module, ""},
+		"a trial made real": {
+			fails("shop sync --dry-run", "unknown flag: --dry-run") + works("shop sync", "ok"), "shop wipe --dry-run", "unknown flag: --dry-run", "",
+		},
 		"a prefix":               {curedByPrefix, "make test", "12:01 [test] " + noDatabase, withPrefix},
 		"a prefix that is there": {curedByPrefix, "SHOP_DB=memory make test", noDatabase, ""},
 		"another variable":       {curedByPrefix, "make check", "error: SHOP_KEY is required", ""},

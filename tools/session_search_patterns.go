@@ -30,6 +30,9 @@ func (s sessionSearch) patterns(ctx context.Context, a sessionArgs, q sessions.Q
 // WordPatterns words what recurs in some sessions.
 func WordPatterns(p sessions.Patterns) string {
 	read := text.Count(p.Sessions, "session")
+	if p.Sessions == 0 {
+		return strings.TrimSpace("There are no sessions to read here. The scope all takes those of every folder.\n" + wordGaps(p.Gaps))
+	}
 	if len(p.Errors)+len(p.Sayings)+len(p.Commands) == 0 {
 		return strings.TrimSpace("Nothing recurs in the " + read + " read.\n" + wordGaps(p.Gaps))
 	}
