@@ -8,6 +8,7 @@ import (
 	"smol/internal/filekind"
 	"smol/internal/markdown"
 	"smol/internal/pathname"
+	"smol/internal/secrets"
 	"smol/internal/text"
 	"smol/sessions/internal/complaint"
 	"smol/sessions/internal/quote"
@@ -134,7 +135,7 @@ func (v *view) provenEdit(t *store.Transcript, failed, edit store.Link, c compla
 	m, err := v.Message(t, edit.Number)
 	_, lines := quote.Change(m.Refs)
 	lines = text.OneLine(lines)
-	if text.Len(lines) > maxQuotedCommand {
+	if text.Len(lines) > maxQuotedCommand || secrets.IsFile(name) { // Any value there may be a secret that no rule knows.
 		lines = ""
 	}
 	if lines == "" && filekind.IsCode(name) { // Naming a source file without its change would help nobody.

@@ -26,7 +26,7 @@ var (
 func (r remedy) isDrastic() bool {
 	added := strings.ToLower(r.command + " " + r.rewrite.added)
 	removed := strings.ToLower(r.rewrite.removed)
-	words := strings.FieldsFunc(added, func(r rune) bool { return !unicode.IsLetter(r) })
+	words := strings.FieldsFunc(added, func(c rune) bool { return !unicode.IsLetter(c) })
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(drasticWords, word) }) ||
 		slices.ContainsFunc(strings.Fields(added), func(flag string) bool { return slices.Contains(drasticFlags, flag) }) ||
 		slices.ContainsFunc(drasticParts, func(part string) bool { return strings.Contains(added, part) }) ||

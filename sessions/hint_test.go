@@ -96,6 +96,10 @@ func TestOnlyAProvenCureIsAHint(t *testing.T) {
 			fails("go build ./...", unused) + edits("cart/cart.go", "roundCents(x)", "money.Round(x)") + works("go build ./...", "ok"),
 			"go vet ./...", strings.Replace(unused, ":9:", ":31:", 1), "an edit to `cart.go`: `- roundCents(x) + money.Round(x)`",
 		},
+		"an edit to a file of credentials": {
+			fails("make check", noDatabase) + edits(".env", "#", "SHOP_DB=plum-otter") + works("make check", "ok"),
+			"make check", noDatabase, "an edit to `.env`",
+		},
 		"edits of two files": {
 			fails("go build ./...", unused) + edits("a.go", "a", "b") + edits("b.go", "a", "b") + works("go build ./...", "ok"),
 			"go build ./...", unused, "",
