@@ -124,7 +124,7 @@ func (t *Target) readLines(path string) (err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no file %s; leave out the lines to see who edited it before it went", path)
 	} else if err != nil {
-		return fmt.Errorf("cannot read %s: %w", path, err)
+		return err
 	}
 	count := strings.Count(strings.TrimSuffix(t.content, "\n"), "\n") + min(len(t.content), 1)
 	t.To = min(t.To, count)

@@ -65,6 +65,15 @@ func TestAnEditAfterTheCommitDidNotWriteIt(t *testing.T) {
 	s.blames("cart.go:2")
 }
 
+func TestAFileThatWasDeletedBeginsAnew(t *testing.T) {
+	s := newShop(t)
+	s.session("abandoned", s.root, 9, writes("cart.go", total), shell("rm cart.go", ""))
+	s.session("kept", s.root, 8, writes("cart.go", total))
+	s.session("rewrites", s.root, 7, shell("rm cart.go", ""), writes("cart.go", total+tax))
+	s.write("shop/cart.go", total, tax)
+	s.blames("cart.go:2", "kept wrote")
+}
+
 func TestALineMustBeHeldWhole(t *testing.T) {
 	s := newShop(t)
 	s.session("near", s.root, 9, writes("limits.go", "const maximumRetries = 100\n// disconnectAfterTimeout()\n"))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"smol/sessions/transcript"
 )
 
 // A Basis says what links a session to a line or a file. A higher one is surer.
@@ -105,10 +107,24 @@ func (p *Project) attribute(text flatText, lines []Line, edits []Edit) error {
 				}
 			}
 		}
+		if e.Kind == transcript.FileDeleted {
+			endAtDeletion(lines, e)
+		}
 	}
 	return nil
 }
 
+// endAtDeletion settles the lines that were written after their file was deleted. A session that deletes a file
+// and adds it again has only written the whole file again.
+func endAtDeletion(lines []Line, deletion Edit) {
+	for i, l := range lines {
+		if l.Basis == Wrote && l.considers(deletion) && l.Edit.Session != deletion.Session {
+			lines[i].isDone = true
+		}
+	}
+}
+
+// considers reports whether an edit can still be a better answer for the line.
 func (l Line) considers(e Edit) bool {
 	return !l.isDone && e.Time <= l.Commit.Deadline() && (l.Basis != Wrote || e.folder == l.Edit.folder)
 }
