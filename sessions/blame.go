@@ -58,16 +58,16 @@ func (a *Archive) Blame(ctx context.Context, target Target, q Query) (result Bla
 		if err != nil {
 			return err
 		}
-		suspects, err := result.investigate(ctx, a.forBlame(v).Open(target.project), v)
+		contributors, err := result.findContributors(ctx, a.forBlame(v).Open(target.project), v)
 		if err != nil {
 			return err
 		}
-		result.IsFiltered = slices.ContainsFunc(suspects, f.rejects)
-		suspects = slices.DeleteFunc(suspects, f.rejects)
-		sortByTime(suspects, q)
-		result.Total = len(suspects)
-		for _, s := range page(suspects, q) {
-			hit, err := v.blameHit(s, target)
+		result.IsFiltered = slices.ContainsFunc(contributors, f.rejects)
+		contributors = slices.DeleteFunc(contributors, f.rejects)
+		sortByTime(contributors, q)
+		result.Total = len(contributors)
+		for _, c := range page(contributors, q) {
+			hit, err := v.blameHit(c, target)
 			if err != nil {
 				return err
 			}
@@ -78,14 +78,14 @@ func (a *Archive) Blame(ctx context.Context, target Target, q Query) (result Bla
 	return result, err
 }
 
-// sortByTime orders suspects by their edits, if a query asks for that.
-func sortByTime(suspects []suspect, q Query) {
+// sortByTime orders contributors by their edits, if a query asks for that.
+func sortByTime(contributors []contributor, q Query) {
 	direction := map[rank.Order]int{rank.Oldest: 1, rank.Newest: -1}[rank.Order(q.Sort)]
-	slices.SortStableFunc(suspects, func(a, b suspect) int { return direction * cmp.Compare(a.edit.Time, b.edit.Time) })
+	slices.SortStableFunc(contributors, func(a, b contributor) int { return direction * cmp.Compare(a.edit.Time, b.edit.Time) })
 }
 
-func (f *filter) rejects(s suspect) bool {
-	return !f.admitsSession(s.edit.Session) || !f.overlaps(s.edit.Time, s.edit.Time)
+func (f *filter) rejects(c contributor) bool {
+	return !f.admitsSession(c.edit.Session) || !f.overlaps(c.edit.Time, c.edit.Time)
 }
 
 func (a *Archive) forBlame(v *view) blame.Archive {

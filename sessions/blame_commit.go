@@ -23,7 +23,7 @@ func hashIn(query string) string {
 // that made it, and then those that mention it.
 func (a *Archive) searchCommit(ctx context.Context, f *filter, hash string) (Result, error) {
 	v, q := f.view, f.query
-	suspects, err := v.committers(hash)
+	contributors, err := v.committers(hash)
 	if err != nil {
 		return Result{}, err
 	}
@@ -32,22 +32,22 @@ func (a *Archive) searchCommit(ctx context.Context, f *filter, hash string) (Res
 		if err != nil {
 			return Result{}, err
 		}
-		suspects = append(suspects, authors(slices.DeleteFunc(lines, func(l blame.Line) bool { return l.Basis != blame.Wrote }))...)
+		contributors = append(contributors, authors(slices.DeleteFunc(lines, func(l blame.Line) bool { return l.Basis != blame.Wrote }))...)
 	}
-	suspects = slices.DeleteFunc(surestOfEach(suspects, blame.Commit{}), f.rejects)
-	if len(suspects) == 0 {
+	contributors = slices.DeleteFunc(surestOfEach(contributors, blame.Commit{}), f.rejects)
+	if len(contributors) == 0 {
 		return a.search(ctx, f)
 	}
 
-	sortByTime(suspects, q)
+	sortByTime(contributors, q)
 	var hits []Hit
-	for _, s := range suspects {
-		s.lines = nil // These numbers count within the patch, and would be taken for lines of the file.
-		hit, err := v.blameHit(s, Target{File: s.edit.Name})
+	for _, c := range contributors {
+		c.lines = nil // These numbers count within the patch, and would be taken for lines of the file.
+		hit, err := v.blameHit(c, Target{File: c.edit.Name})
 		if err != nil {
 			return Result{}, err
 		}
-		hit.OfCommit = s.basis
+		hit.OfCommit = c.basis
 		hits = append(hits, hit.Hit)
 	}
 	wide := *f
@@ -57,7 +57,7 @@ func (a *Archive) searchCommit(ctx context.Context, f *filter, hash string) (Res
 	if !mentions.Absent {
 		total += mentions.Total
 		for _, hit := range mentions.Hits {
-			if slices.ContainsFunc(suspects, func(s suspect) bool { return hit.isOf(s.edit.Session) }) {
+			if slices.ContainsFunc(contributors, func(c contributor) bool { return hit.isOf(c.edit.Session) }) {
 				total--
 			} else {
 				hits = append(hits, hit)

@@ -33,31 +33,31 @@ type story struct {
 	told    []Passage
 }
 
-func (v *view) blameHit(s suspect, target Target) (BlameHit, error) {
-	t := v.Transcripts[s.edit.Transcript]
-	m, err := v.Message(t, s.edit.Number)
+func (v *view) blameHit(c contributor, target Target) (BlameHit, error) {
+	t := v.Transcripts[c.edit.Transcript]
+	m, err := v.Message(t, c.edit.Number)
 	if err != nil {
 		return BlameHit{}, err
 	}
 	hit := BlameHit{
-		Hit: newHit(s.edit.Session, t, s.edit.Number, m.Kind), Exact: s.basis == blame.Wrote, Basis: s.basis,
-		Lines: s.lines, Edits: s.edits, File: s.edit.Name, Commit: s.commit, EditTime: time.UnixMilli(s.edit.Time),
+		Hit: newHit(c.edit.Session, t, c.edit.Number, m.Kind), Exact: c.basis == blame.Wrote, Basis: c.basis,
+		Lines: c.lines, Edits: c.edits, File: c.edit.Name, Commit: c.commit, EditTime: time.UnixMilli(c.edit.Time),
 	}
-	hit.Session = v.located(s.edit.Session)
+	hit.Session = v.located(c.edit.Session)
 	line := ""
-	if s.lines != nil {
-		line = target.line(s.lines[0])
+	if c.lines != nil {
+		line = target.line(c.lines[0])
 	}
-	hit.Snippet = wordEdit(m, s.edit, line)
-	st := story{view: v, session: s.edit.Session, topic: words.Terms(line + " " + path.Base(target.File)), length: sayingLength}
-	if s.basis == blame.Edited {
+	hit.Snippet = wordEdit(m, c.edit, line)
+	st := story{view: v, session: c.edit.Session, topic: words.Terms(line + " " + path.Base(target.File)), length: sayingLength}
+	if c.basis == blame.Edited {
 		st.length = listedLength
 	}
-	if hit.Prompt, err = st.addPrompts(t, s.edit.Number, s.edit.Time); err != nil {
+	if hit.Prompt, err = st.addPrompts(t, c.edit.Number, c.edit.Time); err != nil {
 		return hit, err
 	}
-	if s.basis != blame.Edited {
-		err = st.addSayings(t, s.edit.Number, hit.passage(hit.Snippet, false))
+	if c.basis != blame.Edited {
+		err = st.addSayings(t, c.edit.Number, hit.passage(hit.Snippet, false))
 	}
 	hit.Passages = st.told
 	return hit, err

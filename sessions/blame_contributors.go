@@ -10,8 +10,8 @@ import (
 	"smol/sessions/store"
 )
 
-// A suspect is a session with what links it to the target.
-type suspect struct {
+// A contributor is a session with what links it to the target.
+type contributor struct {
 	edit   blame.Edit
 	basis  Basis
 	lines  []int
@@ -19,8 +19,8 @@ type suspect struct {
 	commit string
 }
 
-// investigate returns the target's sessions, the surest first, and notes the lines that none wrote.
-func (b *Blame) investigate(ctx context.Context, p *blame.Project, v *view) ([]suspect, error) {
+// findContributors returns the target's sessions, the surest first, and notes the lines that none wrote.
+func (b *Blame) findContributors(ctx context.Context, p *blame.Project, v *view) ([]contributor, error) {
 	target := b.Target
 	if target.From == 0 {
 		edits, err := p.Edits(ctx, target.File)
@@ -30,7 +30,7 @@ func (b *Blame) investigate(ctx context.Context, p *blame.Project, v *view) ([]s
 	if err != nil {
 		return nil, err
 	}
-	suspects := authors(lines)
+	contributors := authors(lines)
 	var commits []blame.Commit // of the lines that none wrote
 	for _, l := range lines {
 		if l.Basis == blame.Wrote {
@@ -52,51 +52,51 @@ func (b *Blame) investigate(ctx context.Context, p *blame.Project, v *view) ([]s
 		if err != nil {
 			return nil, err
 		}
-		suspects = append(suspects, committers...)
+		contributors = append(contributors, committers...)
 	}
 	running, err := p.Running(target.File, latest)
 	if err != nil {
 		return nil, err
 	}
 	for _, call := range running {
-		suspects = append(suspects, suspect{edit: call, basis: blame.Running, commit: latest.Hash})
+		contributors = append(contributors, contributor{edit: call, basis: blame.Running, commit: latest.Hash})
 	}
 	edits = slices.DeleteFunc(edits, func(e blame.Edit) bool { return e.Time > latest.Deadline() })
-	return surestOfEach(append(suspects, editors(edits)...), latest), nil
+	return surestOfEach(append(contributors, editors(edits)...), latest), nil
 }
 
 // authors groups lines by their session and basis. The groups with the most lines come first.
-func authors(lines []blame.Line) (suspects []suspect) {
+func authors(lines []blame.Line) (contributors []contributor) {
 	for _, l := range lines {
 		if l.Basis == blame.None {
 			continue
 		}
-		i := slices.IndexFunc(suspects, func(s suspect) bool { return s.edit.Session == l.Edit.Session && s.basis == l.Basis })
+		i := slices.IndexFunc(contributors, func(c contributor) bool { return c.edit.Session == l.Edit.Session && c.basis == l.Basis })
 		if i < 0 {
-			i = len(suspects)
-			suspects = append(suspects, suspect{edit: l.Edit, basis: l.Basis, commit: l.Commit.Hash})
+			i = len(contributors)
+			contributors = append(contributors, contributor{edit: l.Edit, basis: l.Basis, commit: l.Commit.Hash})
 		}
-		suspects[i].lines = append(suspects[i].lines, l.Number)
+		contributors[i].lines = append(contributors[i].lines, l.Number)
 	}
-	slices.SortStableFunc(suspects, func(a, b suspect) int { return len(b.lines) - len(a.lines) })
-	return suspects
+	slices.SortStableFunc(contributors, func(a, b contributor) int { return len(b.lines) - len(a.lines) })
+	return contributors
 }
 
 // editors groups edits, which come latest first, by their session.
-func editors(edits []blame.Edit) (suspects []suspect) {
+func editors(edits []blame.Edit) (contributors []contributor) {
 	places := map[*store.Session]int{}
 	for _, e := range edits {
 		if _, known := places[e.Session]; !known {
-			places[e.Session] = len(suspects)
-			suspects = append(suspects, suspect{edit: e, basis: blame.Edited})
+			places[e.Session] = len(contributors)
+			contributors = append(contributors, contributor{edit: e, basis: blame.Edited})
 		}
-		suspects[places[e.Session]].edits++
+		contributors[places[e.Session]].edits++
 	}
-	return suspects
+	return contributors
 }
 
 // committers returns the sessions that made a commit.
-func (v *view) committers(hash string) (suspects []suspect, err error) {
+func (v *view) committers(hash string) (contributors []contributor, err error) {
 	if hash == "" {
 		return nil, nil
 	}
@@ -104,34 +104,34 @@ func (v *view) committers(hash string) (suspects []suspect, err error) {
 	for _, link := range links {
 		s := v.SessionOf[link.Transcript]
 		if s != nil && v.shows(s) && slices.Contains(s.Transcripts, v.Transcripts[link.Transcript]) {
-			suspects = append(suspects, suspect{edit: blame.Edit{Link: link, Session: s}, basis: blame.Committed, commit: hash})
+			contributors = append(contributors, contributor{edit: blame.Edit{Link: link, Session: s}, basis: blame.Committed, commit: hash})
 		}
 	}
-	return suspects, err
+	return contributors, err
 }
 
 // surestOfEach keeps each session once. Those that wrote lines lead. Of the others, those that worked
 // shortly before a commit come first, by their basis and then the nearest first.
-func surestOfEach(suspects []suspect, commit blame.Commit) []suspect {
-	order := func(s suspect) (tier int, lead time.Duration) {
-		lead, isRecent := commit.Lead(s.edit)
+func surestOfEach(contributors []contributor, commit blame.Commit) []contributor {
+	order := func(c contributor) (tier int, lead time.Duration) {
+		lead, isRecent := commit.Lead(c.edit)
 		switch {
-		case s.basis == blame.Wrote:
+		case c.basis == blame.Wrote:
 			return 0, 0
 		case isRecent:
-			return int(blame.Wrote - s.basis), lead
+			return int(blame.Wrote - c.basis), lead
 		}
-		return int(2*blame.Wrote - s.basis), lead
+		return int(2*blame.Wrote - c.basis), lead
 	}
-	slices.SortStableFunc(suspects, func(a, b suspect) int {
+	slices.SortStableFunc(contributors, func(a, b contributor) int {
 		tierA, leadA := order(a)
 		tierB, leadB := order(b)
 		return cmp.Or(tierA-tierB, cmp.Compare(leadA, leadB))
 	})
 	seen := map[*store.Session]bool{}
-	return slices.DeleteFunc(suspects, func(s suspect) bool {
-		isRepeat := seen[s.edit.Session]
-		seen[s.edit.Session] = true
+	return slices.DeleteFunc(contributors, func(c contributor) bool {
+		isRepeat := seen[c.edit.Session]
+		seen[c.edit.Session] = true
 		return isRepeat
 	})
 }
