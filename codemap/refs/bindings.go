@@ -53,6 +53,27 @@ func (s *source) bindingOf(i int, name string) *binding {
 	return found
 }
 
+// mayChangeType reports whether a variable is tested for another type, or has none declared and is assigned again.
+func (s *source) mayChangeType(b *binding) bool {
+	if s.rules.static {
+		return false
+	}
+	from := b.at
+	if s.rules.assignmentBinds {
+		from, _ = s.blockAround(b.at)
+	}
+	places := s.occurrences(s.text(b.at))
+	places = places[sort.SearchInts(places, from):]
+	for _, i := range places[:min(len(places), maxLookaround)] {
+		assigned := b.typeAt == 0 && s.kind(i+1) == '=' && s.kind(i+2) != '=' && !s.isKey(i)
+		tested := s.is(i+1, "instanceof") || s.is(i-2, "isinstance")
+		if i != b.at && i <= b.to && s.qualifier(i) < 0 && (assigned || tested) {
+			return true
+		}
+	}
+	return false
+}
+
 // bindingAt reports whether the word at token i declares a local name, and how.
 func (s *source) bindingAt(i int) (binding, bool) {
 	if d, ok := s.declarationAt(i); ok {

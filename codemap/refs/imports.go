@@ -23,6 +23,9 @@ type importList struct {
 	// exported and exportedAll are what the file passes on without using it. With no module, the name is its own.
 	exported    map[string]importing
 	exportedAll []importing
+
+	// ownSearchPath says that the file changes where modules are sought, so that any may be the project's.
+	ownSearchPath bool
 }
 
 func (s *source) imports() *importList {
@@ -67,6 +70,9 @@ func (r *resolver) moduleOf(src *source, written string) meaning {
 	if !known {
 		m = src.rules.module(r, src, written)
 		r.modules[key] = m
+	}
+	if m.kind == outside && !m.opaque && src.imports().ownSearchPath {
+		return meaning{}
 	}
 	return m
 }

@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"bytes"
 	"path"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 // pythonImports reads every import. Those inside functions are not kept by name, since they are local variables.
 func pythonImports(s *source, list *importList) {
+	list.ownSearchPath = bytes.Contains(s.Text, []byte("sys.path"))
 	for _, keyword := range s.occurrences("import") {
 		from := keyword - 1
 		for s.among(from, "w.") && !s.is(from, "from") && !s.startsLine(from+1) {

@@ -21,6 +21,7 @@ type rules struct {
 	assignmentBinds bool            // assigning to a name declares it for the whole function
 	patterns        bool            // JavaScript's arrow functions, destructuring and {shorthand}
 	keys            bool            // name: in braces is a key, and not a use
+	labelSign       byte            // follows the name of an argument, and where blocks have no braces, a key in braces
 	pythonic        bool            // Python's class A(Base), f(name=value), comprehensions and types in strings
 	indented        bool            // blocks have no braces
 	typeFirst       bool            // T name, as in C
@@ -37,10 +38,15 @@ type rules struct {
 	anyCase      bool
 	closed       bool // nothing but what the file, its package and its imports declare
 	static       bool // whatever follows a value and a dot is a member of its declared type
+	// alwaysQualified says that a declaration is used after a dot, and that a plain name at most sets it from outside.
+	alwaysQualified bool
+	// quotedName reports whether the text from start to end, in the string at token i, is read as a name.
+	quotedName func(s *source, i, start, end int) bool
 
 	// Where other files' declarations are seen. Without imports, that is anywhere.
 	imports         func(s *source, list *importList)
 	module          func(r *resolver, from *source, path string) meaning
+	importer        string          // without imports, the word that begins an import statement
 	loaders         map[string]bool // functions that return the module which their argument names
 	folderIsPackage bool            // a folder's files share their names, and no others see the private ones
 	seesFolder      bool            // a name in the same folder hides one elsewhere
@@ -74,50 +80,53 @@ func init() {
 		},
 		"Python": {
 			family: "Python", assignmentBinds: true, pythonic: true, indented: true, squareGenerics: true,
-			makers: set("cast"),
-			this:   set("self cls"), super: set("super"), builtins: set("str bytes int float dict list set tuple"), closed: true,
+			makers: set("cast"), quotedName: pythonQuotedType,
+			this: set("self cls"), super: set("super"), builtins: set("str bytes int float dict list set tuple"), closed: true,
 			imports: pythonImports, module: (*resolver).pythonModule,
 		},
 		"TypeScript": script, "JavaScript": script, "Vue": script, "Svelte": script, "Astro": script, "HTML": script,
 		"C": c, "C++": c,
 		"Java": {
-			family: "JVM", colons: true, declarers: set("var"), typeFirst: true,
+			family: "JVM", colons: true, declarers: set("var"), typeFirst: true, importer: "import",
 			this: set("this"), super: set("super"), implicitThis: true, seesFolder: true,
 		},
 		"Kotlin": {
-			family: "JVM", colons: true, declarers: set("val var"),
+			family: "JVM", colons: true, declarers: set("val var"), labelSign: '=', importer: "import",
 			this: set("this"), super: set("super"), implicitThis: true, seesFolder: true,
 		},
 		"Scala": {
-			family: "JVM", declarers: set("val var"), squareGenerics: true,
+			family: "JVM", declarers: set("val var"), squareGenerics: true, labelSign: '=', importer: "import",
 			this: set("this"), super: set("super"), implicitThis: true, seesFolder: true,
 		},
 		"C#": {
-			family: "C#", declarers: set("var"), typeFirst: true,
+			family: "C#", declarers: set("var"), typeFirst: true, labelSign: ':',
 			this: set("this"), super: set("base"), implicitThis: true, seesFolder: true, openTypes: true,
 		},
 		"Dart": {
-			family: "Dart", declarers: set("var final const"), typeFirst: true,
+			family: "Dart", declarers: set("var final const"), typeFirst: true, labelSign: ':',
 			this: set("this"), super: set("super"), implicitThis: true,
 		},
 		"Swift": {
-			family: "Swift", declarers: set("let var"),
+			family: "Swift", declarers: set("let var"), labelSign: ':',
 			this: set("self Self"), super: set("super"), implicitThis: true, openTypes: true,
 		},
-		"Rust": {family: "Rust", colons: true, declarers: set("let"), keys: true, this: set("self Self"), openTypes: true},
-		"Zig":  {family: "Zig", declarers: set("const var"), typeFollows: true, this: set("self Self"), implicitThis: true},
+		"Rust": {
+			family: "Rust", colons: true, declarers: set("let"), keys: true, quotedName: rustFormatArgument,
+			this: set("self Self"), importer: "use", openTypes: true,
+		},
+		"Zig": {family: "Zig", declarers: set("const var"), typeFollows: true, this: set("self Self"), implicitThis: true},
 		"PHP": {
-			family: "PHP", colons: true, arrows: true, assignmentBinds: true, typeFirst: true,
+			family: "PHP", colons: true, arrows: true, assignmentBinds: true, typeFirst: true, labelSign: ':', importer: "use",
 			this: set("$this self static"), super: set("parent"), seesFolder: true,
 		},
 		"Ruby": {
-			family: "Ruby", colons: true, assignmentBinds: true, indented: true,
+			family: "Ruby", colons: true, assignmentBinds: true, indented: true, labelSign: ':',
 			this: set("self"), implicitThis: true, openTypes: true,
 		},
-		"Elixir":    {family: "Elixir", indented: true, this: set("__MODULE__"), implicitThis: true},
-		"Lua":       {family: "Lua", colonCalls: true, declarers: set("local"), indented: true, this: set("self")},
+		"Elixir":    {family: "Elixir", indented: true, labelSign: ':', importer: "alias", this: set("__MODULE__"), implicitThis: true},
+		"Lua":       {family: "Lua", colonCalls: true, declarers: set("local"), indented: true, labelSign: '=', this: set("self")},
 		"SQL":       {family: "SQL", anyCase: true, implicitThis: true, headers: true},
-		"Terraform": {family: "Terraform", seesFolder: true},
+		"Terraform": {family: "Terraform", alwaysQualified: true, seesFolder: true},
 		"Protobuf":  {family: "Protobuf", implicitThis: true, seesFolder: true},
 		"Shell":     {family: "Shell"},
 	}

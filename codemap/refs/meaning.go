@@ -80,8 +80,9 @@ func (r *resolver) qualified(src *source, qualifier int, name string) meaning {
 	if src.rules.imports == nil && src.isWord(qualifier) {
 		// Without rules for imports, the word before the dot may still spell the parent or the file of a declaration.
 		word := src.text(qualifier)
+		isImport := src.inImport(qualifier)
 		spelt := only(r.declared(src.rules, anywhere, name, anySymbol), func(d declaration) bool {
-			return d.symbol().Parent == word || d.isTopLevel() && moduleName(d.src.file.Path) == word
+			return d.symbol().Parent == word || d.isTopLevel() && (moduleName(d.src.file.Path) == word || isImport && d.liesIn(word))
 		})
 		if len(spelt) > 0 {
 			return nearest(src, spelt)
@@ -125,6 +126,11 @@ func (r *resolver) bound(src *source, b *binding, i int, name string) meaning {
 		return declaredAs(only(src.named(name), func(other declaration) bool {
 			return src.up(other.extent().Name) == src.up(b.at) && src.outers[other.n] == src.outers[d.n]
 		})...)
+	}
+	if b.valueAt > 0 && src.up(b.at) < 0 && !src.rules.indented { // Zig's const name = module.name
+		if end := src.chainEnd(b.valueAt); end > b.valueAt && src.is(end, name) {
+			return r.meaningOf(src, end, name)
+		}
 	}
 	if b.property != "" {
 		switch property := r.property(src, b); {

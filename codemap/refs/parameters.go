@@ -103,7 +103,8 @@ func (s *source) goFunctionEnd(open int) int {
 func (s *source) scriptFunctionEnd(open int) int {
 	keyword := s.is(open-1, "function", "catch") || s.is(open-2, "function")
 	i := s.after(open)
-	if s.kind(i) == ':' && (keyword || !s.endsValue(open-1) || s.is(open-1, "async")) { // the type of the result
+	inCondition := s.kind(open-1) == '?'                                                                // a ? (b) : c
+	if s.kind(i) == ':' && !inCondition && (keyword || !s.endsValue(open-1) || s.is(open-1, "async")) { // the type of the result
 		i = s.afterTypeArguments(s.after(i + 1))
 		for !s.among(i, "a{;,)]}\x00") {
 			i = s.afterTypeArguments(s.after(i))

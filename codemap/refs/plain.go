@@ -8,6 +8,9 @@ import (
 
 // plain says what a name stands for that is neither local nor follows a dot.
 func (r *resolver) plain(src *source, i int, name string) meaning {
+	if src.rules.alwaysQualified {
+		return meaning{}
+	}
 	if m := r.enclosingMember(src, i, name); m.kind == declared {
 		return m
 	}
@@ -19,7 +22,7 @@ func (r *resolver) plain(src *source, i int, name string) meaning {
 	}
 	if src.rules.imports == nil {
 		if anyFile := only(r.declared(src.rules, anywhere, name, topLevel), declaration.isTopLevel); len(anyFile) > 0 {
-			return nearest(src, anyFile)
+			return nearestImported(src, name, anyFile)
 		}
 	}
 	return meaning{kind: unbound}
@@ -100,6 +103,17 @@ func (r *resolver) enclosingMember(src *source, i int, name string) meaning {
 }
 
 func isConstructor(d declaration) bool { return d.symbol().Name == d.symbol().Parent }
+
+// nearestImported is nearest, but heeds an import of the name. One that fits no declaration may be a library's.
+func nearestImported(src *source, name string, all []declaration) meaning {
+	if module := src.importedFrom(name); module != "" {
+		all = only(all, func(d declaration) bool { return d.liesIn(module) })
+	}
+	if len(all) == 0 {
+		return meaning{}
+	}
+	return nearest(src, all)
+}
 
 // nearest chooses among declarations in several files. Those in the user's own file or folder are the likeliest.
 func nearest(src *source, all []declaration) meaning {

@@ -55,6 +55,9 @@ func (s *source) isKey(i int) bool {
 		return false
 	case s.rules.pythonic:
 		return up == '(' && s.kind(i+1) == '=' && s.parameterScope(s.up(i)) < 0
+	case s.rules.labelSign != 0:
+		labels := s.kind(i+1) == s.rules.labelSign && !s.among(i+2, "=,)}")
+		return labels && (up == '(' && s.parameterScope(s.up(i)) < 0 || up == '{' && s.rules.indented)
 	}
 	if s.rules.patterns && up == '{' && s.kind(i+1) == '?' && s.kind(i+2) == ':' {
 		return true

@@ -14,7 +14,9 @@ func (r *resolver) typeOfBinding(src *source, b *binding) meaning {
 		}
 		return meaning{}
 	}
-	return r.typeOfWhole(src, b)
+	value := r.typeOfWhole(src, b)
+	value.ambiguous = value.ambiguous || value.kind == declared && src.mayChangeType(b)
+	return value
 }
 
 // typeOfWhole returns the type of what a binding takes, before any property is picked from it.

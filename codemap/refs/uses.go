@@ -2,6 +2,7 @@ package refs
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,21 +37,37 @@ func (r *resolver) usesIn(file *index.File, name string, w *wanted) (found fileU
 		return found
 	}
 	found.aliases = r.aliasesIn(src, w)
-	line, offset := 1, 0
-	for _, i := range src.occurrences(name) {
-		start := src.start(i)
-		line += bytes.Count(src.Text[offset:start], []byte{'\n'})
-		offset = start
+	verdicts := map[int]verdict{}
+	for _, i := range slices.Concat(src.occurrences(name), src.quotedOccurrences(name)) {
 		v := r.judge(src, i, name, w)
 		// Another name is only known to be the target's in the file that imports it, or after a module that exports it.
 		if v == sure || v == possible && (name == w.name || w.exportedAs[name] && src.qualifier(i) >= 0) {
-			found.uses = append(found.uses, Use{
-				Path: file.Path, Line: line, In: src.holderName(i), Sure: v == sure,
-				Test: file.Role == index.Test || src.inTestModule(i), Code: src.lineText(start),
-			})
+			verdicts[i] = v
+			// A variable that takes a member's value is no longer that member.
+			if w.others || !src.rules.patterns {
+				for _, renamed := range src.usesOfNewName(i) {
+					verdicts[renamed] = v
+				}
+			}
 		}
 	}
+	found.uses = src.usesAt(verdicts)
 	return found
+}
+
+// usesAt describes the uses at some tokens, in order.
+func (s *source) usesAt(verdicts map[int]verdict) (uses []Use) {
+	line, offset := 1, 0
+	for _, i := range slices.Sorted(maps.Keys(verdicts)) {
+		start := s.start(i)
+		line += bytes.Count(s.Text[offset:start], []byte{'\n'})
+		offset = start
+		uses = append(uses, Use{
+			Path: s.file.Path, Line: line, In: s.holderName(i), Sure: verdicts[i] == sure,
+			Test: s.file.Role == index.Test || s.inTestModule(i), Code: s.lineText(start),
+		})
+	}
+	return uses
 }
 
 // aliasesIn returns the other names under which a file imports or exports the target.

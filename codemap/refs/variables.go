@@ -14,6 +14,8 @@ func (s *source) variable(i int) (binding, bool) {
 	b.from, b.to = s.blockAround(i)
 	sign := last + 1
 	switch {
+	case !s.rules.embeds && !s.startsLine(i+1) && (s.among(i+1, "({") || s.isDot(i+1)): // as in let Cart { items } = value
+		return binding{}, false
 	case s.kind(sign) == ':' && s.kind(sign+1) == '=' && s.adjacent(sign+1):
 		b.typeAt, b.valueAt = 0, sign+2
 		b.to = s.headedBlockEnd(first, b.to)
