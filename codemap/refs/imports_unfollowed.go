@@ -2,12 +2,13 @@ package refs
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"smol/internal/filekind"
 )
 
-// The functions in this file read single import statements, in languages whose modules are not followed.
+// The functions in this file read one import where it stands, without following it to its module.
 
 // ownRoots begin a path that stays within the project.
 var ownRoots = filekind.Set("crate super self")
@@ -52,10 +53,13 @@ func (s *source) usesOfNewName(i int) (uses []int) {
 		return nil
 	}
 	name := s.text(at)
-	for _, j := range s.occurrences(name) {
-		b := s.bindingOf(j, name)
-		refers := b != nil && b.at == at || b == nil && !s.rules.patterns
-		if refers && j != at && s.qualifier(j) < 0 && !s.isKey(j) && !s.declares(j) {
+	places := s.occurrences(name)
+	variable := s.bindingOf(at, name) // nil after an import statement, whose name holds for the whole file
+	if variable != nil {
+		places = places[sort.SearchInts(places, at):sort.SearchInts(places, max(at, variable.to)+1)]
+	}
+	for _, j := range places {
+		if s.bindingOf(j, name) == variable && j != at && s.qualifier(j) < 0 && !s.isKey(j) && !s.declares(j) {
 			uses = append(uses, j)
 		}
 	}
