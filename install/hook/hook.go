@@ -103,12 +103,13 @@ func reply(out io.Writer, value object) error {
 // onSessionStart leaves the snapshot out on a resume, whose history holds it, and in a host
 // where the server's instructions carry it, since those outlast a compaction.
 func onSessionStart(ctx context.Context, c call) (paragraphs []string, err error) {
-	isNew := c.Reason == "startup" || c.Reason == "new" || c.Reason == "clear" || c.Reason == ""
-	isCompacted := c.Reason == "compact"
-	isForgotten := c.Reason == "resume" && c.protocol.forgetsOnResume
-	if !isNew && !isCompacted && !isForgotten {
+	isResumed := c.Reason == "resume" || c.Reason == "fork"
+	if isResumed && !c.protocol.forgetsOnResume {
 		return nil, nil
 	}
+	isCompacted := c.Reason == "compact"
+	// An unknown reason counts as a new session: once the hook has run, the server brings no snapshot.
+	isNew := !isResumed && !isCompacted
 	source := c.source()
 	if isNew {
 		removeOldStates(c.env)
