@@ -9,14 +9,12 @@ type Feature int
 const (
 	bestPrompt Feature = iota
 	answerDensity
-	oneMessage
 	thisProject
 	namedPeriod
 	passage
 	outputPassage
 	proseBM25
 	callBM25
-	outputBM25
 	verbatim
 	failure
 	afterSource
@@ -40,16 +38,14 @@ var Table = [featureCount]Definition{
 	// From the index, for every session that has a word of the query:
 	bestPrompt:    {"bestPrompt", 5.5, 0.5, "one prompt has the words, or the title or branch"},
 	answerDensity: {"answerDensity", 8, 0, "for the session's length, many of its answers have most of them"},
-	oneMessage:    {"oneMessage", 0, 5, "one message of any kind has nearly all of them"},
 	thisProject:   {"thisProject", 0.3, 0.3, "the session is of the asker's project"},
 	namedPeriod:   {"namedPeriod", 8, 8, "the session is from the time that the query names"},
 
 	// From the text of the best messages:
-	passage:       {"passage", 6.5, 7, "the words stand close together and in order"},
-	outputPassage: {"outputPassage", 2, 7, "they do, but in the output of a call that did not fail"},
+	passage:       {"passage", 6.5, 11, "the words stand close together and in order"},
+	outputPassage: {"outputPassage", 2.7, 11, "they do, but in the output of a call that did not fail"},
 	proseBM25:     {"proseBM25", 3.5, 2, "BM25 of the best prompt, answer or thought"},
 	callBM25:      {"callBM25", 5, 2, "BM25 of the best call"},
-	outputBM25:    {"outputBM25", 1, 4, "BM25 of the best output"},
 	verbatim:      {"verbatim", 1.5, 3, "a call, an edit or its output holds the query as typed"},
 	failure:       {"failure", 8, 0, "the output of a call that failed does"},
 	afterSource:   {"afterSource", -5, 0, "the session began after another already had the sentence"},

@@ -1,8 +1,6 @@
 package rank
 
 import (
-	"math"
-
 	"smol/sessions/store"
 	"smol/sessions/transcript"
 )
@@ -30,8 +28,8 @@ func fieldOf(kind transcript.Kind) field {
 	return prose
 }
 
-// bm25Of names the feature that rates each field's best message. Edits have none.
-var bm25Of = map[field]Feature{prose: proseBM25, calls: callBM25, output: outputBM25}
+// bm25Of names the feature that rates each field's best message. Edits and output have none.
+var bm25Of = map[field]Feature{prose: proseBM25, calls: callBM25}
 
 // minCoverage is the share of a query's weight below which a session is discounted. Without it, much
 // talk of a "problem" would beat the one log that has the rare word being asked about.
@@ -65,7 +63,6 @@ func (r *ranker) measureIndex(c *Candidate) {
 	}
 	relativeLength := float64(c.Session.Messages) * float64(len(r.Snapshot.Sessions)) / float64(r.Snapshot.Messages)
 	f[answerDensity] = saturate(answers, 1, relativeLength)
-	f[oneMessage] = math.Pow(fullest, 4) // Only nearly all of the words count for much.
 	if r.Filter.IsHere(c.Session) {
 		f[thisProject] = 1
 	}
