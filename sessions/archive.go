@@ -38,6 +38,7 @@ type Archive struct {
 	store     *store.Store
 	ingester  *ingest.Ingester
 	blameMemo blame.Memo
+	indexed   *Report // of IndexOnce, if that went well
 
 	life       context.Context // ends with Close; indexing outlasts the search that began it
 	end        context.CancelFunc
@@ -66,6 +67,14 @@ func (a *Archive) Close() error {
 func (a *Archive) Index(ctx context.Context, progress func(done, total int)) (Report, error) {
 	report, err := a.ingester.Run(ctx, progress)
 	return report, a.store.Explain(err)
+}
+
+// IndexOnce is Index for a program that reads and then ends: its reads do not look at the hosts'
+// stores again. It must not run beside another method. If it fails, the next read meets the error.
+func (a *Archive) IndexOnce(ctx context.Context, progress func(done, total int)) {
+	if report, err := a.Index(ctx, progress); err == nil {
+		a.indexed = &report
+	}
 }
 
 // Rebuild is Index, and also makes the index again from the archive's text.
@@ -140,6 +149,9 @@ func (a *Archive) readStored(ctx context.Context, read func(*view) error) error 
 // catchUp starts indexing, and waits for it no longer than indexWait. Outdated transcripts are
 // upgraded afterwards, in the background.
 func (a *Archive) catchUp(ctx context.Context) (Report, error) {
+	if a.indexed != nil {
+		return *a.indexed, nil
+	}
 	finished := make(chan Report, 1)
 	a.background.Go(func() {
 		report, err := a.ingester.CatchUp(a.life)

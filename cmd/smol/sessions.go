@@ -53,7 +53,7 @@ func (r *sessionsRun) with(run func(args []string) error) func(*cobra.Command, [
 func (r *sessionsRun) catchUp() {
 	report, finish := progress(r.Command, "Indexing")
 	defer finish()
-	_, _ = r.archive.Index(r.Context(), report)
+	r.archive.IndexOnce(r.Context(), report)
 }
 
 func (r *sessionsRun) warn(problems []string) {
