@@ -91,6 +91,9 @@ func (r *resolver) enclosingMember(src *source, i int, name string) meaning {
 		}
 	}
 	for ; ok && src.rules.implicitThis; d, ok = d.outer() {
+		if slices.Contains(d.basePlaces(), i) { // seeking a base among the members that it passes on would never end
+			continue
+		}
 		owner := declaredAs(d)
 		if d.isFunction() {
 			owner = r.ownerOf(d)
