@@ -109,7 +109,9 @@ func (s *selection) require(m *message) {
 	for i, sentence := range m.sentences {
 		isAtPlace := sentence.start < m.End && sentence.end > m.Start
 		isOpening := i == 0 || sentence.end <= requiredBytes
-		if isAtPlace || m.End == 0 && isOpening {
+		// The line before a failure often says whose it is, as in "--- FAIL: TestTotal".
+		isLeadIn := m.stored.Failed && i+1 < len(m.sentences) && m.sentences[i+1].holds(m.Start)
+		if isAtPlace || isLeadIn || m.End == 0 && isOpening {
 			c := m.choice(i)
 			needed = append(needed, c)
 			isNew = isNew || !slices.ContainsFunc(s.chosen, func(other *choice) bool { return c.text() == other.text() })

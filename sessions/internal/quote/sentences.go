@@ -19,6 +19,8 @@ type sentence struct {
 	chosen     bool
 }
 
+func (s *sentence) holds(offset int) bool { return s.start <= offset && offset < s.end }
+
 // split cuts a text into sentences, leaving out the lines that say nothing.
 func split(content string, isProse bool) (sentences []sentence) {
 	var fences markdown.FenceScanner
