@@ -19,23 +19,25 @@ import (
 )
 
 // stopwatch picks the sidebar's tab, and notes the time from the navigation's start to the end
-// of the first frame in which a prompt can be sent and a selector finds something.
+// of the first frame in which a selector finds something, and a prompt can be sent or the past read.
 const stopwatch = `
 	sessionStorage.sidebar = %q;
 	window.usable = new Promise(resolve => new MutationObserver(() => {
-		if (document.querySelector("[title=Mode]") && document.querySelector(%q))
+		if (document.querySelector("[title=Mode], .past") && document.querySelector(%q))
 			requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
 	}).observe(document, {childList: true, subtree: true}));`
 
 // A view is a page to load, and what shows once it is usable.
 type view struct {
-	name, dir, session, sidebar, selector string
+	name, dir, sidebar, selector string
+	place                        string // the address's end, if it is not that of a new session
 }
 
 // browserSuite times the browser front's first load in Chromium. Each run has a new server and an empty cache.
 func browserSuite(flags *flag.FlagSet) func(*bench) error {
 	runs := flags.Int("runs", 9, "loads of each page")
 	messages := flags.Int("messages", 5000, "messages in the long session")
+	past := flags.Int("past", 50_000, "messages in the session of the past")
 	files := flags.Int("files", 50_000, "files in the large tree")
 	return func(b *bench) error {
 		program, err := b.program("smol-agent")
@@ -51,6 +53,10 @@ func browserSuite(flags *flag.FlagSet) func(*bench) error {
 		if err = errors.Join(err, largeTree(home, large, *files)); err != nil {
 			return err
 		}
+		archived, err := archivedConversation(b, home, large, *past)
+		if err != nil {
+			return err
+		}
 		window, stop, err := chromium.Start(context.Background(), home)
 		defer stop()
 		if err != nil {
@@ -58,10 +64,13 @@ func browserSuite(flags *flag.FlagSet) func(*bench) error {
 		}
 		table("page", "link to usable, median", "slowest", "server's memory, MB")
 		for _, v := range []view{
-			{"a new session", small, "", "Sessions", ".log .empty"},
-			{fmt.Sprintf("a session of %d messages, read from disk", *messages),
-				small, session, "Sessions", ".log .markdown h2"},
-			{fmt.Sprintf("a tree of %d files", *files), large, "", "Files", "[role=treeitem]"},
+			{"a new session", small, "Sessions", ".log .empty", ""},
+			{fmt.Sprintf("a session of %d messages, read from disk", *messages), small, "Sessions", ".log .markdown h2", "&s=" + session},
+			{fmt.Sprintf("a tree of %d files", *files), large, "Files", "[role=treeitem]", ""},
+			{
+				fmt.Sprintf("the past: the middle of a session of %d messages", *past), small, "Sessions", ".hit",
+				fmt.Sprintf("&past=%s&m=%d", archived, *past/2),
+			},
 		} {
 			var loads times
 			var memory float64
@@ -93,8 +102,8 @@ func (v view) load(window context.Context, program, home string) (took time.Dura
 		return 0, 0, err
 	}
 	defer func() { err = errors.Join(err, server.Process.Signal(os.Interrupt), server.Wait()) }()
-	if start, _, _ := strings.Cut(link, "&s="); v.session != "" {
-		link = start + "&s=" + v.session
+	if start, _, _ := strings.Cut(link, "&s="); v.place != "" {
+		link = start + v.place
 	}
 	tab, closeTab := chromedp.NewContext(window)
 	defer closeTab()
@@ -122,6 +131,18 @@ func longConversation(home, dir string, messages int) (id string, err error) {
 	}
 	entries[len(entries)-1].Message.Content = history.Text("# Done\n\n" + c.prose(80))
 	return saveSession(home, dir, entries)
+}
+
+// archivedConversation is longConversation for a session that the archive has taken in.
+func archivedConversation(b *bench, home, dir string, messages int) (id string, err error) {
+	smol, err := b.program("smol")
+	if err != nil {
+		return "", err
+	}
+	if id, err = longConversation(home, dir, messages); err != nil {
+		return "", err
+	}
+	return id, command(home, dir, smol, "sessions", "index").Run()
 }
 
 // largeTree makes a repository with that many files in its index, twenty to a folder.

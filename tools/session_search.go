@@ -76,10 +76,10 @@ func (t *Tools) sessionSearch() Tool {
 		},
 		Example:  `{"query":"connection refused in the checkout test"}`,
 		ReadOnly: true, Idempotent: true,
-		Call: typed(s.call),
+		Call:      typed(s.call),
 		Resources: s.resources(),
-		Start: s.archive.Follow,
-		Close: s.archive.Close,
+		Start:     s.archive.Follow,
+		Close:     s.archive.Close,
 	}
 }
 
@@ -165,4 +165,3 @@ func (s sessionSearch) query(a sessionArgs) (sessions.Query, error) {
 	}
 	return q, nil
 }
-

@@ -35,7 +35,7 @@ func TestOnlyOurPageWithTheTokenGetsIn(t *testing.T) {
 		}
 		status, _, _ := c.request("POST", "/api/tree", body, append(test.headers, "Authorization", "Bearer "+test.token)...)
 		check("a call", status, 200)
-		for _, socket := range []string{"overview", "events", "terminal"} {
+		for _, socket := range []string{"overview", "events", "terminal", "changes"} {
 			status, _, _ := c.request("GET", "/api/"+socket, "", slices.Concat(test.headers, []string{
 				"Connection", "Upgrade", "Upgrade", "websocket", "Sec-WebSocket-Version", "13",
 				"Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA==", "Sec-WebSocket-Protocol", "smol, " + test.token,

@@ -66,7 +66,8 @@ func (w *window) withPast() *window {
 			"new_string": "func Total(sum float64) int {\n\treturn int(math.Round(sum * 100))\n}",
 		}, "The file has been updated.")
 		s.use("Bash", args{"command": "go test ./cart"}, "ok  \tshop/cart\t0.004s")
-		s.say("assistant", "Fixed. The café’s customer was undercharged because **Total** cut off the fraction. It now rounds to the nearest cent.")
+		s.say("assistant", "Fixed. The café’s customer was undercharged because **Total** cut off the fraction. "+
+			"It now rounds to the nearest cent.")
 		s.say("user", "Commit that.")
 		s.use("Bash", args{"command": "git commit -am 'Round totals'"}, "[main 3f9c2ab] Round totals\n 1 file changed")
 		s.say("assistant", "Committed as 3f9c2ab.")
@@ -77,7 +78,7 @@ func (w *window) withPast() *window {
 	})
 	w.write(".pi/agent/sessions/--shop--/2020_c9a40f16.jsonl", fmt.Sprintf(
 		`{"type":"session","version":3,"id":"c9a40f16","timestamp":"2020-01-01T10:00:00Z","cwd":%q}
-{"type":"message","id":"1","timestamp":"2020-01-01T10:00:00Z","message":{"role":"user","content":"Should a refund to a customer include postage?"}}
+{"type":"message","id":"1","timestamp":"2020-01-01T10:00:00Z","message":{"role":"user","content":"May a customer get a refund?"}}
 `, w.path("shop")))
 	return w
 }
@@ -90,8 +91,8 @@ func (w *window) hits(count int) {
 // pick chooses an option of a list by typing its start.
 func (w *window) pick(list, start string) {
 	w.Helper()
-	w.until(fmt.Sprintf(`(list => list.innerText.includes(%q) && (list.blur(), list.focus(), true))(document.querySelector("[aria-label=%s]"))`,
-		start, list))
+	w.until(fmt.Sprintf(`(list => list.innerText.includes(%q) && (list.blur(), list.focus(), true))
+		(document.querySelector("[aria-label=%s]"))`, start, list))
 	w.keys(start)
 }
 

@@ -23,7 +23,7 @@ effect(() => {
   if (key !== kept.key) {
     const carried = visit.value === kept.visit ? draft.value : "";
     if (carried) sessionStorage.removeItem(kept.key);
-    draft.value = carried || recall(sessionStorage, key, "");
+    draft.value = [...new Set([carried, recall(sessionStorage, key, "")])].filter(Boolean).join("\n\n");
   }
   kept = { key, visit: visit.value };
   remember(sessionStorage, key, draft.value);

@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { shortPath } from "../model/workspaces";
 import { Icon } from "../views/Icon";
-import { choices, filters, setFilters } from "./search";
+import { choices, filters, projectName, setFilters } from "./search";
 
 /** Each value is SINCE/UNTIL. */
 const periods = [
@@ -19,7 +18,6 @@ export function Filters(): VNode {
   useLayoutEffect(() => field.current?.focus(), []);
   const { query, project, host, since, until } = filters.value;
   const { projects, hosts } = choices.value;
-  const folders = projects.map(({ label }) => label);
   const onKeyDown = (event: KeyboardEvent): void => {
     if ((event.key !== "ArrowDown" && event.key !== "Enter") || event.isComposing) return;
     event.preventDefault();
@@ -43,7 +41,7 @@ export function Filters(): VNode {
       <Select
         label="Project"
         value={project}
-        options={[["", "All projects"], ...projects.map(({ value, label }) => [value, shortPath(label, folders)])]}
+        options={[["", "All projects"], ...projects.map(({ value }) => [value, projectName(value)])]}
         onPick={(picked) => setFilters({ project: picked })}
       />
       <Select

@@ -1,10 +1,10 @@
+import { useSignal } from "@preact/signals";
 import type { TargetedKeyboardEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { shortPath } from "../model/workspaces";
 import { ago } from "../views/Sessions";
 import { openHit } from "./actions";
-import { type Hit, type Page, type Passage, pieces, type Session } from "./archive";
-import { choices, filters, found, hostTitle, searching, showMore } from "./search";
+import { type Hit, matchedWords, type Page, type Passage, pieces, type Session } from "./archive";
+import { filters, found, hostTitle, projectName, searching, showMore } from "./search";
 
 export function Hits({ shown }: { shown: string }): VNode {
   const { page, error } = found.value;
@@ -17,7 +17,7 @@ export function Hits({ shown }: { shown: string }): VNode {
       </p>
       <ul onKeyDown={moveFocus}>
         {page?.hits.map((hit, i) => (
-          <HitRow key={i} hit={hit} shown={hit.id === shown} />
+          <HitRow key={`${i} ${page.query}`} hit={hit} shown={hit.id === shown} />
         ))}
       </ul>
       {page && page.hits.length > 0 && page.hits.length < page.total && (
@@ -46,20 +46,36 @@ function moveFocus(event: TargetedKeyboardEvent<HTMLElement>): void {
   stops[stops.indexOf(event.target as HTMLElement) + step]?.focus();
 }
 
+/** How many of a hit's passages show before the user asks for all. */
+const firstPassages = 2;
+
+/** The passages with the most different words of the query, in the session's order. What cured a failure always shows. */
+function best(passages: Passage[]): Passage[] {
+  const weight = (passage: Passage): number => new Set(matchedWords(passage).map((word) => word.toLowerCase())).size;
+  const chosen = passages.toSorted((a, b) => weight(b) - weight(a)).slice(0, firstPassages);
+  return passages.filter((passage) => passage.cure || chosen.includes(passage));
+}
+
 function HitRow({ hit, shown }: { hit: Hit; shown: boolean }): VNode {
+  const expanded = useSignal(false);
+  const all = hit.passages?.filter(({ text }) => text) ?? [];
+  const listed = expanded.value ? all : best(all);
   return (
     <li aria-current={shown}>
       <button type="button" class="stack" title={hit.title} onClick={() => openHit(hit)}>
         <b class="clip">{hit.title || "Untitled"}</b>
         <Origin of={hit} />
       </button>
-      {hit.passages
-        ?.filter(({ text }) => text)
-        .map((passage, i) => (
-          <button key={i} type="button" class="passage" tabIndex={-1} onClick={() => openHit(hit, passage)}>
-            <small>{speaker(passage)}</small> {pieces(passage).map((piece, i) => (i % 2 ? <mark key={i}>{piece}</mark> : piece))}
-          </button>
-        ))}
+      {listed.map((passage, i) => (
+        <button key={i} type="button" class="passage" tabIndex={-1} onClick={() => openHit(hit, passage)}>
+          <small>{speaker(passage)}</small> {pieces(passage).map((piece, i) => (i % 2 ? <mark key={i}>{piece}</mark> : piece))}
+        </button>
+      ))}
+      {all.length > best(all).length && (
+        <button key="more" type="button" class="passage" tabIndex={-1} onClick={() => (expanded.value = !expanded.value)}>
+          <small>{expanded.value ? "Fewer passages" : `All ${all.length} passages`}</small>
+        </button>
+      )}
     </li>
   );
 }
@@ -71,8 +87,7 @@ function speaker({ kind, failed, cure }: Passage): string {
 
 /** A session's host, project and time. */
 export function Origin({ of }: { of: Session }): VNode {
-  const folders = choices.value.projects.map(({ value }) => value);
-  const parts = [hostTitle(of.host), shortPath(of.project, folders), ago(of.time)];
+  const parts = [hostTitle(of.host), projectName(of.project), ago(of.time)];
   return (
     <small class="clip" title={of.project}>
       {parts.filter(Boolean).join(" · ")}

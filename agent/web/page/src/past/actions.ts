@@ -5,7 +5,7 @@ import { draft, focusComposer, startSession } from "../model/input";
 import { complain, confirm } from "../model/messages";
 import { request, workspace } from "../model/session";
 import type { Workspace } from "../model/types";
-import { type Blame, type Hit, type Passage, pieces, readText, type Session, uri } from "./archive";
+import { type Blame, type Hit, matchedWords, type Passage, readText, type Session, uri } from "./archive";
 import { hostTitle, refresh } from "./search";
 
 export function searchPast(): void {
@@ -16,7 +16,7 @@ export function searchPast(): void {
 /** Opens a hit at one of its passages; by default, at the message that matches best. */
 export function openHit(hit: Hit, passage?: Passage): void {
   const at = passage ?? hit.passages?.find(({ message_id }) => message_id === hit.message_id) ?? hit.passages?.[0];
-  const words = hit.passages?.flatMap((each) => pieces(each).filter((_, i) => i % 2 === 1));
+  const words = hit.passages?.flatMap(matchedWords);
   goToPast({ session: hit.id, message: at?.message_id ?? hit.message_id, words });
 }
 

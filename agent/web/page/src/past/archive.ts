@@ -92,3 +92,5 @@ export function pieces({ text, matches = [] }: Passage): string[] {
   const cuts = [0, ...matches.flat(), bytes.length];
   return cuts.slice(1).map((end, i) => new TextDecoder().decode(bytes.subarray(cuts[i], end)));
 }
+
+export const matchedWords = (passage: Passage): string[] => pieces(passage).filter((_, i) => i % 2 === 1);

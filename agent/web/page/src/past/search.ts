@@ -2,6 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import { complain, explain } from "../model/messages";
 import { recall, remember } from "../model/storage";
+import { shortPath } from "../model/workspaces";
 import { type Choice, type Page, read } from "./archive";
 
 const sessionsPerPage = 20;
@@ -55,4 +56,10 @@ export async function showMore(): Promise<void> {
 
 export function hostTitle(name: string): string {
   return choices.value.hosts.find(({ value }) => value === name)?.label ?? name;
+}
+
+/** A project's folder, as short as can be. A worktree below a hidden folder, as in shop/.worktrees/3, is named with its project. */
+export function projectName(folder: string): string {
+  const others = choices.value.projects.map(({ value }) => value);
+  return folder.match(/[^/\\]+[/\\]\.[^/\\]+[/\\].+/)?.[0] ?? shortPath(folder, others);
 }
