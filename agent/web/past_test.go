@@ -88,6 +88,14 @@ func (w *window) hits(count int) {
 	w.until(fmt.Sprintf(`document.querySelector(".hits[aria-busy=false]") && document.querySelectorAll(".hits li").length === %d`, count))
 }
 
+// openFirstHit goes from the query to the first session with a key, and opens that.
+func (w *window) openFirstHit(key string) {
+	w.Helper()
+	w.keys(key)
+	w.focused(".hits li button")
+	w.keys(kb.Enter)
+}
+
 // pick chooses an option of a list by typing its start.
 func (w *window) pick(list, start string) {
 	w.Helper()
@@ -173,7 +181,7 @@ func TestThePastByKeyboardAloneInANarrowDarkWindow(t *testing.T) {
 	w.keys("TestTotal")
 	w.see(".hits[aria-busy=false] mark", "TestTotal")
 	w.look("past-list")
-	w.keys(kb.ArrowDown + kb.Enter)
+	w.openFirstHit(kb.ArrowDown)
 	w.see(".hit", "got 1998, want 1999")
 	w.inSight(".hit")
 	w.look("past-reader")
@@ -215,7 +223,7 @@ func TestALongSessionOfThePastOpensAtItsHit(t *testing.T) {
 	w.open().click("The past")
 	w.keys("pelican")
 	w.see(".hits mark", "pelican")
-	w.keys(kb.Enter + kb.Enter)
+	w.openFirstHit(kb.Enter)
 	w.see(".hit", "Answer 12345 has the pelican")
 	w.inSight(".hit")
 	w.until(`document.querySelectorAll(".step").length <= 100`)
@@ -254,7 +262,7 @@ func TestThePastsTextStaysTextAndOwnSessionsResume(t *testing.T) {
 	w.click("The past")
 	w.keys("pelican")
 	w.see(".hits .passage", markup)
-	w.keys(kb.Enter + kb.Enter)
+	w.openFirstHit(kb.Enter)
 	w.see(".reader .log", "<script>document.title=1</script>")
 	w.see(".outline", markup)
 	w.until(`!document.querySelector(".past :is(img, script)")`)

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../views/Icon";
-import { choices, filters, projectName, setFilters } from "./search";
+import { choices, filters, projectName, setFilters, settled } from "./search";
 
 /** Each value is SINCE/UNTIL. */
 const periods = [
@@ -21,7 +21,8 @@ export function Filters(): VNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     if ((event.key !== "ArrowDown" && event.key !== "Enter") || event.isComposing) return;
     event.preventDefault();
-    document.querySelector<HTMLElement>(".hits button")?.focus();
+    const focusFirst = (): void => document.querySelector<HTMLElement>(".hits button")?.focus();
+    settled().then(() => requestAnimationFrame(focusFirst));
   };
   return (
     <search class="filters">

@@ -17,7 +17,7 @@ export function Hits({ shown }: { shown: string }): VNode {
       </p>
       <ul onKeyDown={moveFocus}>
         {page?.hits.map((hit, i) => (
-          <HitRow key={`${i} ${page.query}`} hit={hit} shown={hit.id === shown} />
+          <HitRow key={`${i} ${hit.id}`} hit={hit} shown={hit.id === shown} />
         ))}
       </ul>
       {page && page.hits.length > 0 && page.hits.length < page.total && (

@@ -21,9 +21,18 @@ export function setFilters(change: Partial<typeof filters.value>): void {
   search();
 }
 
-/** Searches until the result is for the latest filters. One search runs at a time, however fast the user types. */
-export async function search(): Promise<void> {
-  if (searching.peek()) return;
+let running = Promise.resolve();
+
+/** Resolves once the results are those of what has been typed. */
+export const settled = (): Promise<void> => running;
+
+/** One search runs at a time, however fast the user types. */
+function search(): void {
+  if (!searching.peek()) running = catchUp();
+}
+
+/** Searches until the result is for the latest filters. */
+async function catchUp(): Promise<void> {
   searching.value = true;
   for (let asked: object | undefined; asked !== filters.peek(); ) {
     asked = filters.peek();
