@@ -24,7 +24,7 @@ func TestShowTakesEveryFormOfTarget(t *testing.T) {
 		"        return 1\r\n\r\n    # Last.\r\n", "tests/b.py", "def total(): pass\n")
 	want := []string{"4     # Adds up.", "5     @cached", "6     def total(self):", "7         return 1"}
 	for _, target := range []string{
-		"total", " Cart.total() ", "Cart#total", "`Cart::total`", "TOTAL", "my cart/a.py:total",
+		"total", " Cart.total() ", "Cart#total", "a.Cart:total", "`Cart::total`", "TOTAL", "my cart/a.py:total",
 		"my cart/a.py:6", "./my cart/a.py:7", "my cart/a.py:6-7", `my cart\a.py:7:9`, w.path("my cart/a.py") + ":5",
 	} {
 		equal(t, target, w.show(target), want)

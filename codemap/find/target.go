@@ -42,7 +42,7 @@ func ParseTarget(files *index.Index, written string) (target Target, err error) 
 		return target, err
 	}
 	name := written
-	if i := strings.LastIndexByte(written, ':'); i > 0 && files.IsFile(written[:i]) {
+	if i := strings.LastIndexByte(written, ':'); i > 0 && meansFile(files, written[:i]) {
 		target.path, err = files.Relative(written[:i])
 		name = written[i+1:]
 	} else if files.IsFile(written) {
@@ -54,6 +54,12 @@ func ParseTarget(files *index.Index, written string) (target Target, err error) 
 		return target, errors.New("give one symbol as the query: a name, Type.Method or PATH:LINE. For plain words, use find")
 	}
 	return target, err
+}
+
+// meansFile reports whether what stands before a colon is a path, and not a type as in Lua's Cart:total.
+// A path with a language's extension need not exist, so that the error can say that it is missing.
+func meansFile(files *index.Index, written string) bool {
+	return files.IsFile(written) || outline.Language(written) != ""
 }
 
 // locate returns the files that declare a target, the likeliest first. A name without a path is sought among the given files.
