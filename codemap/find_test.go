@@ -1,6 +1,7 @@
 package codemap
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"unicode"
@@ -76,4 +77,23 @@ func TestAPlainWordIsNotTakenForAStrayName(t *testing.T) {
 	w := newTestProject(t, "timeout.py", "def wait(timeout): pass\n", "tests/test_shell.py", "class Shell:\n    TIMEOUT = 5\n")
 	equal(t, "a word", w.find("timeout")[0], "timeout.py")
 	equal(t, "a name", w.find("TIMEOUT")[0], "tests/test_shell.py")
+}
+
+func TestTheListEndsSoonerWhenAFileHoldsTheWholeSentence(t *testing.T) {
+	const leading, partial = 8, 20
+	files := []string{"a.go", "package a // redact the secrets of a transcript\n"}
+	for i := range partial {
+		files = append(files, fmt.Sprintf("b%d.go", i), "package a // parse the lines of a transcript\n")
+	}
+	for i := range 5 * partial {
+		files = append(files, fmt.Sprintf("c%d.go", i), "package a // draw the rows of a table\n")
+	}
+	w := newTestProject(t, files...)
+	for query, want := range map[string]int{
+		"where are the secrets of a transcript redacted":                leading,
+		"where are the secrets of a transcript redacted before uploads": 1 + partial,
+		"transcript": 1 + partial,
+	} {
+		equal(t, query, len(w.find(query)), want)
+	}
 }

@@ -95,7 +95,7 @@ func Search(ctx context.Context, listing *index.Listing, query Query) (Found, er
 	}
 	found.Unsearched = s.unsearched(found.Symbol != "")
 	matching := len(ranked)
-	ranked = dropWeak(ranked, listing.History)
+	ranked = s.dropWeak(ranked)
 	found.Weak = matching - len(ranked)
 
 	// The few files that are merely related to a symbol are only named.

@@ -13,6 +13,7 @@ import (
 // A Query is a question, taken apart.
 type Query struct {
 	terms []term
+	stems []index.Key // the terms that are words, and not names or pairs of words
 	// symbol and parent are set if the question is one name, such as Serve or Server.Serve.
 	symbol, parent string
 	paths          []string // words that may be the end of a path, each after a slash
@@ -62,6 +63,9 @@ func ParseQuery(question string) (Query, error) {
 		}
 		q.add(index.KeyOf(stem), weight)
 		q.wantsTests = q.wantsTests || stem == "test"
+	}
+	for _, t := range q.terms {
+		q.stems = append(q.stems, t.key)
 	}
 
 	names := strings.FieldsFunc(question, func(r rune) bool { return !isNamePart(r) })
