@@ -10,8 +10,8 @@ import (
 	"unicode"
 )
 
-// denial finds a reply that begins by saying that nothing matches.
-var denial = regexp.MustCompile(`(?i)\A.*\n?.*\bno (session|match|exact)`)
+// denial finds a reply that says, at the start of one of its first three lines, that nothing matches.
+var denial = regexp.MustCompile(`\A(.*\n){0,2}No (session|exact match)`)
 
 // answerCounts sums up the replies to some questions.
 type answerCounts struct {
