@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -49,6 +50,8 @@ func (s *Server) withApps(next http.Handler) http.Handler {
 		switch proxy, isApp := s.apps.proxies.Load(r.Host); {
 		case !isApp:
 			next.ServeHTTP(w, r)
+		case foreign(r) && !isVisit(r):
+			http.Error(w, "This address answers only the app's own pages.", http.StatusForbidden)
 		case r.URL.Path == followPath:
 			http.ServeFileFS(w, r, bundle, "dist/follow.js")
 		default:
@@ -57,14 +60,19 @@ func (s *Server) withApps(next http.Handler) http.Handler {
 	})
 }
 
-// proxy shows an app at another origin, uncached. Sockets pass too, so hot reload works.
+// isVisit reports whether a request only opens a page. That is how the panel, which is of another site, gets in.
+func isVisit(r *http.Request) bool {
+	return r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Mode") == "navigate"
+}
+
+// proxy shows an app at another origin, uncached, and framed by the panel alone. Sockets pass too, so hot reload works.
 func (a *apps) proxy(app, shown *url.URL) http.Handler {
+	framing := fmt.Sprintf("frame-ancestors 'self' http://127.0.0.1:%[1]s http://localhost:%[1]s", cmp.Or(shown.Port(), "80"))
 	return &httputil.ReverseProxy{
 		Transport: &a.transport, FlushInterval: -1,
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(app)
 			r.Out.URL.RawQuery = r.In.URL.RawQuery
-			// Only the app's own pages get its origin, so that it can still refuse a stranger's.
 			moveOrigin(r.Out.Header, "Origin", shown, app)
 			moveOrigin(r.Out.Header, "Referer", shown, app)
 			for _, name := range []string{"Accept-Encoding", "If-Modified-Since", "If-None-Match"} {
@@ -74,6 +82,7 @@ func (a *apps) proxy(app, shown *url.URL) http.Handler {
 		ModifyResponse: func(response *http.Response) error {
 			moveOrigin(response.Header, "Location", app, shown)
 			response.Header.Set("Cache-Control", "no-store")
+			response.Header.Add("Content-Security-Policy", framing)
 			addFollowScript(response)
 			return nil
 		},

@@ -25,12 +25,23 @@ func TestOnlyAnAppThatThePanelShowsIsPassedOn(t *testing.T) {
 
 	var origin string
 	c.must(c.call("app", args{"text": "127.0.0.1", "port": port}, &origin))
-	for sent, seen := range map[string]string{origin: app.URL, origin + "0": origin + "0", "https://shop.example": "https://shop.example"} {
+	const refusal = "This address answers only the app's own pages.\n"
+	for sent, want := range map[string]string{
+		origin: "the app's /api/ping, asked by " + app.URL, origin + "0": refusal, "https://shop.example": refusal,
+	} {
 		// Under the app's name even a call with the token goes to the app, and never to the page's server.
 		_, _, text := c.request("POST", "/api/ping", "{}", "Host", host, "Origin", sent, "Authorization", "Bearer "+c.token)
-		if want := "the app's /api/ping, asked by " + seen; text != want {
+		if text != want {
 			t.Errorf("got %q, want %q", text, want)
 		}
+	}
+	status, _, _ := c.request("GET", "/app.js", "", "Host", host, "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Mode", "no-cors")
+	if status != http.StatusForbidden {
+		t.Errorf("another site's script element: status %d", status)
+	}
+	status, header, _ := c.request("GET", "/", "", "Host", host, "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Mode", "navigate")
+	if framing := header.Get("Content-Security-Policy"); status != http.StatusOK || !strings.Contains(framing, "ancestors 'self' "+c.origin) {
+		t.Errorf("a frame: status %d, policy %q", status, framing)
 	}
 	status, _, text := c.request("POST", "/api/ping", "{}", "Origin", origin, "Authorization", "Bearer "+c.token)
 	if status != http.StatusForbidden || !strings.Contains(text, "only its own page") {

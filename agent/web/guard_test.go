@@ -35,6 +35,8 @@ func TestOnlyOurPageWithTheTokenGetsIn(t *testing.T) {
 		}
 		status, _, _ := c.request("POST", "/api/tree", body, append(test.headers, "Authorization", "Bearer "+test.token)...)
 		check("a call", status, 200)
+		status, _, _ = c.request("POST", "/api/forget", "{}", append(test.headers, "Authorization", "Bearer "+test.token)...)
+		check("forgetting", status, 400) // It names no session.
 		for _, socket := range []string{"overview", "events", "terminal", "changes"} {
 			status, _, _ := c.request("GET", "/api/"+socket, "", slices.Concat(test.headers, []string{
 				"Connection", "Upgrade", "Upgrade", "websocket", "Sec-WebSocket-Version", "13",
