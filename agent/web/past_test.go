@@ -251,7 +251,8 @@ func TestWhyIsThisHereOpensTheEdit(t *testing.T) {
 
 func TestThePastsTextStaysTextAndOwnSessionsResume(t *testing.T) {
 	const markup = `<img src=x onerror=document.title=1> pelican`
-	w := newWindow(t, model.Steps(model.Say("Seen <script>document.title=1</script> ![a chart](http://127.0.0.1:1/x.png)."))).open()
+	const answer = "Seen <script>document.title=1</script> ![a chart](http://127.0.0.1:1/x.png) in [the notes](README.md)."
+	w := newWindow(t, model.Steps(model.Say(answer))).open()
 	w.say(markup)
 	w.answered("Seen")
 	id := w.session()
@@ -265,7 +266,8 @@ func TestThePastsTextStaysTextAndOwnSessionsResume(t *testing.T) {
 	w.openFirstHit(kb.Enter)
 	w.see(".reader .log", "<script>document.title=1</script>")
 	w.see(".outline", markup)
-	w.until(`!document.querySelector(".past :is(img, script)")`)
+	w.see(".reader .log", "in the notes")
+	w.until(`!document.querySelector(".past :is(img, script, button.file)")`)
 	w.click("Continue here")
 	w.until(`location.hash.endsWith("&s=` + id + `")`)
 	w.see(".log .user", markup)

@@ -2,10 +2,26 @@
 import type { Buffer } from "./buffers";
 import { complain } from "./messages";
 
-/** This window's name, which outlasts a reload. The lock tells other windows that it is still open. */
-const owner = sessionStorage.getItem("window") ?? crypto.randomUUID();
-sessionStorage.setItem("window", owner);
-navigator.locks.request(owner, { mode: "shared" }, () => new Promise(() => undefined));
+/** This window's name, which outlasts a reload. A lock of that name tells other windows that it is still open. */
+let owner = "";
+
+/** How long, in milliseconds, the page before a reload may take to give up its lock. */
+const handOver = 1500;
+
+/** Takes a lock for the life of the page, and returns its name. */
+function hold(name: string, signal?: AbortSignal): Promise<string> {
+  return new Promise((resolve, reject) => {
+    navigator.locks.request(name, { signal }, () => new Promise(() => resolve(name))).catch(reject);
+  });
+}
+
+/** A duplicated tab starts with its original's name. It takes another, or each would overwrite the other's text. */
+async function nameWindow(): Promise<void> {
+  const earlier = sessionStorage.getItem("window");
+  const holdNew = (): Promise<string> => hold(crypto.randomUUID());
+  owner = await (earlier ? hold(earlier, AbortSignal.timeout(handOver)).catch(holdNew) : holdNew());
+  sessionStorage.setItem("window", owner);
+}
 
 type Stored = { owner: string; buffer: Buffer };
 
@@ -41,6 +57,7 @@ let writing = Promise.resolve();
 
 /** Returns this window's buffers, and takes over the unsaved ones of windows that have closed. */
 export async function loadBuffers(): Promise<Buffer[]> {
+  await nameWindow();
   const all: Stored[] = await result((await database).transaction("buffers").objectStore("buffers").getAll());
   const open = (await navigator.locks.query()).held?.map(({ name }) => name) ?? [];
   const mine = all.filter((stored) => stored.owner === owner).map(({ buffer }) => buffer);

@@ -3,7 +3,8 @@ import type { TargetedKeyboardEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ago } from "../views/Sessions";
 import { openHit } from "./actions";
-import { type Hit, matchedWords, type Page, type Passage, pieces, type Session } from "./archive";
+import type { Hit, Page, Passage, Session } from "./archive";
+import { best, excerpt, passagesOf } from "./passages";
 import { filters, found, hostTitle, projectName, searching, showMore } from "./search";
 
 export function Hits({ shown }: { shown: string }): VNode {
@@ -46,19 +47,9 @@ function moveFocus(event: TargetedKeyboardEvent<HTMLElement>): void {
   stops[stops.indexOf(event.target as HTMLElement) + step]?.focus();
 }
 
-/** How many of a hit's passages show before the user asks for all. */
-const firstPassages = 2;
-
-/** The passages with the most different words of the query, in the session's order. What cured a failure always shows. */
-function best(passages: Passage[]): Passage[] {
-  const weight = (passage: Passage): number => new Set(matchedWords(passage).map((word) => word.toLowerCase())).size;
-  const chosen = passages.toSorted((a, b) => weight(b) - weight(a)).slice(0, firstPassages);
-  return passages.filter((passage) => passage.cure || chosen.includes(passage));
-}
-
 function HitRow({ hit, shown }: { hit: Hit; shown: boolean }): VNode {
   const expanded = useSignal(false);
-  const all = hit.passages?.filter(({ text }) => text) ?? [];
+  const all = passagesOf(hit, found.value.page?.query ?? "");
   const listed = expanded.value ? all : best(all);
   return (
     <li aria-current={shown}>
@@ -68,7 +59,9 @@ function HitRow({ hit, shown }: { hit: Hit; shown: boolean }): VNode {
       </button>
       {listed.map((passage, i) => (
         <button key={i} type="button" class="passage" tabIndex={-1} onClick={() => openHit(hit, passage)}>
-          <small>{speaker(passage)}</small> {pieces(passage).map((piece, i) => (i % 2 ? <mark key={i}>{piece}</mark> : piece))}
+          <span>
+            <small>{speaker(passage)}</small> {excerpt(passage).map((piece, i) => (i % 2 ? <mark key={i}>{piece}</mark> : piece))}
+          </span>
         </button>
       ))}
       {all.length > best(all).length && (

@@ -37,7 +37,7 @@ export function Outline({ digest, onJump }: { digest: Digest; onJump: (message: 
       <Part title="Files edited" items={digest.files?.map(({ path }) => path)} />
       <Part
         title="Commits"
-        items={digest.commits?.map(({ hash, subject, message_id }) => link(message_id, subject ?? hash, hash))}
+        items={digest.commits?.map(({ hash, subject, message_id }) => link(message_id, subject ?? hash, subject && hash))}
       />
       <Part title="Subagents" items={digest.subagents?.map(({ first_message_id, task }) => link(first_message_id, task))} />
     </nav>

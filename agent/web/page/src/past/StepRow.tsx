@@ -2,7 +2,7 @@ import { Fragment, type VNode } from "preact";
 import { Diff, Tally } from "../views/Diff";
 import { Fold } from "../views/Fold";
 import { Icon } from "../views/Icon";
-import { Markdown } from "../views/Markdown";
+import { InWorkspace, Markdown } from "../views/Markdown";
 import type { Step } from "./steps";
 
 /** An edit with a diff of at most this many lines is shown unfolded. */
@@ -11,7 +11,9 @@ const shortDiff = 40;
 export function StepRow({ step, isHit }: { step: Step; isHit: boolean }): VNode {
   return (
     <div class={isHit ? "step hit" : "step"} tabIndex={isHit ? -1 : undefined}>
-      <Content step={step} isHit={isHit} />
+      <InWorkspace.Provider value={false}>
+        <Content step={step} isHit={isHit} />
+      </InWorkspace.Provider>
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { complain, confirm } from "../model/messages";
 import { request, workspace } from "../model/session";
 import type { Workspace } from "../model/types";
 import { type Blame, type Hit, matchedWords, type Passage, readText, type Session, uri } from "./archive";
+import { opening } from "./passages";
 import { hostTitle, refresh } from "./search";
 
 export function searchPast(): void {
@@ -13,9 +14,8 @@ export function searchPast(): void {
   requestAnimationFrame(() => document.getElementById("past-query")?.focus());
 }
 
-/** Opens a hit at one of its passages; by default, at the message that matches best. */
-export function openHit(hit: Hit, passage?: Passage): void {
-  const at = passage ?? hit.passages?.find(({ message_id }) => message_id === hit.message_id) ?? hit.passages?.[0];
+/** Opens a hit at one of its passages. */
+export function openHit(hit: Hit, at: Passage | undefined = opening(hit)): void {
   const words = hit.passages?.flatMap(matchedWords);
   goToPast({ session: hit.id, message: at?.message_id ?? hit.message_id, words });
 }

@@ -23,6 +23,7 @@ export interface Passage {
 
 export interface Hit extends Session {
   message_id: number;
+  kind: string;
   snippet: string;
   passages?: Passage[];
 }

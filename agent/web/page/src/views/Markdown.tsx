@@ -1,9 +1,12 @@
 // Markdown goes from tokens straight to elements, never through HTML, so nothing in it can become markup.
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
-import { type ComponentChildren, h, type VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { type ComponentChildren, createContext, h, type VNode } from "preact";
+import { useContext, useMemo } from "preact/hooks";
 import { openFile } from "../model/buffers";
 import { CodeBlock } from "./CodeBlock";
+
+/** Whether a path names a file of the open workspace. In a session of the past it may be another project's. */
+export const InWorkspace = createContext(true);
 
 export function Markdown({ text }: { text: string }): VNode {
   const blocks = useMemo(() => {
@@ -63,18 +66,21 @@ function element(token: MarkedToken): ComponentChildren {
 function link(href: string, label: ComponentChildren): ComponentChildren {
   // Models cite code as path, path:12 or path#L12. Two slashes or a backslash could name another machine.
   const path = href.match(/^(?!\/\/)([^:#?\\]+)(?:(?::\d+)+|#.*)?$/)?.[1]?.replaceAll("%20", " ");
-  if (path) {
-    return (
-      <button type="button" class="file" title={`Open ${path}`} onClick={() => openFile(path)}>
-        {label}
-      </button>
-    );
-  }
+  if (path) return <FileLink path={path}>{label}</FileLink>;
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return label;
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer">
       {label}
     </a>
+  );
+}
+
+function FileLink({ path, children }: { path: string; children: ComponentChildren }): VNode {
+  if (!useContext(InWorkspace)) return <span title={path}>{children}</span>;
+  return (
+    <button type="button" class="file" title={`Open ${path}`} onClick={() => openFile(path)}>
+      {children}
+    </button>
   );
 }
 
