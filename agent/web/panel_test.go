@@ -153,7 +153,7 @@ func TestTheFramedAppCannotReachUs(t *testing.T) {
 		</script>`, origin, token)
 	}))
 	defer app.Close()
-	w.until(`onmessage = ({data}) => window.worked = data`)
+	w.until(`onmessage = ({data}) => data.smolPath || (window.worked = data)`) // The frame also reports its address.
 	w.click("Open the panel", "Browser", "Address")
 	w.keys(origin + kb.Enter)
 	w.see(".toast", "smol's own address")
