@@ -65,7 +65,7 @@ func newMachine(t *testing.T, hosts ...isolate.Host) *machine {
 	m := &machine{T: t, model: model.Start(nil), agents: map[string]*isolate.Agent{}}
 	t.Cleanup(m.model.Close)
 	var err error
-	m.home, err = isolate.NewHome(t.TempDir())
+	m.home, err = isolate.NewHome(lingeringDir(t))
 	m.check(err)
 	m.dir = filepath.Join(m.home.Dir, "shop")
 	m.write("shop/cart.go", "package shop\n\n// Checkout totals a cart.\nfunc Checkout() int { return 0 }\n")
@@ -75,6 +75,21 @@ func newMachine(t *testing.T, hosts ...isolate.Host) *machine {
 		m.check(err)
 	}
 	return m
+}
+
+// lingeringDir is t.TempDir for a folder that may still be written as the test ends: a server outlives
+// its host by a moment, in which it indexes once more.
+func lingeringDir(t *testing.T) string {
+	dir, err := os.MkdirTemp("", "smol-hosts-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		for try := 0; os.RemoveAll(dir) != nil && try < 50; try++ {
+			time.Sleep(100 * time.Millisecond)
+		}
+	})
+	return dir
 }
 
 func (m *machine) check(err error) {
