@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"sync"
 
 	"smol/agent/history"
@@ -69,6 +70,7 @@ func Open(ctx context.Context, opts Options) (*Session, error) {
 
 // newParts makes the parts that start nothing, and so need no closing if the session fails to open.
 func newParts(opts Options) (p *parts, err error) {
+	opts.Env.Vars = maps.Clone(opts.Env.Vars) // The parts read them in the background, while the caller may change its own.
 	p = &parts{env: opts.Env, ownTools: opts.Tools, feed: newFeed(), extensions: &mcpclient.Extensions{}}
 	if p.settings, err = settings.Load(p.env, p.feed.settingsChanged); err != nil {
 		return nil, err
