@@ -3,7 +3,9 @@ package project
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -90,7 +92,12 @@ func (p Project) mainFolder() (main, common string) {
 
 // repository returns the top of p's work tree and its git directory, if it has them.
 func (p Project) repository() (top, gitDir string) {
-	top, found := upward(p.Root, p.home, func(dir string) bool { return exists(filepath.Join(dir, ".git")) })
+	top, found := upward(p.Root, p.home, func(dir string) bool {
+		marker := filepath.Join(dir, ".git")
+		// Codex's sandbox puts an empty .git into each folder that it may write, for as long as a command runs.
+		// That must not make one project of all those below.
+		return exists(marker) && (dir == p.Root || !isEmptyFolder(marker))
+	})
 	if !found {
 		return "", ""
 	}
@@ -124,4 +131,14 @@ func follow(dir, name, otherwise string) string {
 		path = filepath.Join(dir, path)
 	}
 	return realPath(path)
+}
+
+func isEmptyFolder(path string) bool {
+	folder, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+	_, err = folder.Readdirnames(1)
+	return errors.Is(err, io.EOF)
 }

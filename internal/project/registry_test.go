@@ -238,3 +238,19 @@ func BenchmarkRegistry(b *testing.B) {
 		}
 	})
 }
+
+func TestAnEmptyGitFolderAboveJoinsNoProjects(t *testing.T) {
+	w := newWorld(t, "mkdir -p work/a/.smol work/b/.smol")
+	r := w.registry()
+	r.SetMemory(w.project("work/a"), "mine")
+	if err := r.Save(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	w.run("mkdir work/.git")
+	if got := w.registry().MemoryOf(w.project("work/a")); got != "mine" {
+		t.Errorf("a has the memory %q", got)
+	}
+	if got := w.registry().MemoryOf(w.project("work/b")); got != "" {
+		t.Errorf("b has the memory %q", got)
+	}
+}
