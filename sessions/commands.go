@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -154,8 +153,11 @@ func (tally commandTally) add(s *store.Session, t *store.Transcript, run store.L
 		c.Sessions++
 	}
 	worked := !run.Failed && !hidesFailure(run.Value)
-	isLater := run.Time >= c.Time.UnixMilli()
-	if worked && (isLater || c.Worked == 0) || c.Worked == 0 && isLater {
+	isLatest := run.Time >= c.Time.UnixMilli()
+	isFirstToWork := worked && c.Worked == 0
+	// Once a run has worked, only another that did may take its place.
+	mayStand := worked || c.Worked == 0
+	if isFirstToWork || isLatest && mayStand {
 		c.Time, c.Session = time.UnixMilli(run.Time), s.ID
 		c.MessageID = messageID(s, t, run.Number)
 	}
@@ -169,10 +171,10 @@ func (tally commandTally) add(s *store.Session, t *store.Transcript, run store.L
 // best returns the commands that have at least half as much of the query as any has.
 func (tally commandTally) best() (commands []Command) {
 	most := 0.0
-	for c := range maps.Values(tally) {
+	for _, c := range tally {
 		most = max(most, c.share)
 	}
-	for c := range maps.Values(tally) {
+	for _, c := range tally {
 		if c.share >= most/2 {
 			commands = append(commands, *c)
 		}

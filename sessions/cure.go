@@ -19,7 +19,6 @@ const cureReach = 120
 // A cure is what was done about a failure, as numbers of messages. Each may be 0, for none.
 type cure struct {
 	action     int // the edit or command that most likely ended it
-	passed     int // the failed command's next run that worked
 	conclusion int // the answer that ended the turn
 }
 
@@ -55,10 +54,11 @@ func (v *view) findCure(t *store.Transcript, number int, errorText string) (cure
 	var c cure
 	c.conclusion = conclusionAfter(outline, number)
 	steps := stepsAfter(outline, links, number)
-	if c.passed, err = v.nextPass(t, steps, failed.Value, errorText); err != nil {
+	passed, err := v.nextPass(t, steps, failed.Value, errorText)
+	if err != nil {
 		return cure{}, err
 	}
-	c.action = chooseAction(steps, c.passed, failed.Value, errorText)
+	c.action = chooseAction(steps, passed, failed.Value, errorText)
 	if complaints := complaint.Find(errorText); failed.Number > 0 && len(complaints) > 0 {
 		proven, err := v.proveRemedy(t, failed, steps, complaints[0])
 		c.action = cmp.Or(proven.number, c.action)
@@ -130,8 +130,8 @@ func (v *view) nextPass(t *store.Transcript, steps []store.Link, command, errorT
 }
 
 // chooseAction returns the number of the step that most likely cured an error, or 0. That is the first
-// edit to a file that the error names; or else the last change before the command passed; or else the
-// first edit; or else the first other way in which the same program worked.
+// edit to a file that the error names; or else the last edit, or failing that the last other command, before
+// the command passed; or else the first edit or other run of the same program, whichever came sooner.
 func chooseAction(steps []store.Link, passed int, command, errorText string) int {
 	var edits, changes, retries []int
 	for _, step := range steps {

@@ -94,9 +94,8 @@ func (s *search) quote(found []rank.Hit, result *Result) error {
 // wants to see each place. Someone who asks a question wants the answer, and the match only if it is a failure.
 func (s *search) matchesToShow(hits int) int {
 	e, q := s.expression, s.filter.query
-	isByTime := rank.Order(q.Sort) == rank.Newest || rank.Order(q.Sort) == rank.Oldest
 	switch {
-	case e.IsStrict(), isByTime, q.Session != "", q.Offset > 0:
+	case e.IsStrict(), rank.Order(q.Sort).IsByTime(), q.Session != "", q.Offset > 0:
 		return hits
 	case e.Intent.Error:
 		return 1

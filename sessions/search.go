@@ -89,10 +89,11 @@ func (a *Archive) Search(ctx context.Context, q Query) (result Result, err error
 	q.Limit = max(q.Limit, 1)
 	gaps, err := a.readFresh(ctx, func(v *view) error {
 		f, err := newFilter(v, q)
+		hash := hashIn(q.Text)
 		switch {
 		case err != nil:
-		case hashIn(q.Text) != "" && q.Session == "" && len(q.Roles) == 0:
-			result, err = a.searchCommit(ctx, f, hashIn(q.Text))
+		case hash != "" && q.Session == "" && len(q.Roles) == 0:
+			result, err = a.searchCommit(ctx, f, hash)
 		case strings.TrimSpace(q.Text) != "":
 			result, err = a.search(ctx, f)
 		case len(q.Roles) > 0:

@@ -36,6 +36,9 @@ const (
 	Oldest    Order = "oldest"
 )
 
+// IsByTime reports whether an order goes by time, and not by score.
+func (o Order) IsByTime() bool { return o == Newest || o == Oldest }
+
 // A Filter says which messages may be hits.
 type Filter interface {
 	// Visible returns the number below which a transcript's messages may be hits, or 0 if none may.
@@ -120,8 +123,6 @@ func Retrieve(request Request) ([]*Candidate, TermStats, error) {
 	return candidates, r.terms, err
 }
 
-func (r *ranker) byTime() bool { return r.Order == Newest || r.Order == Oldest }
-
 func (r *ranker) mayRead(ctx context.Context) bool { return r.misses < maxMisses && ctx.Err() == nil }
 
 // shortlist puts the candidates in the order in which to read them. In order of time, only the
@@ -130,7 +131,7 @@ func (r *ranker) shortlist(candidates []*Candidate) []*Candidate {
 	slices.SortFunc(candidates, func(a, b *Candidate) int {
 		return cmp.Or(b.Session.Time.Compare(a.Session.Time), cmp.Compare(a.Session.ID, b.Session.ID))
 	})
-	if !r.byTime() {
+	if !r.Order.IsByTime() {
 		slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cmp.Compare(b.estimate, a.estimate) })
 		return candidates
 	}
@@ -176,7 +177,7 @@ func (r *ranker) rerank(batch []Hit) {
 	for _, hit := range batch {
 		hit.Score = hit.Coverage * hit.Features.dot(&r.weights)
 	}
-	if !r.byTime() {
+	if !r.Order.IsByTime() {
 		slices.SortStableFunc(batch, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	}
 }
@@ -184,7 +185,7 @@ func (r *ranker) rerank(batch []Hit) {
 // rankMessages does for the messages of one session what rankSessions does for sessions.
 func (r *ranker) rankMessages(ctx context.Context, c *Candidate, ranking *Ranking) error {
 	postings := r.byPromise(c.Postings)
-	if r.byTime() {
+	if r.Order.IsByTime() {
 		postings = fullest(r.Query, slices.Clone(c.Postings), func(p Posting) query.Mask { return p.Terms })
 	}
 	if r.Order == Newest {
@@ -198,7 +199,7 @@ func (r *ranker) rankMessages(ctx context.Context, c *Candidate, ranking *Rankin
 			}
 			postings = postings[1:]
 		}
-		if !r.byTime() {
+		if !r.Order.IsByTime() {
 			sortMatches(c.Matches[start:])
 		}
 	}
