@@ -10,12 +10,12 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"smol/install/hook"
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/host"
 )
 
@@ -77,7 +77,7 @@ func Named(name string) (Host, error) {
 // Present reports whether the user has the host. It starts nothing.
 func (h Host) Present(env config.Env) bool {
 	_, onPath := h.programPath(env)
-	return onPath || slices.ContainsFunc(h.folders(env), exists)
+	return onPath || slices.ContainsFunc(h.folders(env), disk.IsDir)
 }
 
 // ServesProjects reports whether the host reads settings from a project.
@@ -102,8 +102,3 @@ func (h Host) folders(env config.Env) []string {
 }
 
 func (h Host) protocol() hook.Protocol { return hook.Protocols[h.Name] }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"smol/internal/disk"
 )
 
 const projectNote = "The host may ask you to trust this project's settings. " +
@@ -44,7 +46,7 @@ func (t target) checkFormerFile() error {
 		return nil
 	}
 	former, current := t.file(t.host.formerFile).Path, t.host.userFiles[0]
-	if exists(former) && !exists(t.file(current).Path) {
+	if disk.IsFile(former) && !disk.IsFile(t.file(current).Path) {
 		return fmt.Errorf("a new %s would override your settings in %s; move them there first", current, t.Env.Tilde(former))
 	}
 	return nil

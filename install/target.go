@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/safefile"
 )
 
@@ -70,8 +71,8 @@ func (t target) entryChoices() (choices [][]safefile.File) {
 	switch {
 	case t.host.entryFolder != nil:
 		folders = []string{t.host.entryFolder.Path(t.Env)}
-	case slices.ContainsFunc(folders, exists):
-		folders = slices.DeleteFunc(folders, func(folder string) bool { return !exists(folder) })
+	case slices.ContainsFunc(folders, disk.IsDir):
+		folders = slices.DeleteFunc(folders, func(folder string) bool { return !disk.IsDir(folder) })
 	default:
 		folders = folders[:1]
 	}
@@ -90,7 +91,7 @@ func (t target) entryFiles() (chosen []safefile.File) {
 	for _, files := range t.entryChoices() {
 		best := slices.IndexFunc(files, func(f safefile.File) bool { return len(files) == 1 || t.entryPart(f).isPresent() })
 		if best < 0 {
-			best = slices.IndexFunc(files, func(f safefile.File) bool { return exists(f.Path) })
+			best = slices.IndexFunc(files, func(f safefile.File) bool { return disk.IsFile(f.Path) })
 		}
 		chosen = append(chosen, files[max(best, 0)])
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"smol/internal/has"
 )
 
 // All of these are in lower case.
@@ -29,6 +31,6 @@ func (r remedy) isDrastic() bool {
 	words := strings.FieldsFunc(added, func(c rune) bool { return !unicode.IsLetter(c) })
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(drasticWords, word) }) ||
 		slices.ContainsFunc(strings.Fields(added), func(flag string) bool { return slices.Contains(drasticFlags, flag) }) ||
-		slices.ContainsFunc(drasticParts, func(part string) bool { return strings.Contains(added, part) }) ||
-		slices.ContainsFunc(safeguards, func(part string) bool { return strings.Contains(removed, part) })
+		has.AnyPart(added, drasticParts...) ||
+		has.AnyPart(removed, safeguards...)
 }

@@ -92,7 +92,7 @@ func retryDelay(err error, attempt int, backoff time.Duration) (wait time.Durati
 	case errors.Is(err, errSilent), errors.Is(err, errIncomplete), errors.Is(err, io.ErrUnexpectedEOF):
 		return backoff, true
 	}
-	return backoff, (network || containsAny(err.Error(), "stream error", "goaway")) && attempt < 4 // those are HTTP/2's
+	return backoff, (network || mentions(err.Error(), "stream error", "goaway")) && attempt < 4 // those are HTTP/2's
 }
 
 // explain words an error for the user, without the key that some servers echo.

@@ -151,7 +151,7 @@ func chatReply(m *Model, q query, parts []part) object {
 		return message
 	}
 	message["tool_calls"] = calls
-	needsReasoning := m.dialect.needsReasoning && q.facts.thinks && containsAny(m.ID, "deepseek", "kimi")
+	needsReasoning := m.dialect.needsReasoning && q.facts.thinks && mentions(m.ID, "deepseek", "kimi")
 	if (needsReasoning || q.facts.needsReasoning) && message["reasoning_content"] == nil {
 		message["reasoning_content"] = " " // Kimi takes an empty text for none
 	}

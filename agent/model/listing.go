@@ -110,7 +110,7 @@ func (l listed) isNewChatModel(page []catwalk.Model) bool {
 	if page == nil {
 		return id != "" && !strings.Contains(id, "embed")
 	}
-	if containsAny(id, otherKinds...) || slices.ContainsFunc(page, func(m catwalk.Model) bool { return m.ID == id }) {
+	if mentions(id, otherKinds...) || slices.ContainsFunc(page, func(m catwalk.Model) bool { return m.ID == id }) {
 		return false
 	}
 	if parameters := l.Get("supported_parameters"); parameters.Exists() { // OpenRouter

@@ -174,7 +174,7 @@ func (p part) base64() string { return base64.StdEncoding.EncodeToString(p.Data)
 func (p part) dataURL() string { return "data:" + p.MimeType + ";base64," + p.base64() }
 
 // isMistral knows Devstral, Mixtral and their kin, whose templates are strict about ids and roles.
-func (m *Model) isMistral() bool { return m.api == "chat" && containsAny(m.ID, "stral", "mixtral") }
+func (m *Model) isMistral() bool { return m.api == "chat" && mentions(m.ID, "stral", "mixtral") }
 
 var (
 	plainID   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]{1,64}$`) })

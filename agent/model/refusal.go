@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"smol/internal/has"
 )
 
 // A refusal is a provider's answer that is no reply: an error status, an error inside a stream, or a bad ending.
@@ -32,7 +33,7 @@ const (
 
 func (r *refusal) Error() string { return r.message }
 
-func (r *refusal) says(phrases ...string) bool { return containsAny(r.body, phrases...) }
+func (r *refusal) says(phrases ...string) bool { return mentions(r.body, phrases...) }
 
 // What the providers say, in lower case.
 var (
@@ -92,8 +93,7 @@ func (r *refusal) classify() refusalKind {
 	return permanent
 }
 
-// containsAny reports whether s, in lower case, holds one of the phrases.
-func containsAny(s string, phrases ...string) bool {
-	s = strings.ToLower(s)
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(s, phrase) })
+// mentions reports whether s, in lower case, holds one of the phrases.
+func mentions(s string, phrases ...string) bool {
+	return has.AnyPart(strings.ToLower(s), phrases...)
 }

@@ -64,7 +64,7 @@ func nearestRelative(page []catwalk.Model, id string) (nearest catwalk.Model, fo
 	wanted := parseName(id)
 	var best modelName
 	for _, entry := range page {
-		if !containsAny(entry.ID, wanted.family()) { // saves taking most names apart
+		if !mentions(entry.ID, wanted.family()) { // saves taking most names apart
 			continue
 		}
 		name := parseName(entry.ID)

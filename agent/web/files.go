@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +15,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"smol/agent"
+	"smol/agent/history"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
 )
@@ -60,7 +59,7 @@ func (s *Server) readFile(_ context.Context, session *agent.Session, r request) 
 		return nil, fmt.Errorf("%s is not UTF-8, so saving it would damage it", name)
 	}
 	text, f := editorText(data)
-	return document{Path: name, Text: text, Form: f, Version: version(data)}, nil
+	return document{Path: name, Text: text, Form: f, Version: history.Checksum(data)}, nil
 }
 
 func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request) (any, error) {
@@ -70,14 +69,14 @@ func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request
 	}
 	result := document{Path: name}
 	err = safefile.New(s.opts.Env.Data(), s.opts.Env.Now).Edit(ctx, file, func(data []byte) ([]byte, error) {
-		result.Conflict = version(data) != r.Version
+		result.Conflict = history.Checksum(data) != r.Version
 		if !result.Conflict {
 			data = r.Form.encode(r.Text)
 		} else if data != nil && utf8.Valid(data) {
 			onDisk, _ := editorText(data)
 			result.Diff = udiff.Unified(name, name, onDisk, r.Text)
 		}
-		result.Version = version(data)
+		result.Version = history.Checksum(data)
 		return data, nil
 	})
 	return result, err
@@ -127,12 +126,4 @@ func editorText(data []byte) (string, form) {
 
 func (f form) encode(text string) []byte {
 	return []byte(f.Mark + strings.ReplaceAll(text, "\n", cmp.Or(f.LineEnd, "\n")))
-}
-
-func version(data []byte) string {
-	if data == nil {
-		return ""
-	}
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }

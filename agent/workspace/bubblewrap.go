@@ -4,6 +4,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"smol/internal/disk"
 )
 
 // bubblewrap confines a command on Linux.
@@ -22,10 +24,10 @@ func (w *Workspace) bubblewrap(bwrap string, c Command) []string {
 			argv = append(argv, "--bind", r.path, r.path)
 		case r.right == readOnly:
 			argv = append(argv, "--ro-bind", r.path, r.path)
-		case isDir(r.path):
+		case disk.IsDir(r.path):
 			argv = append(argv, "--tmpfs", r.path)
 			emptied = append(emptied, r.path)
-		case exists(r.path):
+		case disk.Exists(r.path):
 			argv = append(argv, "--dev-bind", os.DevNull, r.path) // A file that reads as empty upsets fewer programs than an error.
 		}
 	}

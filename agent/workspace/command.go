@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"smol/internal/disk"
 )
 
 // Access is how far a command may reach.
@@ -94,7 +96,7 @@ func (w *Workspace) findGitBash() (string, error) {
 	}
 	installs = append(installs, filepath.Join(w.env.Vars["LOCALAPPDATA"], "Programs", "Git"))
 	for _, install := range installs {
-		if bash := filepath.Join(install, "bin", "bash.exe"); filepath.IsAbs(bash) && exists(bash) && !w.brings(install) {
+		if bash := filepath.Join(install, "bin", "bash.exe"); filepath.IsAbs(bash) && disk.Exists(bash) && !w.brings(install) {
 			return bash, nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"smol/internal/disk"
 	"smol/internal/pathname"
 	"smol/internal/safefile"
 )
@@ -25,7 +26,7 @@ func (w *Workspace) absolute(path string) string {
 	env.Dir = w.Root
 	// The user's editor marks a file with @, and the model may pass that on. But @types is a folder's real name.
 	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-	if unmarked := env.Expand(strings.TrimPrefix(path, "@")); !exists(env.Expand(first)) && exists(unmarked) {
+	if unmarked := env.Expand(strings.TrimPrefix(path, "@")); !disk.Exists(env.Expand(first)) && disk.Exists(unmarked) {
 		return unmarked
 	}
 	return env.Expand(path)
@@ -70,7 +71,7 @@ func (w *Workspace) locate(path string, others ...string) (safefile.File, error)
 
 // FolderOf returns path if it is a folder, or else the folder that holds it.
 func FolderOf(path string) string {
-	if isDir(path) {
+	if disk.IsDir(path) {
 		return path
 	}
 	return filepath.Dir(path)
@@ -95,7 +96,7 @@ func (w *Workspace) ReadOutside(resolved string) ([]byte, error) {
 }
 
 func read(file safefile.File, name string) ([]byte, error) {
-	if isDir(file.Path) {
+	if disk.IsDir(file.Path) {
 		return listing(file)
 	}
 	data, err := file.Read()

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/project"
 	"smol/internal/textfile"
 )
@@ -104,7 +105,7 @@ func (g *gitGuard) paths() (all []string) {
 func (g *gitGuard) pathsOf(r *repository) []string {
 	workTree, dir := filepath.Dir(r.git), gitDir(r.git)
 	paths := []string{resolve(r.git)}
-	if dir != r.git && isDir(dir) {
+	if dir != r.git && disk.IsDir(dir) {
 		paths = append(paths, dir)
 	}
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"smol/internal/disk"
 	"smol/internal/project"
 )
 
@@ -50,11 +51,11 @@ func (g *gitGuard) find() (found []string) {
 
 // enclosingRepository finds the .git above a workspace that has none of its own. Its hooks may lie in the workspace.
 func enclosingRepository(root string) []string {
-	if exists(filepath.Join(root, ".git")) {
+	if disk.Exists(filepath.Join(root, ".git")) {
 		return nil
 	}
 	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if git := filepath.Join(filepath.Dir(dir), ".git"); exists(git) {
+		if git := filepath.Join(filepath.Dir(dir), ".git"); disk.Exists(git) {
 			return []string{git}
 		}
 	}

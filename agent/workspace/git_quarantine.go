@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"smol/internal/disk"
 )
 
 const asideSuffix = ".unapproved"
@@ -26,7 +28,7 @@ func (w *Workspace) Restore(q Quarantine) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	path := filepath.Join(g.root, q.Path)
-	if exists(path) {
+	if disk.Exists(path) {
 		return fmt.Errorf("there is a new %s, so %s stays where it is", q.Path, q.Aside)
 	}
 	if err := g.rename(q.Aside, q.Path); err != nil {
@@ -57,14 +59,14 @@ func (g *gitGuard) quarantineExposed() (notes string) {
 			}
 		}
 	}
-	g.known = slices.DeleteFunc(g.known, func(r *repository) bool { return r.exposed && !exists(r.git) })
+	g.known = slices.DeleteFunc(g.known, func(r *repository) bool { return r.exposed && !disk.Exists(r.git) })
 	return notes
 }
 
 func (g *gitGuard) quarantine(r risk) Quarantine {
 	rel, _ := filepath.Rel(g.root, r.path) // Only a repository in the workspace is exposed.
 	q := Quarantine{Path: rel, Aside: rel + asideSuffix, Cause: r.cause}
-	for exists(filepath.Join(g.root, q.Aside)) {
+	for disk.Exists(filepath.Join(g.root, q.Aside)) {
 		q.Aside += "~"
 	}
 	q.Err = g.rename(q.Path, q.Aside)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"smol/internal/disk"
 	"smol/internal/project"
 	"smol/internal/text"
 	"smol/internal/textfile"
@@ -78,7 +79,7 @@ func gitDirsIn(dir string) []string {
 			switch {
 			case err == nil && entry.Type() == fs.ModeSymlink && !strings.Contains(entry.Name(), asideSuffix):
 				dirs = append(dirs, path)
-			case err == nil && entry.IsDir() && exists(filepath.Join(path, "HEAD")):
+			case err == nil && entry.IsDir() && disk.Exists(filepath.Join(path, "HEAD")):
 				dirs = append(dirs, gitDirsIn(path)...)
 				return fs.SkipDir
 			}
@@ -154,7 +155,7 @@ func namesProgram(key, value string) bool {
 
 func foreignCommonDir(dir string, own []string) string {
 	file := filepath.Join(dir, "commondir")
-	if !exists(file) {
+	if !disk.Exists(file) {
 		return ""
 	}
 	pointer, err := textfile.Read(file, maxGitFile)

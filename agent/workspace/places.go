@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/host"
 )
 
@@ -62,7 +63,7 @@ func privatePaths(env config.Env, root string) []string {
 	}
 	// Keys are looked for in the .env files above the workspace too.
 	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if above := filepath.Join(filepath.Dir(dir), ".env"); exists(above) && !isDir(above) {
+		if above := filepath.Join(filepath.Dir(dir), ".env"); disk.Exists(above) && !disk.IsDir(above) {
 			names = append(names, above)
 		}
 	}

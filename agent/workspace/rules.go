@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"smol/internal/disk"
 )
 
 // A rule gives a path, and all below it, its rights. The rest of the machine is read-only.
@@ -47,7 +49,7 @@ func (w *Workspace) rules(access Access) (all []rule) {
 	}
 	set(noAccess, hidden...)
 	for path, right := range rights {
-		if exists(path) {
+		if disk.Exists(path) {
 			all = append(all, rule{path, right})
 		}
 	}
@@ -59,7 +61,7 @@ func (w *Workspace) rules(access Access) (all []rule) {
 // rule of its own cannot be renamed, which would carry a path away from its protection. A .git needs none of
 // this, since a repository is recognised wherever it moves.
 func (w *Workspace) foldersAbove(protected []string) (folders []string) {
-	protected = slices.DeleteFunc(protected, func(path string) bool { return !inside(path, w.Root) || !exists(path) })
+	protected = slices.DeleteFunc(protected, func(path string) bool { return !inside(path, w.Root) || !disk.Exists(path) })
 	for _, path := range protected {
 		if filepath.Base(path) == ".git" {
 			continue

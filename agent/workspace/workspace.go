@@ -7,11 +7,11 @@ package workspace
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/internal/safefile"
@@ -43,7 +43,7 @@ type Workspace struct {
 
 // Open returns the project around env.Dir, or else that folder.
 func Open(env config.Env, policy Policy) (*Workspace, error) {
-	if !isDir(env.Dir) {
+	if !disk.IsDir(env.Dir) {
 		return nil, fmt.Errorf("%s is not a folder", env.Dir)
 	}
 	w := &Workspace{Root: resolve(env.Dir), env: env, files: safefile.New(env.Data(), env.Now)}
@@ -98,14 +98,4 @@ func inside(path string, folders ...string) bool {
 		_, ok := pathname.Inside(path, folder)
 		return ok
 	})
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -8,6 +8,7 @@ import (
 
 	"smol/codemap/outline"
 	"smol/internal/filekind"
+	"smol/internal/has"
 )
 
 // A Role is the part that a file plays in its project.
@@ -62,7 +63,7 @@ func roleOf(file string, src []byte) Role {
 
 func isGenerated(name string, src []byte) bool {
 	head := src[:min(len(src), noteLength)]
-	return slices.ContainsFunc(generatedMarks, func(mark string) bool { return strings.Contains(name, mark) }) ||
+	return has.AnyPart(name, generatedMarks...) ||
 		slices.ContainsFunc(generatedNotes, func(note string) bool { return bytes.Contains(head, []byte(note)) })
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"smol/internal/has"
 	"smol/internal/secrets"
 )
 
@@ -62,7 +63,7 @@ var legalWords = []string{
 
 func isLegal(text []byte) bool {
 	lower := strings.ToLower(string(text[:min(len(text), maxProse)]))
-	return slices.ContainsFunc(legalWords, func(w string) bool { return strings.Contains(lower, w) })
+	return has.AnyPart(lower, legalWords...)
 }
 
 var pragmas = []string{

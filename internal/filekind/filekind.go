@@ -4,8 +4,9 @@ package filekind
 
 import (
 	"path"
-	"slices"
 	"strings"
+
+	"smol/internal/has"
 )
 
 // Set returns the words of a list that spaces separate.
@@ -56,6 +57,6 @@ func IsTest(file string) bool {
 	if IsProse(name) {
 		return false // api-spec.md
 	}
-	return slices.ContainsFunc(testPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
-		slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(name, mark) })
+	return has.AnyPrefix(name, testPrefixes...) ||
+		has.AnyPart(name, testMarks...)
 }

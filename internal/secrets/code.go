@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"smol/internal/has"
+)
 
 var (
 	// variableWords are common names of variables, which stay names with a digit after them.
@@ -13,7 +17,7 @@ var (
 
 // mentionsSecret reports whether a value has a secret's name in it, as labels and variables do.
 func mentionsSecret(value string) bool {
-	return containsAny(strings.ToLower(value), "pass", "pwd", "key", "token", "secret", "cred")
+	return has.AnyPart(strings.ToLower(value), "pass", "pwd", "key", "token", "secret", "cred")
 }
 
 // isExpression reports whether a value without quotes is a call, an index, a member or a scoped name.
@@ -26,7 +30,7 @@ func isExpression(value string) bool {
 	if head == "" || digit[head[0]] || isRandom(head) && longestRun(head) >= minPhrase {
 		return false
 	}
-	if hasAnyPrefix(value[len(head):], "(", "[", "{", "<", "::", "->", "?.", "!.", "!(", "++") {
+	if has.AnyPrefix(value[len(head):], "(", "[", "{", "<", "::", "->", "?.", "!.", "!(", "++") {
 		return len(head) > 3 && !digit.any(head) || !isRandom(value) || strings.Contains(head, ".")
 	}
 	_, member, isMember := strings.Cut(head, ".")

@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"smol/internal/has"
 )
 
 // A command is a program that takes a password on its command line, under a flag that does not say so.
@@ -65,7 +67,7 @@ func (cmd command) find(s *scan, start, end int) {
 	}
 	written := s.text[v.start:v.end]
 	switch {
-	case isPort(written) || hasAnyPrefix(written, "-", "env:", "file:", "fd:"):
+	case isPort(written) || has.AnyPrefix(written, "-", "env:", "file:", "fd:"):
 		return
 	case cmd.separator == ':' && !strings.Contains(written, ":"):
 		wanted = randomToken // A key may stand for the user.
@@ -148,7 +150,7 @@ func skipContinuation(c *cursor) {
 	rest := c.text[c.at:]
 	if strings.HasPrefix(rest, `\\\n`) {
 		c.gap()
-	} else if hasAnyPrefix(rest, "\\\n", "\\\r\n") {
+	} else if has.AnyPrefix(rest, "\\\n", "\\\r\n") {
 		c.at++
 		c.gap()
 	}

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"smol/internal/has"
+)
 
 // reach bounds what a rule reads in one step before it has decided.
 const reach = 256
@@ -98,7 +102,7 @@ func (c *cursor) quote() byte {
 func (c cursor) endsLine() bool {
 	c.skip(blank)
 	rest := c.text[c.at:]
-	endsJSONString := rest == `"` || hasAnyPrefix(rest, `",`, `"}`, `"]`)
+	endsJSONString := rest == `"` || has.AnyPrefix(rest, `",`, `"}`, `"]`)
 	b := c.peek()
 	return b == 0 || b == '\n' || b == '\r' || b == '#' || endsJSONString && c.at > 0 && !blank[c.text[c.at-1]]
 }

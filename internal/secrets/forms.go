@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"smol/internal/has"
 )
 
 // forms are the ways in which a name is given a value. Each reads the place where its value
@@ -80,7 +82,7 @@ func tryForms(s *scan, n name) {
 			s.addValue("the value of "+n.text, v)
 			return
 		}
-		if m == vague && v.syntax != prose && containsAny(strings.ToLower(n.text), "auth", "cred") {
+		if m == vague && v.syntax != prose && has.AnyPart(strings.ToLower(n.text), "auth", "cred") {
 			findLogin(s, v)
 		}
 	}

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"smol/internal/has"
+)
 
 var (
 	assignSigns = []string{":=", "=>", "=", ":**", ":", "?=", "||=", "??=", "<-", "：", "%3d"}
@@ -43,7 +47,7 @@ func isPasswordSetting(n name, v value) bool {
 	}
 	words := splitName(strings.TrimRight(written, digitChars))
 	isNumbered := len(words) < 2 || variableWords[words[len(words)-1]] || words[len(words)-1] == "password" && lower[written[0]]
-	return !isNumbered && hasAnySuffix(strings.ToLower(n.text), "password", "passwd", "pwd")
+	return !isNumbered && has.AnySuffix(strings.ToLower(n.text), "password", "passwd", "pwd")
 }
 
 // wrappers are the last words of functions and types that take a literal and leave it a secret.

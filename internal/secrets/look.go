@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"smol/internal/has"
 )
 
 // A look is how much a value resembles a secret, whatever its place. Each look includes those after it.
@@ -152,11 +154,11 @@ func lookOfWords(s string) look {
 	words := strings.Fields(strings.ToLower(s))
 	isPlain := lower.all(strings.ReplaceAll(s, " ", ""))
 	switch {
-	case isPlain && len(words) >= recoveryWords && !containsAny(s, " the ", " a ", " to ", " is "):
+	case isPlain && len(words) >= recoveryWords && !has.AnyPart(s, " the ", " a ", " to ", " is "):
 		return mixed
 	case isPlain && isAppPassword(words):
 		return mixed
-	case isSentence(words) || s[0] == '-' || containsAny(s, " $", "assword"):
+	case isSentence(words) || s[0] == '-' || has.AnyPart(s, " $", "assword"):
 		return noSecret
 	case isPlain && len(words) >= 4, digit.any(s) && isRandom(s):
 		return phrase

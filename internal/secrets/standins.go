@@ -3,6 +3,8 @@ package secrets
 import (
 	"path"
 	"strings"
+
+	"smol/internal/has"
 )
 
 var (
@@ -44,7 +46,7 @@ func isStandIn(value string) bool {
 		return true
 	}
 	lowered := strings.ToLower(value)
-	if standInValues[lowered] || containsAny(lowered, standInParts...) {
+	if standInValues[lowered] || has.AnyPart(lowered, standInParts...) {
 		return true
 	}
 	for w := range strings.FieldsFuncSeq(lowered, func(r rune) bool { return r == '-' || r == '_' || r == ' ' }) {
@@ -85,7 +87,7 @@ func closesSoon(rest, closer string) bool {
 
 // isOtherData reports whether a value is of a kind that is no secret: an address, a path, a hash, a pattern or a version.
 func isOtherData(value string) bool {
-	if hasAnyPrefix(value, publicPrefixes...) || strings.Contains(value, "://") || isPath(value) || isPattern(value) {
+	if has.AnyPrefix(value, publicPrefixes...) || strings.Contains(value, "://") || isPath(value) || isPattern(value) {
 		return true
 	}
 	const longestNumber, walletAddress = 18, 42
@@ -101,7 +103,7 @@ var (
 // isPath also holds for a host's name and an email address.
 func isPath(value string) bool {
 	switch {
-	case hasAnyPrefix(value, "~/", "./", "../"):
+	case has.AnyPrefix(value, "~/", "./", "../"):
 		return true
 	case value[0] == '/': // So does one base64 value in 64.
 		return !base64Char.all(value) || !isRandom(value) || len(value) < 20
@@ -117,11 +119,11 @@ func isPath(value string) bool {
 
 // isPattern recognises regular expressions, selectors, format strings and rules such as required|min:8.
 func isPattern(value string) bool {
-	if containsAny(value, "(?=", "(?:", "a-z]", "A-Z]", "0-9]", "[^", ",}") {
+	if has.AnyPart(value, "(?=", "(?:", "a-z]", "A-Z]", "0-9]", "[^", ",}") {
 		return true
 	}
 	isSelector := (value[0] == '#' || value[0] == '@') && lowerPathChar.all(value[1:]) && !digit.any(value)
-	return isSelector || !isRandom(value) && containsAny(value, "|", "%s", "%v", "%d", "%q", "min:", "max:", "=", "{", "[", "()")
+	return isSelector || !isRandom(value) && has.AnyPart(value, "|", "%s", "%v", "%d", "%q", "min:", "max:", "=", "{", "[", "()")
 }
 
 var versionChar = only(digitChars + ".-:^~<>=vxTZ+")

@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"smol/internal/has"
 )
 
 const (
@@ -81,6 +83,6 @@ func (place trace) value(leadIn, rest string) (value string, found bool) {
 	}
 	// Older rules also took out code, labels and the names of folders, which may now come back.
 	sign := strings.TrimRight(leadIn, " \"'`\\")
-	wasGuessed := place.olderRules && hasAnySuffix(sign, "=", ":", "=>", "/") && (lookOf(value) < random || isExpression(value))
+	wasGuessed := place.olderRules && has.AnySuffix(sign, "=", ":", "=>", "/") && (lookOf(value) < random || isExpression(value))
 	return value, !wasGuessed
 }

@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"smol/internal/has"
 )
 
 func webRules() []rule {
@@ -147,7 +149,7 @@ func findCookies(s *scan, _, end int) {
 		c.skip(cookieChar)
 		v.end = c.at
 		wanted := need{random, 20}
-		if containsAny(name, "sess", "sid", "auth", "token", "jwt", "remember") {
+		if has.AnyPart(name, "sess", "sid", "auth", "token", "jwt", "remember") {
 			wanted = need{mixed, 8}
 		}
 		if name[0] != '_' || wanted.look == mixed { // Analytics cookies such as _ga identify, but open nothing.

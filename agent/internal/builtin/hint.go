@@ -2,9 +2,10 @@ package builtin
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+
+	"smol/internal/has"
 )
 
 // sandboxErrors are what programs say when they run into the sandbox.
@@ -28,7 +29,7 @@ func sandboxHint(line, output string, code int) string {
 		}
 	}
 	output = strings.ToLower(output)
-	if code != 0 && slices.ContainsFunc(sandboxErrors, func(words string) bool { return strings.Contains(output, words) }) {
+	if code != 0 && has.AnyPart(output, sandboxErrors...) {
 		return "\nIf the sandbox is the cause, run it again with unsandboxed."
 	}
 	return ""

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"smol/internal/disk"
 	"smol/internal/filekind"
 	"smol/internal/words"
 	"smol/sessions/store"
@@ -135,7 +136,7 @@ func (p *Project) byMove(e *Edit, text flatText) (lineJudge, error) {
 		if !slices.ContainsFunc(changes, wroteRun) || strings.Contains(p.text(name).bytes, line) {
 			return None
 		}
-		if !exists(filepath.Join(p.top, name)) {
+		if !disk.Exists(filepath.Join(p.top, name)) {
 			p.noteRename(name, file)
 		}
 		return Wrote
@@ -145,7 +146,7 @@ func (p *Project) byMove(e *Edit, text flatText) (lineJudge, error) {
 // topOf returns the recorded top of a session's project: its folder, unless that is known to lie deeper.
 func (a Archive) topOf(s *store.Session) string {
 	folder := a.absolute(s, ".")
-	if !exists(folder) { // It may be a removed worktree inside the project.
+	if !disk.Exists(folder) { // It may be a removed worktree inside the project.
 		return folder
 	}
 	_, depth := a.Registry.Main(s.Project, time.UnixMilli(s.Started))

@@ -1,13 +1,13 @@
 package blame
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"smol/internal/disk"
 	"smol/internal/project"
 	"smol/sessions/store"
 )
@@ -51,7 +51,7 @@ func (p *Project) verdict(e Edit) *folderVerdict {
 	resolved, _ := filepath.EvalSymlinks(today)
 	v.isOurs = project.Key(resolved) == project.Key(top) && p.own.SharesHistory(other)
 	// What is left of a removed worktree, or has the name of a container's folder, is no project.
-	v.isSettled = v.isOurs || inRepository && !p.own.SharesHistory(other) || exists(filepath.Join(today, e.Name))
+	v.isSettled = v.isOurs || inRepository && !p.own.SharesHistory(other) || disk.Exists(filepath.Join(today, e.Name))
 	return v
 }
 
@@ -134,7 +134,7 @@ func (p *Project) hasWorkOf(s *store.Session, t *store.Transcript, folder string
 		return false, err
 	}
 	written := len(files)
-	files = slices.DeleteFunc(files, func(f writtenFile) bool { return !exists(filepath.Join(p.top, p.nameToday(f.name))) })
+	files = slices.DeleteFunc(files, func(f writtenFile) bool { return !disk.Exists(filepath.Join(p.top, p.nameToday(f.name))) })
 	if 2*len(files) < written {
 		return false, nil
 	}
@@ -158,9 +158,4 @@ func (p *Project) survival(e Edit, file string) (kept, written int, err error) {
 		written += writtenByOne
 	}
 	return kept, written, err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

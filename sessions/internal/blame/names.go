@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"smol/internal/disk"
 	"smol/sessions/transcript"
 )
 
@@ -53,7 +54,7 @@ func (p *Project) namesByText(file string) (names []name, err error) {
 	err = p.attributeElsewhere(file, text, lines)
 	for _, l := range lines {
 		n := name{l.Edit.Name, always}
-		if l.Basis == Wrote && !slices.Contains(names, n) && !exists(path.Join(p.top, n.path)) {
+		if l.Basis == Wrote && !slices.Contains(names, n) && !disk.Exists(path.Join(p.top, n.path)) {
 			names = append(names, n)
 		}
 	}
@@ -134,7 +135,7 @@ func (p *Project) noteRename(from, to string) {
 // nameToday returns where a recorded path most likely is today.
 func (p *Project) nameToday(file string) string {
 	for _, r := range p.renames {
-		if rest, ok := strings.CutPrefix(file+"/", r.from+"/"); ok && !exists(path.Join(p.top, file)) {
+		if rest, ok := strings.CutPrefix(file+"/", r.from+"/"); ok && !disk.Exists(path.Join(p.top, file)) {
 			return path.Join(r.to, rest)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"smol/internal/has"
 	"smol/sessions/transcript"
 )
 
@@ -29,8 +30,8 @@ var withoutLongQuotes = strings.NewReplacer(`'''`, "\n", `"""`, "\n")
 // no more often than the file does, and that stands by itself or ends a substitution.
 func (p *Project) byScript(e *Edit, text flatText) (lineJudge, error) {
 	command, err := p.command(*e)
-	isProgram := containsAny(command, programSigns)
-	if !isProgram && !containsAny(command, editorSigns) {
+	isProgram := has.AnyPart(command, programSigns...)
+	if !isProgram && !has.AnyPart(command, editorSigns...) {
 		return noLine, err
 	}
 	top, isNamed := p.topIn(command, *e)
@@ -127,13 +128,9 @@ func (p *Project) wroteBeforeFailing(e Edit, file string) (bool, error) {
 	}
 	output, err := p.Message(p.Transcripts[e.Transcript], e.Output)
 	firstLine, _, _ := strings.Cut(output.Text, "\n")
-	if err != nil || containsAny(strings.ToLower(firstLine), refusalSigns) {
+	if err != nil || has.AnyPart(strings.ToLower(firstLine), refusalSigns...) {
 		return false, err
 	}
 	kept, written, err := p.survival(e, file)
 	return written > 0 && 2*kept >= written, err
-}
-
-func containsAny(s string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

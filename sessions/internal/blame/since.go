@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"smol/internal/disk"
 	"smol/internal/project"
 	"smol/sessions/store"
 )
@@ -22,7 +23,7 @@ const (
 // that has the session's work. It returns nil if there is none. asker may be nil.
 func (a Archive) ProjectOf(s *store.Session, asker *Project) (*Project, error) {
 	e := Edit{Session: s, folder: a.topOf(s)}
-	if asker != nil && !exists(s.Project) {
+	if asker != nil && !disk.Exists(s.Project) {
 		for _, t := range s.Transcripts {
 			e.Transcript = t.Number
 			if isOurs, err := asker.isOurs(e); isOurs || err != nil {

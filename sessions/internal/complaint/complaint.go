@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"smol/internal/has"
 	"smol/internal/text"
 	"smol/internal/words"
 )
@@ -57,7 +58,7 @@ func parse(line string) (Complaint, bool) {
 		return Complaint{}, false
 	}
 	lower := strings.ToLower(line)
-	if !containsAny(lower, troubleSigns) || containsAny(lower, verdicts) {
+	if !has.AnyPart(lower, troubleSigns...) || has.AnyPart(lower, verdicts...) {
 		return Complaint{}, false
 	}
 	all := stableWords(withoutLabel(line))
@@ -78,7 +79,7 @@ func isQuotedOrRoutine(line string) bool {
 	if isCode || strings.HasPrefix(afterNumber, "|") || strings.HasPrefix(afterNumber, "│") {
 		return true
 	}
-	return slices.ContainsFunc(routineStarts, func(start string) bool { return strings.HasPrefix(line, start) })
+	return has.AnyPrefix(line, routineStarts...)
 }
 
 // withoutLabel drops all up to a plain "error:". That is the name of a task, a time or a place, which
@@ -98,7 +99,7 @@ func stableWords(line string) (stable []string) {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
 	previous := ""
 	for field := range strings.FieldsSeq(line) {
-		namesPort := strings.EqualFold(previous, "port") || containsAny(field, localAddresses)
+		namesPort := strings.EqualFold(previous, "port") || has.AnyPart(field, localAddresses...)
 		previous = field
 		if isPath(field) {
 			field = field[strings.LastIndexAny(strings.TrimRight(field, `/\:'"`), `/\`)+1:]
@@ -121,8 +122,4 @@ func isPath(field string) bool {
 func isNumberOrID(word string) bool {
 	isHex := strings.Trim(word, "0123456789abcdef") == ""
 	return word[0] >= '0' && word[0] <= '9' || isHex && len(word) >= minHash
-}
-
-func containsAny(s string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
