@@ -91,7 +91,7 @@ func TestTheChangedTestsOfEveryProjectMustPass(t *testing.T) {
 		step{bash("cd api && make test"), "!not ok tests/cents.sh"},
 		step{write("api/cents.sh", "echo 1999"), "Saved"},
 		step{write("web/tests/cents.sh", wantsCents), "Saved"},
-		step{tick, "!it ends on red: `cd './web' && make test`"},
+		step{tick, "!it ends on red: `cd ./web && make test`"},
 		step{write("web/cents.sh", "echo 1999"), "Saved"},
 	)
 	if failure != "" {

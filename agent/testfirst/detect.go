@@ -83,7 +83,7 @@ func inFolder(dir, command string) string {
 	if dir == "." {
 		return command
 	}
-	return "cd './" + strings.ReplaceAll(dir, "'", `'\''`) + "' && " + command
+	return "cd " + text.ShellWord("./"+dir) + " && " + command
 }
 
 // ecosystemIn returns the first ecosystem whose marker is in dir, and which has tests with that ending; or nil.

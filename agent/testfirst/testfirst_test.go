@@ -40,9 +40,9 @@ func TestTheTestCommandIsThatOfTheChangedTest(t *testing.T) {
 		"":                     "go test ./...",
 		"web/embed_test.go":    "go test ./...",
 		"testdata/story.txtar": "go test ./...",
-		"web/src/a.test.ts":    "cd './web' && npm test",
+		"web/src/a.test.ts":    "cd ./web && npm test",
 		"it's/tests/test_a.py": `cd './it'\''s' && python3 -m pytest`,
-		"c/test_a.c":           "cd './c' && make test",
+		"c/test_a.c":           "cd ./c && make test",
 		"blank/a.test.js":      "",
 	} {
 		if got := detect(root, strings.Fields(tests)); got != want {
@@ -65,8 +65,8 @@ func TestOnlyTheChangedCasesAreRun(t *testing.T) {
 		{"a/a_test.go", goTest, goTest + "\n// TestNew is new.\nfunc TestNew(t *testing.T) {}\n", "go test -run '^(TestNew)$' ./a"},
 		{"a_test.go", goTest, strings.Replace(goTest, "old()", "changed()", 1), "go test -run '^(TestOld)$' ."},
 		{"a_test.go", goTest, goTest + "\nfunc helper() {}\n", ""},
-		{"py/test_a.py", pyTest, pyTest + "\ndef test_new():\n    pass\n", "cd './py' && python3 -m pytest ./test_a.py::test_new"},
-		{"py/test_a.py", pyTest, strings.Replace(pyTest, "[1]", "[1, 2]", 1), "cd './py' && python3 -m pytest ./test_a.py::TestCart::test_sum"},
+		{"py/test_a.py", pyTest, pyTest + "\ndef test_new():\n    pass\n", "cd ./py && python3 -m pytest ./test_a.py::test_new"},
+		{"py/test_a.py", pyTest, strings.Replace(pyTest, "[1]", "[1, 2]", 1), "cd ./py && python3 -m pytest ./test_a.py::TestCart::test_sum"},
 		{"src/lib.rs", rust + "}\n", rust + "\n    #[tokio::test]\n    async fn new() {}\n}\n", "cargo test -- new"},
 	} {
 		changed := tree{root: root, start: map[string]file{c.name: sum(c.name, c.before)}, files: map[string]file{c.name: sum(c.name, c.after)}}
