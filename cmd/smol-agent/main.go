@@ -59,10 +59,11 @@ func rootCommand(env config.Env) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "smol-agent [PROMPT]",
 		Short: "A small coding agent with one memory and a searchable past",
-		Example: `  smol-agent                           work in the terminal
-  smol-agent -p "fix the failing test"   print the answer and exit
-  git diff | smol-agent -p "review this"
-  smol-agent --web                     work in the browser`,
+		Example: `  smol-agent                               work in the terminal
+  smol-agent --web                         work in the browser
+  smol-agent -c                            go on with the latest session
+  smol-agent -p "fix the failing test"     print the answer and exit
+  git diff | smol-agent -p "review this"   add piped text to the prompt`,
 		Version: config.Version, SilenceUsage: true, SilenceErrors: true, Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, words := cmd.Context(), strings.Join(args, " ")
@@ -92,11 +93,11 @@ func rootCommand(env config.Env) *cobra.Command {
 	flags.BoolVar(&events, "json", false, "like -p, but print every event as a line of JSON")
 	flags.BoolVar(&serveRPC, "rpc", false, "speak JSON lines on stdin and stdout")
 	flags.BoolVar(&web, "web", false, "serve the browser interface; a port may follow")
-	flags.BoolVarP(&opts.Continue, "continue", "c", false, "go on with this workspace's latest session")
+	flags.BoolVarP(&opts.Continue, "continue", "c", false, "go on with this project's latest session")
 	flags.StringVar(&opts.Resume, "session", "", "go on with the session of this `ID`")
 	flags.StringVarP(&opts.Model, "model", "m", "", "the model's `NAME`, such as anthropic/claude-sonnet-4-6")
-	flags.StringVar(&opts.Thinking, "thinking", "", "`LEVEL`: off, minimal, low, medium, high, xhigh or max")
-	flags.StringVar((*string)(&opts.Mode), "mode", "", "`MODE`: ro, edit (the default) or bypass")
+	flags.StringVar(&opts.Thinking, "thinking", "", "the thinking `LEVEL`: off, minimal, low, medium, high, xhigh or max")
+	flags.StringVar((*string)(&opts.Mode), "mode", "", "`MODE`: ro (read only), edit (the default) or bypass (no sandbox)")
 	flags.StringVar(&opts.BaseURL, "base-url", "", "the `URL` of any compatible server; its key goes in SMOL_API_KEY")
 	flags.StringVar(&opts.API, "api", "", "that server's `FORMAT`: chat (the default), responses, anthropic or gemini")
 	flags.IntVar(&opts.Context, "context", 0, "that server's context window in `TOKENS`, if it does not tell")
