@@ -3,6 +3,7 @@ package sessions
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,8 @@ func (b Blame) Verdict() string {
 		return fmt.Sprintf("There is no file %s, and no recorded session edited one.", file)
 	case b.Total == 0 && b.IsFiltered:
 		return fmt.Sprintf("No session that the filters admit wrote %s.", text.OneLine(text.Printable(b.Target.String())))
+	case b.Unwritten != nil && slices.ContainsFunc(b.Hits, func(h BlameHit) bool { return h.Basis == blame.Similar }):
+		return fmt.Sprintf("No recorded session wrote %s of %s in full.", wordLines(b.Unwritten), file)
 	case b.Unwritten != nil:
 		return fmt.Sprintf("No recorded session wrote %s of %s.", wordLines(b.Unwritten), file)
 	case b.Total == 0:
