@@ -12,12 +12,12 @@ func TestTheArchiveMigratesWholeOnceItsDiskHasRoom(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("it needs ulimit")
 	}
-	home, dir := released(t)
+	home, dir := released(t, "0.1.0")
 	want, err := shell(t, home, dir, "smol sessions show 464749cf && smol sessions list").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, want)
 	}
-	home, dir = released(t)
+	home, dir = released(t, "0.1.0")
 	failures := 0
 	for blocks := 16; blocks <= 1024; blocks += blocks / 2 {
 		out, err := shell(t, home, dir, fmt.Sprintf("ulimit -f %d && smol sessions index", blocks)).CombinedOutput()
