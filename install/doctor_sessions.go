@@ -47,7 +47,7 @@ func (d *doctor) checkSessions(ctx context.Context) {
 		d.add(Note, "%s not yet read: run smol sessions index", text.Count(status.Waiting, "transcript"))
 	}
 	for _, problem := range status.Problems {
-		d.add(Fault, "could not read %s. The other sessions are searched. If its host is newer than smol, upgrade smol", problem)
+		d.add(Fault, "not indexed: %s. The other sessions are searched", problem)
 	}
 	for _, entry := range status.UnusedExclusions {
 		d.add(Note, "%q in excludeProjects matches no folder and no session: check its spelling", entry)

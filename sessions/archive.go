@@ -26,10 +26,13 @@ type Session = store.SessionInfo
 // A Report says what one round of indexing did.
 type Report = ingest.Report
 
+// A Problem is a reason why some sessions could not be indexed.
+type Problem = ingest.Problem
+
 // Gaps says what an answer could not draw on.
 type Gaps struct {
-	Waiting, Total int      // transcripts that are still to be indexed, of how many
-	Problems       []string // why others could not be
+	Waiting, Total int       // transcripts that are still to be indexed, of how many
+	Problems       []Problem // why others could not be
 }
 
 // An Archive is the archive of one home. Its methods may be called side by side.
@@ -156,7 +159,7 @@ func (a *Archive) catchUp(ctx context.Context) (Report, error) {
 	a.background.Go(func() {
 		report, err := a.ingester.CatchUp(a.life)
 		if err != nil { // On a full disk, say, the past can still be searched.
-			report.Problems = append(report.Problems, a.store.Explain(err).Error())
+			report.Problems = append(report.Problems, Problem{Cause: a.store.Explain(err).Error()})
 		}
 		finished <- report
 		if err == nil && report.Outdated > 0 {

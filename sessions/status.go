@@ -18,7 +18,7 @@ type Status struct {
 	Outdated int          `json:"outdated"` // transcripts that are still to be read or redacted again
 	Ignored  int          `json:"ignored"`  // transcripts that were forgotten or excluded
 	Hosts    []HostStatus `json:"hosts"`    // every host, found or not
-	Problems []string     `json:"problems,omitempty"`
+	Problems []Problem    `json:"problems,omitempty"`
 	// UnusedExclusions are the entries of excludeProjects that name no folder and no session.
 	UnusedExclusions []string `json:"unused_exclusions,omitempty"`
 }

@@ -231,7 +231,7 @@ func TestOneDamagedSessionDoesNotStopTheOthers(t *testing.T) {
 		h.change(archiveFile, `UPDATE chunks SET data = 'junk' WHERE key >> 20 = 1`)
 		h.write(claude("new"), user("numbat"))
 		report, err := h.Rebuild(t.Context(), nil)
-		if err != nil || len(report.Problems) != 1 || !strings.Contains(report.Problems[0], "session expired: its copy") {
+		if err != nil || len(report.Problems) != 1 || !strings.Contains(report.Problems[0].Cause, "session expired: its copy") {
 			t.Errorf("format %d: %+v, %v", format, report, err)
 		}
 		h.finds("numbat", "live", "new")

@@ -33,9 +33,18 @@ func wordGaps(gaps sessions.Gaps) (notes string) {
 			gaps.Total-gaps.Waiting, gaps.Total)
 	}
 	if gaps.Problems != nil {
-		notes += "Some sessions could not be indexed; `smol sessions status` says why.\n"
+		notes += wordProblem(gaps.Problems[0])
 	}
 	return notes
+}
+
+// wordProblem names a host but not its file, whose path may tell of an excluded project.
+func wordProblem(p sessions.Problem) string {
+	if p.Host == "" {
+		return "Some sessions could not be indexed; `smol sessions status` says why.\n"
+	}
+	cause := text.Clip(text.OneLine(text.Printable(p.Cause)), 120)
+	return fmt.Sprintf("A file of %s could not be indexed: %s. `smol sessions status` has the details.\n", p.Host, cause)
 }
 
 // wordPage says which of some things a page holds, and how to get the next: "Sessions 1 to 5 of 12; offset=5 goes on."

@@ -104,7 +104,9 @@ func (s sessionSearch) searchResource(ctx context.Context, vars url.Values) (any
 	for _, word := range result.Respellings {
 		page.Notes = append(page.Notes, fmt.Sprintf("Searched for %s in place of %s.", word.Tried, word.Typed))
 	}
-	page.Notes = append(page.Notes, result.Gaps.Problems...)
+	for _, problem := range result.Gaps.Problems {
+		page.Notes = append(page.Notes, problem.String())
+	}
 	return page, err
 }
 

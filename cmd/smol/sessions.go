@@ -56,9 +56,9 @@ func (r *sessionsRun) catchUp() {
 	r.archive.IndexOnce(r.Context(), report)
 }
 
-func (r *sessionsRun) warn(problems []string) {
+func (r *sessionsRun) warn(problems []sessions.Problem) {
 	for _, problem := range problems {
-		r.PrintErrln("Not indexed:", text.Printable(problem))
+		r.PrintErrln("Not indexed:", text.Printable(problem.String()))
 	}
 }
 

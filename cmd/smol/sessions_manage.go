@@ -84,7 +84,7 @@ func (r *sessionsRun) wordStatus(out *strings.Builder, status sessions.Status) {
 		notes = append(notes, "Excluded, but matches no folder and no session: "+exclusion)
 	}
 	for _, problem := range status.Problems {
-		notes = append(notes, "Not indexed: "+problem)
+		notes = append(notes, "Not indexed: "+problem.String())
 	}
 	if notes != nil {
 		fmt.Fprintf(out, "\n%s\n", text.Printable(strings.Join(notes, "\n")))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"path/filepath"
 	"strings"
@@ -63,7 +62,7 @@ type builder struct {
 func (r *run) build(ctx context.Context, j *job, encoder *store.Encoder) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil { // One strange file must not end the server.
-			err = fmt.Errorf("a fault in smol: %v", fault)
+			err = transcript.FaultError(fault)
 		}
 	}()
 	ctx, stop := context.WithCancelCause(ctx)

@@ -19,6 +19,7 @@ type Ingester struct {
 	store     *store.Store
 	running   chan struct{} // holds a token during a run
 	upgrading sync.Mutex
+	damaged   damagedSources
 }
 
 // New returns an ingester for the hosts that env leads to.
@@ -28,9 +29,9 @@ func New(env config.Env, s *store.Store) *Ingester {
 
 // A Report says what one run did, or what is left to do.
 type Report struct {
-	Read     int      `json:"read"`
-	Total    int      `json:"total"`
-	Problems []string `json:"problems,omitempty"` // stores and transcripts that could not be read
+	Read     int       `json:"read"`
+	Total    int       `json:"total"`
+	Problems []Problem `json:"problems,omitempty"` // stores and transcripts that could not be read
 
 	// Waiting counts the transcripts that a search would still miss. Outdated counts those that are
 	// searched, but are still to be read by today's reader or redacted by today's rules.

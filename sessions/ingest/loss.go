@@ -49,13 +49,14 @@ func (b *builder) loss(ctx context.Context) error {
 		return errEmpty
 	case isOutdated(old, b.job.source):
 		return b.lossOnUpgrade(ctx)
-	case !b.job.source.OnlyGrows():
-		if b.overlap.metEnd && b.overlap.messages < old.Messages { // opencode has cleared away long output, and left its preview.
-			return errReplaced
-		}
-		return nil
+	case b.job.source.OnlyGrows() && b.lossOfAnEnd() != nil:
+		return b.lossOfAnEnd()
+	case b.cursor.Broken && b.overlap.messages < old.Messages:
+		return errReplaced
+	case !b.job.source.OnlyGrows() && b.overlap.metEnd && b.overlap.messages < old.Messages:
+		return errReplaced // opencode has cleared away long output, and left its preview.
 	}
-	return b.lossOfAnEnd()
+	return nil
 }
 
 func (b *builder) lossOfAnEnd() error {

@@ -138,8 +138,8 @@ func (r *run) recordSkip(j *job, number int64) {
 	archived := j.old != nil && j.old.Messages > 0
 	switch {
 	case errors.Is(j.err, store.ErrDamaged) && archived:
-		r.plan.addProblem("session %s: its copy in the archive is damaged, and was left as it is. "+
-			"Restore the archive from a backup, or forget that session", j.old.ID)
+		r.plan.addProblem(Problem{Cause: "session " + j.old.ID + ": its copy in the archive is damaged, and was left as it is. " +
+			"Restore the archive from a backup, or forget that session"})
 	case j.kind != readJob:
 		r.writer.Fail(j.err)
 	case errors.Is(j.err, errReplaced):
@@ -165,6 +165,6 @@ func (r *run) recordSkip(j *job, number int64) {
 			State: store.Ignored, ExcludedBy: excluded.rule,
 		})
 	default:
-		r.plan.addProblem("%s: %v", j.source.Name, j.err)
+		r.plan.addProblem(r.plan.damaged.note(j))
 	}
 }

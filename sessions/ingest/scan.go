@@ -3,7 +3,6 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +18,7 @@ type plan struct {
 	hostStores []hostStore
 	copies     func() map[transcriptID][]*store.Transcript // made on first use
 
-	jobs      []*job // transcripts to read, the oldest first
+	jobs      []*job // transcripts to read, in order
 	unindexed []*store.Transcript
 	rereads   map[int64]*job      // unchanged transcripts that are outdated, by number
 	upgrades  []*store.Transcript // outdated transcripts that this run brings up to date
@@ -28,7 +27,8 @@ type plan struct {
 	stale     []*store.Transcript // empty or ignored transcripts that have left their store
 
 	listed   map[string]bool // by source key, since two stores may overlap
-	problems []string
+	problems []Problem
+	damaged  *damagedSources
 }
 
 // scan lists the hosts' stores and compares them with the archive. upgrade is how many messages of
@@ -45,7 +45,7 @@ func (in *Ingester) scan(ctx context.Context, upgrade int) (*plan, error) {
 	}
 	p := &plan{
 		settings: settings, catalog: catalog, hostStores: settings.hostStores(in.env),
-		rereads: map[int64]*job{}, listed: make(map[string]bool, len(catalog.BySource)),
+		rereads: map[int64]*job{}, listed: make(map[string]bool, len(catalog.BySource)), damaged: &in.damaged,
 	}
 	p.copies = sync.OnceValue(func() map[transcriptID][]*store.Transcript { return transcriptsByID(catalog) })
 	var stores []*transcript.Store
@@ -58,23 +58,28 @@ func (in *Ingester) scan(ctx context.Context, upgrade int) (*plan, error) {
 		storeKey := store.Digest(from.Path)
 		p.compare(storeKey, listing.Sources)
 		if listing.Err != nil {
-			p.addProblem("%s: %v", from.Path, listing.Err)
+			p.addProblem(hostProblem(from.Store, from.Path, listing.Err))
 		} else {
 			whole[storeKey] = from
 		}
 	}
 	p.classifyMissing(whole, in.env.Now())
 	p.chooseUpgrades(upgrade)
-	slices.SortFunc(p.jobs, func(a, b *job) int {
-		return cmp.Or(a.source.Modified.Compare(b.source.Modified), strings.Compare(a.source.Name, b.source.Name))
-	})
+	p.orderJobs()
 	return p, nil
 }
 
-func (p *plan) addProblem(format string, args ...any) {
-	if problem := fmt.Sprintf(format, args...); !slices.Contains(p.problems, problem) {
-		p.problems = append(p.problems, problem)
+// orderJobs puts the oldest transcripts first. A store with an enormous number waiting goes last, so that no other waits for it.
+func (p *plan) orderJobs() {
+	const enormous = 10_000
+	waiting := map[*transcript.Store]int{}
+	for _, j := range p.jobs {
+		waiting[j.source.Store]++
 	}
+	slices.SortFunc(p.jobs, func(a, b *job) int {
+		byBacklog := cmp.Compare(waiting[a.source.Store]/enormous, waiting[b.source.Store]/enormous)
+		return cmp.Or(byBacklog, a.source.Modified.Compare(b.source.Modified), strings.Compare(a.source.Name, b.source.Name))
+	})
 }
 
 func (p *plan) close() {
@@ -100,10 +105,12 @@ func (p *plan) compare(storeKey string, sources []transcript.Source) {
 			continue
 		}
 		j := &job{source: source, sourceKey: key, storeKey: storeKey, old: old}
-		if changed {
-			p.jobs = append(p.jobs, j)
-		} else {
+		if !changed {
 			p.rereads[old.Number] = j
+		} else if problem, isDamaged := p.damaged.find(key, source.Stamp); isDamaged {
+			p.addProblem(problem)
+		} else {
+			p.jobs = append(p.jobs, j)
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (r *run) reindex(ctx context.Context) error {
 	problems := r.plan.problems
 	err := r.rescan(ctx)
 	for _, problem := range problems {
-		r.plan.addProblem("%s", problem)
+		r.plan.addProblem(problem)
 	}
 	return err
 }

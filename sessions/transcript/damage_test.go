@@ -2,23 +2,26 @@ package transcript
 
 import (
 	"bytes"
+	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"smol/fixtures/recorded"
+	"smol/internal/config"
 )
 
-// newHomeOfEveryHost holds one recorded store of each format.
 func newHomeOfEveryHost(t testing.TB) *home {
-	names, err := recorded.OnePerFormat()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return newHome(t, names...)
+	h := newHome(t)
+	h.check(recorded.CopyEveryHost(h.env.Home))
+	return h
 }
 
 func (h *home) files() map[string][]byte {
@@ -58,27 +61,6 @@ func TestReadingChangesNoFile(t *testing.T) {
 	}
 }
 
-func TestDamagedStoresDoNotStopTheOthers(t *testing.T) {
-	for name, damage := range map[string]func([]byte) []byte{
-		"cut short": func(data []byte) []byte { return data[:len(data)/2] },
-		"zeroed":    func(data []byte) []byte { return make([]byte, len(data)) },
-		"nested":    func([]byte) []byte { return bytes.Repeat([]byte(`{"a":[`), 20_000) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newHomeOfEveryHost(t)
-			want := len(h.readAnyway()["pi"])
-			for path, data := range h.files() {
-				if !strings.HasPrefix(path, ".pi/") {
-					h.write(path, string(damage(data)))
-				}
-			}
-			if got := len(h.readAnyway()["pi"]); got != want || want == 0 {
-				t.Errorf("the whole store gives %d messages, want %d", got, want)
-			}
-		})
-	}
-}
-
 func TestARecordOverTheLimitIsCountedAndPassed(t *testing.T) {
 	h := newHome(t)
 	h.write(claudeFile, claudeUser("before"), `{"x":"`+strings.Repeat("x", MaxRecord)+"\"}\n", claudeUser("after"))
@@ -86,6 +68,54 @@ func TestARecordOverTheLimitIsCountedAndPassed(t *testing.T) {
 	got.tells(t, "user: before", "user: after")
 	if got.Skipped[overLimit] != 1 {
 		t.Errorf("skipped %v", got.Skipped)
+	}
+}
+
+func TestARecordThatFollowsACrashsZerosIsRead(t *testing.T) {
+	h := newHome(t)
+	h.write(claudeFile, claudeUser("before"), "\x00\x00\x00", claudeUser("after"))
+	h.only().tells(t, "user: before", "user: after")
+}
+
+func TestEndlessJunkEndsTheRead(t *testing.T) {
+	h := newHome(t)
+	h.write(claudeFile, claudeUser("before"), strings.Repeat("\n", 2*maxJunk/junkLineCost), claudeUser("out of reach"))
+	if got := h.only(); got.story() != "user: before\n" || got.Skipped["rest of a damaged file"] != 1 {
+		t.Errorf("skipped %v in:\n%s", got.Skipped, got.story())
+	}
+}
+
+func TestUnpackingIsBoundedByThePackedSize(t *testing.T) {
+	packer, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))
+	bomb := bytes.Repeat(packer.EncodeAll(make([]byte, 1<<20), nil), 1000)
+	var size int64
+	err := unpack(bytes.NewReader(bomb), maxDocument, func(unpacked io.Reader) (err error) {
+		size, err = io.Copy(io.Discard, unpacked)
+		return err
+	})
+	if size >= maxDocument || !strings.Contains(fmt.Sprint(err), "unpacks to over") {
+		t.Errorf("%d bytes unpack to %d: %v", len(bomb), size, err)
+	}
+}
+
+func TestALinkBackUpIsNotFollowed(t *testing.T) {
+	h := newHome(t)
+	h.write(claudeFile, claudeUser("once"))
+	if err := os.Symlink("..", filepath.Join(filepath.Dir(h.path(claudeFile)), "up")); err != nil {
+		t.Skip(err)
+	}
+	h.only().tells(t, "user: once")
+}
+
+func TestAPanicInFindingOrListingAStoreIsThatHostsProblem(t *testing.T) {
+	h := newHome(t, "pi")
+	h.hosts = append([]*Host{
+		{Host: Hosts[0].Host, format: &format{stores: func(string, config.Env) []*Store { panic("in finding") }}},
+		{Host: Hosts[0].Host, format: &format{stores: oneStore(func(*Store) { panic("in listing") })}},
+	}, Hosts...)
+	sources, problems := h.sources()
+	if len(sources) != 1 || fmt.Sprint(problems) != "[a fault in smol: in finding a fault in smol: in listing]" {
+		t.Errorf("%d sources; problems: %v", len(sources), problems)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"os"
 	"slices"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 
 	"smol/internal/host"
 	"smol/internal/sqlite"
+	"smol/internal/textfile"
 )
 
 // A database is a host's SQLite file, open for reading. Several hosts keep credentials in the same
@@ -27,16 +29,19 @@ type database struct {
 }
 
 // openDatabase opens a host's database. Even a reader would leave -wal and -shm files beside one
-// that is not in use, so that one is read without locks; intact then tells whether it stayed unused.
+// that is not in use, so that one is read without locks; outcome then tells whether it stayed unused.
 func openDatabase(path string) (*database, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not an ordinary file")
+		return nil, &fs.PathError{Op: "open", Path: path, Err: textfile.ErrNotFile}
 	}
-	db, options := &database{path: path}, "mode=ro&_pragma=busy_timeout(2000)"
+	if info.Size() == 0 { // SQLite would take it for a new database, and delete its log.
+		return nil, &fs.PathError{Op: "open", Path: path, Err: errors.New("the file is empty")}
+	}
+	db, options := &database{path: path}, "mode=ro&_pragma=busy_timeout(250)" // Every search waits this long for a lock.
 	if fileStamp(path+"-wal") == "" {
 		db.unlocked = stamp(info)
 		options += "&immutable=1"
@@ -45,11 +50,12 @@ func openDatabase(path string) (*database, error) {
 	return db, err
 }
 
-func (db *database) intact() error {
+// outcome returns the error of a use of the database, given that of its queries. A change meanwhile can look like damage.
+func (db *database) outcome(err error) error {
 	if db.unlocked != "" && fileStamp(db.path) != db.unlocked {
-		return errors.New("the database changed while it was read")
+		return errors.New("the database changed while it was read; a later search tries again")
 	}
-	return nil
+	return explain(db.path, err)
 }
 
 func (db *database) close() { _ = db.Close() } // It was only read.
@@ -68,7 +74,7 @@ func (db *database) columns(table string) (names columns, err error) {
 // text returns an SQL expression for a column that may be NULL, or missing in other versions of the host.
 func (c columns) text(name string) string {
 	if slices.Contains(c, name) {
-		return "coalesce(" + name + ", '')"
+		return "coalesce(" + bounded(name) + ", '')"
 	}
 	return "''"
 }
@@ -92,7 +98,7 @@ func (s *Store) listDatabase(list func(*database) error) {
 			return nil, err
 		}
 		err = list(db)
-		return s.sources, cmp.Or(err, s.err, db.intact())
+		return s.sources, db.outcome(cmp.Or(err, s.err))
 	})
 	s.fail(err)
 	s.sources = slices.Clone(sources)
@@ -108,8 +114,7 @@ func inDatabase(path string, use func(*database) error) error {
 		return err
 	}
 	defer db.close()
-	err = use(db)
-	return cmp.Or(err, db.intact())
+	return db.outcome(use(db))
 }
 
 // addSession adds a session of the store's database. read sees the database as it was at one moment.
@@ -121,11 +126,10 @@ func (s *Store) addSession(id, stamp string, modified time.Time, read func(*read
 		}
 		tx, err := db.Begin()
 		if err != nil {
-			return err
+			return db.outcome(err)
 		}
 		defer func() { _ = tx.Rollback() }()
-		err = read(r, tx)
-		return cmp.Or(err, db.intact())
+		return db.outcome(read(r, tx))
 	}
 	s.sources = append(s.sources, Source{Store: s, Name: s.Path + "#" + id, Stamp: stamp, Modified: modified, read: inTransaction})
 	return &s.sources[len(s.sources)-1]

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 
 	"github.com/tidwall/gjson"
@@ -36,7 +35,7 @@ func readJSON(path string) (gjson.Result, error) {
 // parseJSON returns the value in data. name says in an error where the data is from.
 func parseJSON(name string, data []byte) (gjson.Result, error) {
 	if !json.Valid(data) { // gjson.Valid recurses without a limit, so deep nesting would end the process.
-		return gjson.Result{}, fmt.Errorf("%s is not valid JSON", name)
+		return gjson.Result{}, DamageError(name + " is not valid JSON")
 	}
 	return gjson.ParseBytes(data), nil
 }

@@ -18,22 +18,27 @@ const (
 	changeDelete
 )
 
-// replayChanges returns the document that a log of changes describes.
-func replayChanges(path string) (gjson.Result, error) {
+// replayChanges returns the document that a log of changes describes. It is broken if a line is not whole,
+// as the last one is while VS Code writes it.
+func replayChanges(path string) (value gjson.Result, broken bool, err error) {
 	const deepest = 32
 	data, err := textfile.ReadBytes(path, maxDocument)
 	if err != nil {
-		return gjson.Result{}, err
+		return gjson.Result{}, false, err
 	}
 	var document any
 	for line := range bytes.Lines(data) {
 		change, err := parseJSON(path, trimRecord(line))
-		if at := change.Get("k").Array(); err == nil && len(at) <= deepest { // VS Code may still be writing the last line.
+		if at := change.Get("k").Array(); err == nil && len(at) <= deepest {
 			document = applyChange(document, at, change)
 		}
+		broken = broken || err != nil
+	}
+	if broken && document == nil {
+		return gjson.Result{}, true, errNoRecords
 	}
 	data, err = json.Marshal(document)
-	return gjson.ParseBytes(data), err
+	return gjson.ParseBytes(data), broken, err
 }
 
 // applyChange returns a value with the change made at a path below it.

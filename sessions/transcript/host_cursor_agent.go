@@ -186,10 +186,10 @@ func cursorEditorHas(editor []*Store, id string) (found bool, err error) {
 		return false, err
 	}
 	if columns, err := db.columns("cursorDiskKV"); len(columns) == 0 {
-		return false, err
+		return false, db.outcome(err)
 	}
 	err = db.QueryRow(`SELECT count(*) > 0 FROM cursorDiskKV WHERE key = ?`, "composerData:"+id).Scan(&found)
-	return found, err
+	return found, db.outcome(err)
 }
 
 func cursorAgentHas(chats []*Store, id string) bool {

@@ -177,7 +177,9 @@ func opencodeRows(tx *sql.Tx, session opencodeSession) (rows []row, isOld map[st
 
 func (o opencodeReader) readOldMessage(tx *sql.Tx, id string) error {
 	var data string
-	if err := tx.QueryRow(`SELECT data FROM message WHERE id = ?`, id).Scan(&data); err != nil {
+	// Only a prompt grows past the limit, by the diffs of its turn.
+	query := `SELECT coalesce(` + bounded("data") + `, '{"role":"user"}') FROM message WHERE id = ?`
+	if err := tx.QueryRow(query, id).Scan(&data); err != nil {
 		return err
 	}
 	message := gjson.Parse(data)

@@ -79,12 +79,14 @@ func uriPath(uri gjson.Result) string {
 
 type vscodeReader struct{ *reader }
 
-func (v vscodeReader) read(workspace string) error {
-	load := readJSON
+func (v vscodeReader) read(workspace string) (err error) {
+	var chat gjson.Result
+	var broken bool
 	if strings.HasSuffix(v.source.Name, ".jsonl") {
-		load = replayChanges
+		chat, broken, err = replayChanges(v.source.Name)
+	} else {
+		chat, err = readJSON(v.source.Name)
 	}
-	chat, err := load(v.source.Name)
 	if err != nil {
 		return err
 	}
@@ -93,7 +95,9 @@ func (v vscodeReader) read(workspace string) error {
 		id: strings.TrimSuffix(name, filepath.Ext(name)), project: workspaceFolder(workspace),
 		title: argument(chat, "customTitle computedTitle").Str,
 	}
-	return v.items(session, chat.Get("requests"), "timestamp", v.request)
+	err = v.items(session, chat.Get("requests"), "timestamp", v.request)
+	v.Broken = broken
+	return err
 }
 
 // request reads one turn. Its response is what the screen showed. Once Copilot's agent has finished,

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
@@ -91,12 +90,11 @@ func (z *zedReader) read(tx *sql.Tx, query string, session header) error {
 
 func unpackZed(packing string, data []byte) (gjson.Result, error) {
 	if packing == "zstd" {
-		unpacked, err := zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxDocument))
+		err := unpack(bytes.NewReader(data), maxDocument, func(unpacked io.Reader) (err error) {
+			data, err = io.ReadAll(unpacked)
+			return err
+		})
 		if err != nil {
-			return gjson.Result{}, err
-		}
-		defer unpacked.Close()
-		if data, err = io.ReadAll(io.LimitReader(unpacked, maxDocument)); err != nil {
 			return gjson.Result{}, err
 		}
 	}

@@ -88,8 +88,13 @@ func (h *Host) Stores(env config.Env) []*Store { return h.stores(h.Data.Path(env
 // StoresIn returns the stores in a copy of the host's own folder.
 func (h *Host) StoresIn(folder string) []*Store { return h.stores(folder, config.Env{}) }
 
-func (h *Host) stores(folder string, env config.Env) []*Store {
-	stores := h.format.stores(folder, env)
+func (h *Host) stores(folder string, env config.Env) (stores []*Store) {
+	defer func() {
+		if fault := recover(); fault != nil { // Some hosts' stores are found by reading their files.
+			stores = []*Store{{Host: h, Path: folder, list: func(s *Store) { s.fail(FaultError(fault)) }}}
+		}
+	}()
+	stores = h.format.stores(folder, env)
 	if h.extension != "" {
 		stores = append(stores, extensionStores(h.extension, env)...)
 	}

@@ -3,15 +3,16 @@ package transcript
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"hash/crc32"
 	"io"
+	"math"
 	"os"
 	"strings"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
 	"smol/internal/textfile"
@@ -19,6 +20,15 @@ import (
 
 // MaxRecord is the most bytes of one record, or of one file of saved output, that are read.
 const MaxRecord = 32 << 20
+
+const (
+	// maxJunk is how many bytes without a record end the read of a file. No host writes a line of that length.
+	maxJunk = 512 << 20
+	// junkLineCost counts toward maxJunk for each line, since short lines take longer than their bytes.
+	junkLineCost = 256
+)
+
+var errNoRecords = DamageError("it has no line of JSON")
 
 var lineBuffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 512<<10) }}
 
@@ -30,12 +40,12 @@ func (r *reader) lines(handle func(record gjson.Result)) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	if strings.HasSuffix(file.Name(), ".zst") {
-		return r.packedLines(file, handle)
-	}
 	size, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
 		return err
+	}
+	if strings.HasSuffix(file.Name(), ".zst") {
+		return r.packedLines(io.NewSectionReader(file, 0, size), handle)
 	}
 	// A file that changed without growing was edited.
 	if r.Offset == 0 || size <= r.Offset || edgeChecksum(file, r.Offset) != r.Check {
@@ -62,25 +72,28 @@ func (r *reader) settleAt(offset int64) error {
 	return file.Close()
 }
 
-func (r *reader) packedLines(file *os.File, handle func(gjson.Result)) error {
+func (r *reader) packedLines(file *io.SectionReader, handle func(gjson.Result)) error {
 	r.restart()
-	unpacked, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxDocument))
-	if err != nil {
+	err := unpack(file, math.MaxInt64, func(unpacked io.Reader) error {
+		err := r.scan(unpacked, handle)
+		if err != nil && r.Offset > 0 { // The records so far are whole.
+			r.Broken = true
+			r.skip("damaged compressed file")
+			return nil
+		}
 		return err
-	}
-	defer unpacked.Close()
-	if r.scan(unpacked, handle) != nil {
-		r.skip("damaged compressed file")
-	}
-	return r.ctx.Err()
+	})
+	return cmp.Or(r.ctx.Err(), err)
 }
 
 // scan hands each record of a stream to handle, and advances r.Offset past it.
 func (r *reader) scan(from io.Reader, handle func(gjson.Result)) error {
 	buffer := lineBuffers.Get().(*bufio.Reader)
 	defer lineBuffers.Put(buffer)
-	buffer.Reset(from)
+	untilRecord := &io.LimitedReader{R: from, N: maxJunk}
+	buffer.Reset(untilRecord)
 	lines, start := textfile.NewLineReader(buffer, MaxRecord), r.Offset
+	hasRecord := start > 0
 	for r.ctx.Err() == nil {
 		line, err := lines.Next()
 		tooLong := errors.Is(err, textfile.ErrLongLine)
@@ -91,14 +104,17 @@ func (r *reader) scan(from io.Reader, handle func(gjson.Result)) error {
 			return err
 		}
 		line = trimRecord(line)
+		untilRecord.N -= junkLineCost
 		switch {
-		case err != nil && (tooLong || !json.Valid(line)):
-			return nil // The file ends here, or the host is still writing this line.
+		case err != nil && (tooLong || !json.Valid(line)): // The file ends here, or the host is still writing this line.
+			return r.endOfLines(hasRecord, line, untilRecord.N <= 0)
 		case tooLong:
 			r.skip(overLimit)
-		case bytes.HasPrefix(line, []byte("{")) && bytes.HasSuffix(line, []byte("}")):
+		case looksWhole(line):
+			hasRecord, untilRecord.N = true, maxJunk
 			handle(gjson.Result{Type: gjson.JSON, Raw: string(line)})
 		case len(line) > 0:
+			r.Broken = true
 			r.skip("line that is not JSON")
 		}
 		r.Offset = start + lines.Offset
@@ -106,7 +122,31 @@ func (r *reader) scan(from io.Reader, handle func(gjson.Result)) error {
 	return r.ctx.Err()
 }
 
-func trimRecord(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) }
+// endOfLines tells a file that is damaged throughout from one that is empty, or whose first record is being written.
+func (r *reader) endOfLines(hasRecord bool, unfinished []byte, gaveUp bool) error {
+	r.Broken = r.Broken || gaveUp || len(unfinished) > 0
+	hasJunk := gaveUp || len(r.Skipped) > 0 || len(unfinished) > 0 && unfinished[0] != '{'
+	if hasJunk && !hasRecord {
+		return errNoRecords
+	}
+	if gaveUp {
+		r.skip("rest of a damaged file")
+	}
+	return nil
+}
+
+// looksWhole is a quick test for a record. A block of zeros, as a crash leaves, can join the ends of two.
+func looksWhole(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("{")) && bytes.HasSuffix(line, []byte("}")) && bytes.IndexByte(line, 0) < 0
+}
+
+// trimRecord also drops the zeros that a crash left at the end of a file, if the host has appended a record to them.
+func trimRecord(line []byte) []byte {
+	if rest := bytes.TrimLeft(line, "\x00"); bytes.HasPrefix(rest, []byte("{")) {
+		line = rest
+	}
+	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+}
 
 // recordsAt visits the records of a JSON Lines file from an offset on, until visit returns false.
 // It is for looking something up, so a file that cannot be read just has no records.

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +11,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"smol/internal/textfile"
 )
 
 // A Store is a folder or database in which a host keeps transcripts.
@@ -38,7 +39,7 @@ type Store struct {
 func (s *Store) List() (sources []Source, err error) {
 	defer func() {
 		if fault := recover(); fault != nil { // One strange store must not stop the others.
-			err = fmt.Errorf("a fault in smol: %v", fault)
+			err = FaultError(fault)
 		}
 	}()
 	s.sources, s.err = nil, nil
@@ -91,7 +92,7 @@ func (s *Store) walk(dir string, depth int, visit func(path string, info fs.File
 		path := dir + string(filepath.Separator) + entry.Name()
 		wanted := slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) })
 		isLink, isFolder := entry.Type()&fs.ModeSymlink != 0, entry.IsDir()
-		if isLink || wanted && !isFolder {
+		if isLink || wanted {
 			info, err := os.Stat(path)
 			if err != nil {
 				if isLink && s.err == nil {
@@ -100,8 +101,8 @@ func (s *Store) walk(dir string, depth int, visit func(path string, info fs.File
 				s.fail(err)
 				continue
 			}
-			isFolder = info.IsDir()
-			if wanted && info.Mode().IsRegular() {
+			isFolder = info.IsDir() && !leadsBack(dir, info)
+			if wanted && s.isRegular(path, info) {
 				visit(path, info)
 			}
 		}
@@ -109,6 +110,23 @@ func (s *Store) walk(dir string, depth int, visit func(path string, info fs.File
 			s.walk(path, depth-1, visit, suffixes...)
 		}
 	}
+}
+
+// leadsBack reports whether target is dir or a folder above it, so that a link to it makes a loop.
+func leadsBack(dir string, target fs.FileInfo) bool {
+	if info, err := os.Stat(dir); err == nil && os.SameFile(info, target) {
+		return true
+	}
+	above := filepath.Dir(dir)
+	return above != dir && leadsBack(above, target)
+}
+
+// isRegular reports whether a transcript's path has an ordinary file. Anything else in its place is no deletion.
+func (s *Store) isRegular(path string, info fs.FileInfo) bool {
+	if !info.Mode().IsRegular() {
+		s.fail(&fs.PathError{Op: "read", Path: path, Err: textfile.ErrNotFile})
+	}
+	return info.Mode().IsRegular()
 }
 
 // subfolders returns the paths of the folders in dir, and of links that may lead to one.
@@ -130,7 +148,7 @@ func subfolders(dir string) []string { return new(Store).subfolders(dir) }
 func (s *Store) regularFile(path string) (info fs.FileInfo, found bool) {
 	info, err := os.Stat(path)
 	s.fail(err)
-	return info, err == nil && info.Mode().IsRegular()
+	return info, err == nil && s.isRegular(path, info)
 }
 
 // addFile adds a transcript that the host rewrites.
