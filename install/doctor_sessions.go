@@ -47,14 +47,15 @@ func (d *doctor) checkSessions(ctx context.Context) {
 		d.add(Note, "%s not yet read: run smol sessions index", text.Count(status.Waiting, "transcript"))
 	}
 	for _, problem := range status.Problems {
-		d.add(Fault, "not indexed: %s. The other sessions are searched", problem)
+		d.add(Fault, "could not read %s. The other sessions are searched", problem)
 	}
 	for _, entry := range status.UnusedExclusions {
 		d.add(Note, "%q in excludeProjects matches no folder and no session: check its spelling", entry)
 	}
 	for _, h := range status.Hosts {
 		d.checkHookRan(h)
-		if status.Waiting == 0 {
+		hasProblem := slices.ContainsFunc(status.Problems, func(p sessions.Problem) bool { return p.Host == h.Host })
+		if status.Waiting == 0 && !hasProblem {
 			d.checkStoreYields(h)
 		}
 	}
