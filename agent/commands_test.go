@@ -51,6 +51,13 @@ func TestTreeForkAndResume(t *testing.T) {
 	f.refuses("/tree nowhere", "no message")
 }
 
+func TestTheModelInUseIsListedThoughItsServerListsNone(t *testing.T) {
+	f := newRig(t, echo).open()
+	if choice := pick(t, f.send("/model"), f.State().Model); !choice.Current {
+		t.Errorf("it is not marked as in use: %+v", choice)
+	}
+}
+
 func TestTemplatesSkillsAndTheShell(t *testing.T) {
 	r := newRig(t, echo)
 	r.write("~/.smol/prompts/fix.md", "\uFEFF---\r\ndescription: Fix an issue\r\nargument-hint: [number]\r\n---\r\n"+

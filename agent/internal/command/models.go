@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"smol/agent/internal/settings"
@@ -14,6 +15,11 @@ import (
 func (s *Set) model(ctx context.Context, args string) (Reply, error) {
 	if args == "" {
 		available := s.Models.Registry().Available(ctx)
+		current, _ := s.Models.Current()
+		isCurrent := func(m *model.Model) bool { return m.Ref() == current.Ref() }
+		if current != nil && !slices.ContainsFunc(available, isCurrent) { // Not every server lists its models.
+			available = slices.Insert(available, 0, current)
+		}
 		if len(available) == 0 {
 			return s.chooseProvider(), nil
 		}
