@@ -16,8 +16,8 @@ const hello = `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"
 
 // stdioServer is a running MCP server, ours or a peer's, behind a client too thin to colour a timing.
 type stdioServer struct {
-	ready     time.Duration // from the spawn to the reply to tools/list
-	listBytes int           // the size of that reply
+	ready time.Duration // from the spawn to the reply to tools/list
+	list  gjson.Result  // that reply
 
 	cmd    *exec.Cmd
 	in     io.WriteCloser
@@ -56,7 +56,7 @@ func (s *stdioServer) initialize() error {
 		return err
 	}
 	list, err := s.request("tools/list", struct{}{})
-	s.listBytes = len(list.Raw)
+	s.list = list
 	return err
 }
 

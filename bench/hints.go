@@ -59,11 +59,7 @@ func (h *hintBench) prepare(b *bench, size int64) (err error) {
 	h.project = filepath.Join(h.home, "project"+c.session[:1])
 	c.session = c.session[:1] + c.uuid()[1:]
 	err = c.file(filepath.Join(h.home, ".claude", "projects", "-home-dev-project"+c.session[:1], c.session+".jsonl"), func() {
-		c.prompt("Check the cart.")
-		c.assistant(`{"type":"tool_use","id":"1","name":"Bash","input":{"command":"make check"}}`)
-		const failed = `"message":{"content":[{"tool_use_id":"1","type":"tool_result","is_error":true,"content":%q}]}`
-		c.record("user", fmt.Sprintf(failed, curedError), "")
-		c.tool("Bash", "command", "LEGACY=1 make check", "ok")
+		c.cure(curedError)
 	})
 	if err := cmp.Or(err, os.MkdirAll(filepath.Join(h.project, ".smol"), 0o700)); err != nil {
 		return err

@@ -23,6 +23,7 @@ type chronicler struct {
 	files      []string
 
 	home    string // where the projects lie, if they must exist
+	project string // the folder of every session; if empty, they are spread over sixteen
 	out     *bufio.Writer
 	session string
 	clock   time.Time
@@ -95,9 +96,10 @@ func quoted(text string) []byte {
 
 func (c *chronicler) record(kind, body, after string) {
 	c.clock = c.clock.Add(time.Second)
-	n, _ := fmt.Fprintf(c.out, `{"parentUuid":%q,"isSidechain":false,"userType":"external","cwd":"%s/project%c","sessionId":%q,`+
+	folder := cmp.Or(c.project, cmp.Or(c.home, "/home/dev")+"/project"+c.session[:1])
+	n, _ := fmt.Fprintf(c.out, `{"parentUuid":%q,"isSidechain":false,"userType":"external","cwd":%q,"sessionId":%q,`+
 		`"version":"2.1.358","gitBranch":"main","type":%q,%s,"uuid":%q,"timestamp":%q%s}`+"\n",
-		c.uuid(), cmp.Or(c.home, "/home/dev"), c.session[0], c.session, kind, body, c.uuid(), c.clock.Format(time.RFC3339), after)
+		c.uuid(), folder, c.session, kind, body, c.uuid(), c.clock.Format(time.RFC3339), after)
 	c.bytes += int64(n)
 }
 
@@ -139,6 +141,16 @@ func (c *chronicler) turn(files []string) {
 		}
 	}
 	c.assistant(`{"type":"text","text":%s}`, quoted(c.prose(20+c.IntN(150))))
+}
+
+// cure records a turn in which a command fails with an error, and then works with a variable set.
+func (c *chronicler) cure(failure string) {
+	id := c.uuid()
+	c.prompt("Always check the cart before you commit.")
+	c.assistant(`{"type":"tool_use","id":%q,"name":"Bash","input":{"command":"make check"}}`, id)
+	const failed = `"message":{"content":[{"tool_use_id":%q,"type":"tool_result","is_error":true,"content":%q}]}`
+	c.record("user", fmt.Sprintf(failed, id, failure), "")
+	c.tool("Bash", "command", "LEGACY=1 make check", "ok")
 }
 
 // plant returns a word that occurs nowhere else, and notes where it goes.

@@ -62,6 +62,6 @@ func (s *starts) measure(home, dir string) error {
 	defer server.close()
 	s.ready = append(s.ready, server.ready)
 	s.peakMB = max(s.peakMB, server.peakMB())
-	s.listBytes = server.listBytes
+	s.listBytes = len(server.list.Raw)
 	return nil
 }

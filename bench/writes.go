@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -45,37 +46,52 @@ func writesSuite(flags *flag.FlagSet) func(*bench) error {
 type callStep struct {
 	name, tool string
 	args       arguments
+	want       string // what the reply holds if the call did its work
+}
+
+// action is the step that calls one action of a tool.
+func action(tool, name string, args arguments) callStep {
+	args["action"] = name
+	return callStep{name: tool + " " + name, tool: tool, args: args}
+}
+
+// as names one of several ways to call an action.
+func (s callStep) as(way string) callStep {
+	s.name += ", " + way
+	return s
+}
+
+func (s callStep) wanting(text string) callStep {
+	s.want = text
+	return s
 }
 
 func ourWrites(round, scale int) []callStep {
 	fact := fmt.Sprint("The nightly job uses queue ", round)
-	step := func(tool, action string, args arguments) callStep {
-		args["action"] = action
-		return callStep{tool + " " + action, tool, args}
-	}
 	return []callStep{
-		step("memory", "add", arguments{"content": fact}),
-		step("memory", "replace", arguments{"old_text": "nightly", "new_text": "weekly"}),
-		step("memory", "read", arguments{"target": "memory"}),
-		step("memory", "remove", arguments{"old_text": "weekly"}),
-		step("smol_wiki", "add", arguments{"entry": fact}),
-		step("smol_wiki", "read", arguments{}),
-		{"smol_wiki read, filtered", "smol_wiki", arguments{"action": "read", "entry": "nightly"}},
-		step("smol_wiki", "remove", arguments{"entry": "nightly"}),
-		step("smol_plan", "save", arguments{"topic": "nightly job", "content": fact + "\n" + planText(15*scale)}),
-		step("smol_plan", "list", arguments{}),
-		step("smol_plan", "read", arguments{}),
-		step("smol_plan", "next", arguments{"topic": "nightly job"}),
-		step("smol_plan", "done", arguments{"topic": "nightly job"}),
-		step("skill_manage", "create", arguments{"name": "nightly", "description": fact, "content": planText(15 * scale)}),
-		step("skill_manage", "list", arguments{}),
-		step("skill_manage", "view", arguments{"name": "nightly"}),
-		step("skill_manage", "edit", arguments{"name": "nightly", "content": "First.\n" + planText(15*scale)}),
-		step("skill_manage", "patch", arguments{"name": "nightly", "old_string": "First.", "new_string": "Second."}),
-		step("skill_manage", "write_file",
+		action("memory", "add", arguments{"content": fact}),
+		action("memory", "replace", arguments{"old_text": "nightly", "new_text": "weekly"}),
+		action("memory", "read", arguments{"target": "memory"}).wanting("supervisor"),
+		action("memory", "remove", arguments{"old_text": "weekly"}),
+		action("smol_wiki", "add", arguments{"entry": fact}),
+		action("smol_wiki", "read", arguments{}).wanting("supervisor"),
+		action("smol_wiki", "read", arguments{"entry": "nightly"}).as("filtered").wanting(fact),
+		action("smol_wiki", "remove", arguments{"entry": "nightly"}),
+		action("smol_plan", "save", arguments{"topic": "nightly job", "content": fact + "\n" + planText(15*scale)}),
+		action("smol_plan", "list", arguments{}).wanting("nightly"),
+		action("smol_plan", "read", arguments{"topic": "nightly job"}).wanting(fact),
+		action("smol_plan", "next", arguments{"topic": "nightly job"}).wanting("Service"),
+		action("smol_plan", "done", arguments{"topic": "nightly job"}).wanting("Ticked"),
+		action("smol_plan", "close", arguments{"topic": "nightly job"}).wanting("Closed"),
+		action("skill_manage", "create", arguments{"name": "nightly", "description": fact, "content": planText(15 * scale)}),
+		action("skill_manage", "list", arguments{}).wanting("released"),
+		action("skill_manage", "view", arguments{"name": "nightly"}).wanting(fact),
+		action("skill_manage", "edit", arguments{"name": "nightly", "content": "First.\n" + planText(15*scale)}),
+		action("skill_manage", "patch", arguments{"name": "nightly", "old_string": "First.", "new_string": "Second."}),
+		action("skill_manage", "write_file",
 			arguments{"name": "nightly", "file_path": "notes.md", "file_content": planText(15 * scale)}),
-		step("skill_manage", "remove_file", arguments{"name": "nightly", "file_path": "notes.md"}),
-		step("skill_manage", "delete", arguments{"name": "nightly"}),
+		action("skill_manage", "remove_file", arguments{"name": "nightly", "file_path": "notes.md"}),
+		action("skill_manage", "delete", arguments{"name": "nightly"}),
 	}
 }
 
@@ -84,12 +100,12 @@ func ourWrites(round, scale int) []callStep {
 func peerWrites(round int, tool string) []callStep {
 	fact := []string{fmt.Sprint("The nightly job uses queue ", round)}
 	return []callStep{
-		{tool + " add", "add_observations",
-			arguments{"observations": []arguments{{"entityName": "shop", "contents": fact}}}},
-		{tool + " read", "read_graph", arguments{}},
-		{tool + " read, filtered", "search_nodes", arguments{"query": "nightly"}},
-		{tool + " remove", "delete_observations",
-			arguments{"deletions": []arguments{{"entityName": "shop", "observations": fact}}}},
+		{name: tool + " add", tool: "add_observations",
+			args: arguments{"observations": []arguments{{"entityName": "shop", "contents": fact}}}},
+		{name: tool + " read", tool: "read_graph", args: arguments{}},
+		{name: tool + " read, filtered", tool: "search_nodes", args: arguments{"query": "nightly"}},
+		{name: tool + " remove", tool: "delete_observations",
+			args: arguments{"deletions": []arguments{{"entityName": "shop", "observations": fact}}}},
 	}
 }
 
@@ -144,10 +160,19 @@ func measureWrites(b *bench, peer string, scale, runs int) (ours, theirs map[str
 func timeSteps(server caller, steps []callStep, into map[string]times) error {
 	for _, step := range steps {
 		began := time.Now()
-		if _, err := server.call(step.tool, step.args); err != nil {
+		reply, err := server.call(step.tool, step.args)
+		into[step.name] = append(into[step.name], time.Since(began))
+		if err := cmp.Or(err, checkReply(step.name, reply, step.want)); err != nil {
 			return err
 		}
-		into[step.name] = append(into[step.name], time.Since(began))
+	}
+	return nil
+}
+
+// checkReply keeps a call that found nothing from being timed.
+func checkReply(name, reply, want string) error {
+	if reply == "" || !strings.Contains(reply, want) {
+		return fmt.Errorf("the reply to %s lacks %q: %.500q", name, want, reply)
 	}
 	return nil
 }
