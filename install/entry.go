@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"smol/internal/configedit"
 	"smol/internal/safefile"
@@ -78,12 +79,14 @@ func (e entry) vars() object {
 }
 
 // smolProgram matches smol's path, also with a version or a system in its name. Other programs have names like smolt.
-var smolProgram = regexp.MustCompile(`(?i)(^|[/\\])smol([-_.]?(v?\d|exe|dev|linux|darwin|windows)[^/\\]*)?$`)
+var smolProgram = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[/\\])smol([-_.]?(v?\d|exe|dev|linux|darwin|windows)[^/\\]*)?$`)
+})
 
 // command is what the entry starts, or nil unless that is smol serve. program is smol's own path, whatever its name.
 func (e entry) command(program string) []string {
 	argv := slices.Concat(configedit.Strings(e.get(e.commandKey())), configedit.Strings(e.get("args")))
-	if len(argv) < 2 || argv[1] != "serve" || argv[0] != program && !smolProgram.MatchString(argv[0]) {
+	if len(argv) < 2 || argv[1] != "serve" || argv[0] != program && !smolProgram().MatchString(argv[0]) {
 		return nil
 	}
 	return argv

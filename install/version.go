@@ -41,7 +41,7 @@ func (h Host) checkOldest(env config.Env) error {
 	return nil
 }
 
-var versionPattern = regexp.MustCompile(`\d+(\.\d+)+`)
+var versionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+)+`) })
 
 // version is what the host's program on PATH says of itself. It is empty if that
 // is unknown, or if smol has no tested version to compare it with.
@@ -57,7 +57,7 @@ func (h Host) version(ctx context.Context, env config.Env) string {
 	cmd.Env = allVariables(env)
 	cmd.WaitDelay = time.Second
 	out, _ := cmd.Output() // a host that cannot start tells its user so itself
-	return versionPattern.FindString(string(out))
+	return versionPattern().FindString(string(out))
 }
 
 func isNewer(version, than string) bool {

@@ -19,11 +19,13 @@ import (
 	"smol/agent"
 	"smol/agent/rpc"
 	"smol/internal/config"
+	"smol/internal/heap"
 	"smol/internal/text"
 	"smol/mcp"
 )
 
 func main() {
+	heap.CollectSeldom()
 	err := run()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -135,7 +134,6 @@ func (f *codemapFlags) command(use, short, example string, args cobra.Positional
 			if err != nil {
 				return fmt.Errorf("%w. Pass the project's folder with --root", err)
 			}
-			debug.SetGCPercent(300) // the run is short, and collecting at the usual pace takes a tenth of it
 			report, finish := progress(cmd, "Reading files")
 			data, words, err := action(cmd.Context(), codemap.New(f.env, p.Root, f.filter), args, report)
 			finish()

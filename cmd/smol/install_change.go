@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
@@ -107,14 +108,14 @@ func listNotes(paint func(style, string) string, notes []string) (list string) {
 }
 
 // workflowFile matches the end of the path of a command, a role or a skill.
-var workflowFile = regexp.MustCompile(`smol-\w+(\.\w+|[/\\]SKILL\.md)$`)
+var workflowFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`smol-\w+(\.\w+|[/\\]SKILL\.md)$`) })
 
 // listChanges names the files. Several of the workflow's in one folder share a line.
 func listChanges(env config.Env, changes []install.Change) string {
 	var patterns []string
 	paths := map[string][]string{}
 	for _, c := range changes {
-		pattern := workflowFile.ReplaceAllString(c.Path, "smol-*")
+		pattern := workflowFile().ReplaceAllString(c.Path, "smol-*")
 		if paths[pattern] == nil {
 			patterns = append(patterns, pattern)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"smol/internal/config"
+	"smol/internal/heap"
 	"smol/internal/text"
 )
 
@@ -20,6 +21,7 @@ import (
 var errReported = errors.New("already reported")
 
 func main() {
+	heap.CollectSeldom()
 	if err := run(); err != nil {
 		if !errors.Is(err, errReported) {
 			fmt.Fprintln(os.Stderr, "smol:", text.Printable(err.Error()))

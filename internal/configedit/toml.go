@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -108,11 +109,13 @@ func (tomlSyntax) set(s source, value any, path []string) string {
 }
 
 // tomlStringOrComment matches strings too, so that a # inside one is passed over.
-var tomlStringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\(?s:.))*"|'[^']*'|#[^\r\n]*`)
+var tomlStringOrComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\(?s:.))*"|'[^']*'|#[^\r\n]*`)
+})
 
 // commentsIn returns the comments inside an assignment's list, as lines to stand above it.
 func commentsIn(assignment, indent string) (lines string) {
-	for _, token := range tomlStringOrComment.FindAllString(assignment, -1) {
+	for _, token := range tomlStringOrComment().FindAllString(assignment, -1) {
 		if token[0] == '#' {
 			lines += token + "\n" + indent
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -70,11 +71,11 @@ func (it yamlItem) isNull() bool { return it.value.Tag == "!!null" }
 func (it yamlItem) isFlow() bool { return it.value.Style&yaml.FlowStyle != 0 }
 
 // yamlLineBreak matches what the parser counts as the end of a line.
-var yamlLineBreak = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
+var yamlLineBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`) })
 
 // offset turns a node's line and column, which counts characters, into bytes.
 func (it yamlItem) offset(node *yaml.Node) (offset int) {
-	if breaks := yamlLineBreak.FindAllStringIndex(it.source.text, node.Line-1); len(breaks) > 0 {
+	if breaks := yamlLineBreak().FindAllStringIndex(it.source.text, node.Line-1); len(breaks) > 0 {
 		offset = breaks[len(breaks)-1][1]
 	}
 	for range node.Column - 1 {
@@ -131,13 +132,15 @@ func lineComments(nodes ...*yaml.Node) (joined string) {
 }
 
 // flowToken matches a quoted string, a comment, a plain word, or punctuation.
-var flowToken = regexp.MustCompile(`"(?:[^"\\]|\\(?s:.))*"|'[^']*'|#.*|[^\s,:\[\]{}]+|\S`)
+var flowToken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\(?s:.))*"|'[^']*'|#.*|[^\s,:\[\]{}]+|\S`)
+})
 
 // flowEnd is the end of the item's last token, before the comma or the bracket that follows it.
 func (it yamlItem) flowEnd() int {
 	end, depth := it.start(), 0
 	for next := end; ; {
-		match := flowToken.FindStringIndex(it.source.text[next:])
+		match := flowToken().FindStringIndex(it.source.text[next:])
 		if match == nil {
 			return end
 		}
