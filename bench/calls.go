@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -53,7 +54,7 @@ func printCalls(usual, large *workload) {
 	}
 	table("command", "usual", "ten times")
 	for _, step := range usual.commands(0) {
-		row("smol "+step.name, usual.cli[step.name].median(), large.cli[step.name].median())
+		row(strings.TrimSpace("smol "+step.name), usual.cli[step.name].median(), large.cli[step.name].median())
 	}
 	fmt.Println("\nUsual is the data of the writes suite, 50 MB of transcripts, 20 more sessions in the project, and 500 source files.")
 }

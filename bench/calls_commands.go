@@ -26,7 +26,7 @@ func (w *workload) commands(round int) []commandStep {
 	}
 	const hook = "context --hook claude, "
 	return []commandStep{
-		{name: ", with no command", want: "claude"},
+		{name: "", want: "claude"},
 		{name: "sessions search WORDS", operand: about.sentence, want: about.sentence},
 		{name: "sessions search go test --role command", want: "go test"},
 		{name: "sessions list", want: "claude"},

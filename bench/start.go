@@ -8,6 +8,7 @@ import (
 // startSuite times a server from its spawn to the reply to tools/list.
 func startSuite(flags *flag.FlagSet) func(*bench) error {
 	runs := flags.Int("runs", 30, "starts of each server")
+	earlier := flags.String("earlier", "", "the `program` of an earlier release, to time beside this one")
 	return func(b *bench) error {
 		smol, err := b.program("smol")
 		if err != nil {
@@ -26,6 +27,9 @@ func startSuite(flags *flag.FlagSet) func(*bench) error {
 			}
 		}
 		servers := []*starts{{name: "smol", argv: []string{smol, "serve"}}}
+		if *earlier != "" {
+			servers = append(servers, &starts{name: "the earlier release", argv: []string{*earlier, "serve"}})
+		}
 		if peer := npmPeer("@modelcontextprotocol/server-memory/dist/index.js"); peer != "" {
 			servers = append(servers, &starts{name: "server-memory", argv: []string{"node", peer}})
 		}
