@@ -78,6 +78,77 @@ func TestTheUsersTestCommandIsJudgedAgainstHowItFailedBefore(t *testing.T) {
 	), "ends on red")
 }
 
+func TestAPackageThatFailsBeforeItsTestsUnlocksNothing(t *testing.T) {
+	const (
+		head     = "package shop\n\nimport \"testing\"\n\n"
+		failMain = head + "func TestMain(*testing.M) { panic(\"needs postgres\") }\n"
+		passes   = head + "func TestNothing(*testing.T) {}\n"
+		outside  = "package cart_test\n\nimport (\n\"testing\"\n\"shop/cart\"\n)\n\nfunc TestSum(*testing.T) { cart.Sum() }\n"
+	)
+	run, locked := bash("go test ./..."), step{write("cents.go", rounds), "!was not written"}
+	for title, c := range map[string]struct {
+		file, content string
+		steps         []step
+		verdict       string
+	}{
+		"TestMain fails": {"main_test.go", failMain, []step{
+			{write("cents_test.go", passes), "Saved"}, {run, "!may not have reached"}, locked,
+		}, "may not have reached"},
+		"the new test is mistyped": {"README.md", "", []step{
+			{write("cents_test.go", head+"func TestCents(*testing.T) { ) }"), "Saved"}, {run, "!may not have reached"}, locked,
+			{write("cents_test.go", head+"func TestCents(*testing.T) { Euros() }"), "Saved"}, {run, "!undefined: Euros"},
+			{write("cents.go", rounds+"func Euros() {}"), "Saved"},
+		}, ""},
+		"the build is broken": {"broken.go", "package shop\n\nvar _ = missing\n", []step{
+			{write("cents_test.go", redTest), "Saved"}, {run, "!may not have reached"}, locked,
+			{model.Use("declare", args{"refactor": true}), "is a refactor"},
+			{write("missing.go", "package shop\n\nvar missing = absent\n"), "Saved"}, {tick, "!it ends on red"},
+			{write("missing.go", "package shop\n\nvar missing = 1\n"), "Saved"}, {tick, "!a cent is lost"},
+			{write("cents.go", rounds), "Saved"},
+		}, ""},
+		"the package is new": {"README.md", "", []step{
+			{write("cart/cart_test.go", outside), "Saved"}, {run, "!"}, {write("cart/cart.go", "package cart\n\nfunc Sum() {}\n"), "Saved"},
+		}, ""},
+	} {
+		t.Run(title, func(t *testing.T) {
+			r := newRig(t, nil)
+			r.shareGoCache()
+			r.opts.Mode = agent.Bypass
+			r.opts.Env.Vars["GOFLAGS"] = "-vet=off"
+			r.write("go.mod", "module shop\n\ngo 1.22\n")
+			r.write("cents.go", truncates)
+			r.write(c.file, c.content)
+			failure := r.coded(r.open(), append([]step{{read("cents.go"), ""}}, c.steps...)...)
+			if (failure == "") != (c.verdict == "") || !strings.Contains(failure, c.verdict) {
+				t.Errorf("the task ended with %q, want %q", failure, c.verdict)
+			}
+		})
+	}
+}
+
+func TestASuiteThatStopsAtAnOldFailureProvesNothing(t *testing.T) {
+	const wantsCents = `[ "$(sh cents.sh)" = 1999 ]`
+	declare := func(command string) model.Reply { return model.Use("declare", args{"test_command": command}) }
+	r := newRig(t, nil)
+	r.opts.Mode = agent.Bypass
+	r.write("Makefile", "test:\n\t@for t in tests/*; do sh $$t || { echo not ok $$t $$$$ms; exit 1; }; done\n")
+	r.write("tests/db.sh", "false")
+	f := r.open()
+	contains(t, "ended: "+r.coded(f,
+		step{write("tests/rounding.sh", wantsCents), "Saved"},
+		step{declare("sh tests/rounding.sh"), "!cannot be changed"},
+		step{bash("make test"), "!may not have reached"},
+		step{tick, "!may not have reached"},
+		step{declare("sh tests/db.sh"), "!names no test that you changed"},
+		step{declare("sh tests/rounding.sh"), "`sh tests/rounding.sh`"},
+		step{bash("sh tests/rounding.sh"), "!code 1"},
+		step{write("cents.sh", "echo 2000"), "Saved"},
+		step{tick, "!it ends on red"},
+		step{write("cents.sh", "echo 1999"), "Saved"},
+	)+".", "ended: .")
+	contains(t, r.coded(f, step{write("tests/sums.sh", "false"), "Saved"}), "`make test`", "may not have reached")
+}
+
 func TestTheChangedTestsOfEveryProjectMustPass(t *testing.T) {
 	r := newRig(t, nil)
 	r.opts.Mode = agent.Bypass

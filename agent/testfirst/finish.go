@@ -24,6 +24,9 @@ func (g *Gate) Finish(ctx context.Context) error {
 		return errors.New("tests were changed, and no test command was named to run them")
 	}
 	v, err := g.judge(ctx)
+	if err == nil && v.stopped {
+		return fmt.Errorf("%w:\n%s", v.stoppedError(), v.output)
+	}
 	if err == nil && !v.green {
 		err = fmt.Errorf("it ends on red: `%s` fails:\n%s", v.command, v.output)
 	}
@@ -63,6 +66,7 @@ func (g *Gate) Absorb(ctx context.Context, coder *Gate, failure error) {
 	if coder.open && !g.open {
 		g.open, g.refactor = true, coder.refactor
 		g.baselines, g.unsandboxed = coder.baselines, coder.unsandboxed
+		g.narrowed = coder.narrowed
 	}
 	if g.named == "" {
 		g.named, g.pinned = coder.named, coder.pinned

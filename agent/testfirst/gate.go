@@ -24,6 +24,8 @@ type Gate struct {
 
 	named       string // the test command, if the user or the model has named it
 	pinned      bool   // named is instead the detected command, fixed for this task
+	narrowed    string // runs the task's tests alone, where the usual command may not reach them
+	stopped     bool   // the last run may not have reached them
 	unsandboxed bool   // how the model last ran the tests
 	tried       bool   // the model has run the tests since it changed one
 	open        bool   // production code may change
@@ -47,6 +49,9 @@ func (g *Gate) Rules() string {
 	if g.suiteCommand() != "" {
 		command = "The test command is `" + g.suiteCommand() + "`."
 	}
+	if g.narrowed != "" && !g.refactor {
+		command = "This task's test command is `" + g.narrowed + "`."
+	}
 	if g.refactor {
 		return "This task is a refactor: no test that passes now may fail when you end. " + command
 	}
@@ -55,18 +60,23 @@ func (g *Gate) Rules() string {
 		"Tests that you have not changed do not count. Docs and configuration are exempt. " + command
 }
 
-// Name sets the test command of a project that has none of the usual ones.
+// Name sets the test command of a project that has none of the usual ones, or this task's if that may not reach its tests.
 func (g *Gate) Name(command string) error {
 	command = strings.TrimSpace(command)
 	switch known := g.suiteCommand(); {
-	case known == command:
+	case known == command, g.narrowed == command:
 		return nil
-	case known != "":
+	case known != "" && !g.stopped:
 		return fmt.Errorf("the test command is `%s`, and cannot be changed but by the user, with /settings test", known)
 	case !plausible(g.root, command):
 		return fmt.Errorf("`%s` is no test command; name the one that runs the project's tests, alone", command)
+	case known == "":
+		g.named = command
+	case !g.namesChangedTest(command):
+		return fmt.Errorf("`%s` names no test that you changed, nor its file", command)
+	default:
+		g.narrowed = command
 	}
-	g.named = command
 	return nil
 }
 
@@ -95,7 +105,7 @@ func (g *Gate) checkBeforeRefactor(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if tests, _ := g.changed(); len(tests) == 0 {
+	if tests, _ := g.changed(); len(tests) == 0 || g.stopped { // Tests that are not reached add no failure.
 		g.baselines[g.suiteCommand()] = newBaseline(run)
 	}
 	if v := g.weigh(g.suiteCommand(), run); !v.green {
@@ -160,6 +170,9 @@ func (g *Gate) tryUnlock(ctx context.Context) error {
 }
 
 func (g *Gate) unlockOnRed(v verdict) error {
+	if v.stopped {
+		return v.stoppedError()
+	}
 	if !v.green {
 		g.unlock()
 		return nil
@@ -189,7 +202,7 @@ func (g *Gate) AfterCommand(ctx context.Context, line string, unsandboxed bool, 
 	if g == nil {
 		return "", nil
 	}
-	if err := g.inspect(ctx); err != nil || !mentions(line, g.suiteCommand()) {
+	if err := g.inspect(ctx); err != nil || !mentions(line, g.suiteCommand()) && !mentions(line, g.narrowed) {
 		return "", err
 	}
 	tests, code := g.changed()
@@ -204,6 +217,9 @@ func (g *Gate) AfterCommand(ctx context.Context, line string, unsandboxed bool, 
 	var v verdict
 	if conclusive {
 		v = g.weigh(line, run)
+	}
+	if g.open && v.stopped {
+		return fmt.Sprintf("\nThe task cannot end on this: %v.", v.stoppedError()), nil
 	}
 	if g.open || !g.tried {
 		return "", nil

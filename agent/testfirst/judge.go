@@ -26,6 +26,7 @@ type verdict struct {
 	command, output string
 	green           bool
 	excused         bool // the command failed, but only as it did before the task
+	stopped         bool // it failed, and may not have reached the task's tests
 }
 
 // suiteCommand runs all of the project's tests.
@@ -39,6 +40,9 @@ func (g *Gate) suiteCommand() string {
 
 // judgedCommand runs the tests that the task has changed, or else the suite. A refactor answers for the whole suite.
 func (g *Gate) judgedCommand() string {
+	if g.narrowed != "" && !g.refactor {
+		return g.narrowed
+	}
 	if focused := g.focusedCommand(); focused != "" && g.named == "" && !g.refactor {
 		return focused
 	}
@@ -58,6 +62,7 @@ func (g *Gate) otherCommands() (commands []string) {
 		var command string
 		switch found, dir := projectOf(g.root, test); {
 		case found == nil, inFolder(dir, found.command) == g.judgedCommand():
+		case g.narrowed != "" && inFolder(dir, found.command) == g.suiteCommand():
 		case found.focus == nil:
 			command = inFolder(dir, found.command)
 		case g.judgedCommand() != g.focusedCommand():
@@ -88,8 +93,15 @@ func (g *Gate) judge(ctx context.Context) (v verdict, err error) {
 
 func (g *Gate) weigh(command string, run Run) verdict {
 	v := verdict{command: command, output: tool.TruncateMiddle(run.Output, maxShown)}
-	v.excused = !run.Passed && g.baselines[command].explains(run)
+	before := g.baselines[command]
+	v.stopped = g.mayHaveStopped(command, run)
+	v.excused = !run.Passed && !v.stopped && before.explains(run)
 	v.green = run.Passed || v.excused
+	g.stopped = v.stopped
+	if !before.explains(run) && before.recursIn(run) {
+		before.goesOn = true
+		g.baselines[command] = before
+	}
 	if v.green {
 		g.green = g.state()
 	} else {

@@ -86,6 +86,7 @@ func TestABaselineExplainsOnlyItsOwnFailures(t *testing.T) {
 		},
 		"go":    {"--- FAIL: TestDB (0.00s)\nFAIL\tshop/db\t0.1s", "--- FAIL: TestDB (1.50s)\nFAIL\tshop/db\t2s", "FAIL\tshop [build failed]"},
 		"cargo": {"test db ... FAILED", "test cents ... ok\ntest db ... FAILED", "error[E0425]: cannot find function `cents`"},
+		"twins": {"not ok 1 case 1", "not ok 3 case 1", "not ok 1 case 1\nnot ok 2 case 2"},
 		"other": {"not ok 1 db", "not ok 2 db", "Segmentation fault"},
 	} {
 		known := newBaseline(Run{Output: c.before})
