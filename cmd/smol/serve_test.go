@@ -12,7 +12,7 @@ import (
 // rememberIn makes a project under home, with a fact in its memory, and returns its URI.
 func rememberIn(t *testing.T, home, name, fact string) string {
 	dir := filepath.Join(home, name)
-	if err := os.MkdirAll(filepath.Join(dir, ".git"), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, ".git", "refs"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	if out, err := smolCommand(t, home, dir, "call", "memory", "action=add", "content="+fact).CombinedOutput(); err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -92,12 +91,7 @@ func (p Project) mainFolder() (main, common string) {
 
 // repository returns the top of p's work tree and its git directory, if it has them.
 func (p Project) repository() (top, gitDir string) {
-	top, found := upward(p.Root, p.home, func(dir string) bool {
-		marker := filepath.Join(dir, ".git")
-		// Codex's sandbox puts an empty .git into each folder that it may write, for as long as a command runs.
-		// That must not make one project of all those below.
-		return exists(marker) && (dir == p.Root || !isEmptyFolder(marker))
-	})
+	top, found := upward(p.Root, p.home, hasGit)
 	if !found {
 		return "", ""
 	}
@@ -133,12 +127,19 @@ func follow(dir, name, otherwise string) string {
 	return realPath(path)
 }
 
-func isEmptyFolder(path string) bool {
-	folder, err := os.Open(path)
+// hasGit reports whether dir is the top of a work tree. An empty .git does not count: Codex's sandbox
+// puts one into each folder that it may write, for as long as a command runs.
+func hasGit(dir string) bool {
+	marker := filepath.Join(dir, ".git")
+	info, err := os.Lstat(marker)
+	if err != nil || !info.IsDir() {
+		return err == nil && (info.Size() > 0 || !info.Mode().IsRegular())
+	}
+	folder, err := os.Open(marker)
 	if err != nil {
-		return false
+		return !errors.Is(err, os.ErrNotExist)
 	}
 	defer folder.Close()
 	_, err = folder.Readdirnames(1)
-	return errors.Is(err, io.EOF)
+	return err == nil
 }

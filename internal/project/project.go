@@ -97,7 +97,7 @@ func (f *Finder) nearest(dir string) (p Project, marked bool) {
 	data := realPath(f.env.Data())
 	root, marked := upward(dir, f.home, func(dir string) bool {
 		smol := filepath.Join(dir, ".smol")
-		return exists(filepath.Join(dir, ".git")) || Key(smol) != Key(data) && exists(smol)
+		return hasGit(dir) || Key(smol) != Key(data) && exists(smol)
 	})
 	return Project{root, f.home}, marked
 }

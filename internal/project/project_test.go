@@ -13,7 +13,7 @@ import (
 // only claims to be one, and folders of other kinds.
 func homeWithWorktree(t *testing.T) config.Env {
 	env := config.Env{Home: realPath(t.TempDir()), Vars: map[string]string{"PATH": os.Getenv("PATH")}}
-	for _, dir := range []string{".git", ".smol", "shop/api/v1", "shop/web/.smol", "notes/2027", "forged"} {
+	for _, dir := range []string{".git", ".smol", "shop/api/v1", "shop/web/.smol", "notes/2027", "forged", "tmp/.git", "tmp/a", "shop/lib/.git"} {
 		if err := os.MkdirAll(filepath.Join(env.Home, dir), 0o700); err != nil {
 			t.Fatal(err)
 		}
@@ -43,6 +43,8 @@ func TestResolve(t *testing.T) {
 		{dir: "shop/api/v1", want: "shop"},
 		{dir: "shop/web", want: "shop/web"},
 		{dir: "notes/2027", want: "notes/2027"},
+		{dir: "tmp/a", want: "tmp/a"}, // An empty .git marks nothing.
+		{dir: "shop/lib", want: "shop"},
 		{dir: "shop", flag: "api", want: "shop/api"},
 		{dir: "shop", flag: "api", arg: "api/v1", want: "shop/api"},
 		{dir: ".", want: none},
