@@ -9,6 +9,10 @@ import (
 var (
 	// variableWords are common names of variables, which stay names with a digit after them.
 	variableWords = setOf("result value input output param arg data field text string temp user hash item entry buffer config option")
+	// typeWords end the names of types, which follow a colon too.
+	typeWords = setOf("str type ref bytes schema column var")
+	// codeWords are found in the names of variables that hold a password, and seldom in a password.
+	codeWords = setOf("new old current hashed encrypted encoded plain raw confirm confirmation valid invalid")
 	// bitSizes end the names of types and algorithms. Any other number of two digits or more ends a password.
 	bitSizes = setOf("16 32 64 128 256 384 512 1024 2048 4096 25519")
 

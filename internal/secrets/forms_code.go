@@ -38,16 +38,26 @@ func assignment(n name) value {
 	return v
 }
 
-// isPasswordSetting recognises a line of YAML or of a properties file such as password: blueMoon7.
-// Code would have a comma after such a word, and seldom a digit in it but to number its variables, as in newPassword2.
+// isPasswordSetting recognises a line of YAML or of a properties file, such as password: blueMoon7.
+// Code would have a comma after such a word, or a closing bracket.
 func isPasswordSetting(n name, v value) bool {
 	written := n.end.text[v.start:v.end]
-	if v.syntax != bare || !identifier.all(written) || !digit.any(written) || !(cursor{n.end.text, v.end}).endsLine() {
+	after := cursor{n.end.text, v.end}
+	isPassword := has.AnySuffix(strings.ToLower(n.text), "password", "passwd", "pwd")
+	if !isPassword || v.syntax != bare || !identifier.all(written) || !after.endsLine() {
 		return false
 	}
 	words := splitName(strings.TrimRight(written, digitChars))
-	isNumbered := len(words) < 2 || variableWords[words[len(words)-1]] || words[len(words)-1] == "password" && lower[written[0]]
-	return !isNumbered && has.AnySuffix(strings.ToLower(n.text), "password", "passwd", "pwd")
+	if len(words) < 2 || variableWords[words[len(words)-1]] {
+		return false
+	}
+	if digit.any(written) { // Code seldom has a digit in a name but to number its variables, as in newPassword2.
+		return words[len(words)-1] != "password" || !lower[written[0]]
+	}
+	after.gap()
+	isInCode := after.sees("}", ")", "]", ".", "?", ",") || !n.end.sees(":")
+	isTypeOrConstant := !lower.any(written) || typeWords[words[len(words)-1]]
+	return !isInCode && !isTypeOrConstant && (n.isCapitals() || lower[written[0]] && !codeWords.hasAny(words))
 }
 
 // wrappers are the last words of functions and types that take a literal and leave it a secret.

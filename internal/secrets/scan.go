@@ -45,7 +45,7 @@ func (s *scan) cursor(at int) cursor { return cursor{s.text, at} }
 
 // find returns the secrets and known values in text, sorted by their start. They may overlap.
 func find(text string, known []string) []secret {
-	found := append(findByRules(text), findKnown(text, known)...)
+	found := slices.Concat(findByRules(text), findLogins(text), findKnown(text, known))
 	if len(found) > 1 {
 		slices.SortStableFunc(found, func(a, b secret) int { return a.start - b.start })
 	}

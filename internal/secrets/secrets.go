@@ -7,6 +7,7 @@
 //	commands.go  a program's flag or argument
 //	calls.go     a function's argument
 //	web.go       a URL, a header or a cookie
+//	logins.go    user:password@host
 //	formats.go   a credential file's own format, and private keys
 //
 // A place alone is not enough. The value must not be code (code.go) or a stand-in
@@ -29,7 +30,7 @@ const Mark = "[redacted]"
 
 // Version numbers the rules. It rises whenever they find more, so that text
 // which was kept under older rules is redacted again.
-const Version = 2
+const Version = 3
 
 // maxPasses bounds how often Redact reads a text that has secrets.
 const maxPasses = 8

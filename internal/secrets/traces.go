@@ -14,6 +14,8 @@ const (
 	longestKey = 512
 	// maxAlike bounds the traces that start alike, as the lines of a log do. It keeps the time linear.
 	maxAlike = 256
+	// firstExactVersion is the first Version of the rules that left code alone.
+	firstExactVersion = 2
 )
 
 // edge stands before and after a text, so that a Mark at either end has a trace too.
@@ -47,7 +49,7 @@ func (t *Traces) Add(redacted string, version int) {
 	at := len(pieces[0])
 	for _, piece := range pieces[1:] {
 		leadIn := padded[at-traceLength : at]
-		found := trace{piece[:min(len(piece), traceLength)], version < Version}
+		found := trace{piece[:min(len(piece), traceLength)], version < firstExactVersion}
 		if alike := t.byLeadIn[leadIn]; len(alike) < maxAlike && !slices.Contains(alike, found) {
 			t.byLeadIn[leadIn] = append(alike, found)
 		}
