@@ -13,9 +13,16 @@ import (
 // listedOrphans is how many memories without a project the doctor names.
 const listedOrphans = 5
 
-// checkNotes reports entries that name a path which is gone, and memories whose project is.
+// checkNotes reports entries that hold a secret or name a path which is gone, and memories whose project is.
 func (d *doctor) checkNotes(ctx context.Context, p project.Project) {
 	m := memory.Open(d.env, p)
+	for _, note := range m.Notes(ctx) {
+		if note.HasSecret {
+			where := cmp.Or(string(note.Target), "wiki "+note.WikiKind)
+			d.add(Note, "an entry in %s holds a secret. Models are not told it, but take it out of the file: %s",
+				where, text.Clip(text.OneLine(note.Text), 100))
+		}
+	}
 	for _, stale := range m.Stale(ctx) {
 		where := cmp.Or(string(stale.Target), "wiki "+stale.WikiKind)
 		d.add(Note, "%s is gone, but an entry in %s names it: %s", stale.Path, where, text.Clip(text.OneLine(stale.Text), 100))

@@ -67,7 +67,7 @@ func (m Memory) agesInHistory(f File) ages {
 		if state == nil {
 			return nil
 		}
-		return parse(textfile.Parse(state.Data)).texts()
+		return m.parse(textfile.Parse(state.Data)).shown()
 	}
 	for record := range m.store.Records {
 		for _, step := range record.Files() {

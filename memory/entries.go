@@ -21,9 +21,12 @@ const Delimiter = "\n§\n"
 var entryList = page.List{Split: split, Separator: Delimiter}
 
 // entries is a memory file while it is being edited.
-type entries struct{ *page.Draft }
+type entries struct {
+	*page.Draft
+	redact func(string) string
+}
 
-func parse(source textfile.File) entries { return entries{entryList.Edit(source)} }
+func (m Memory) parse(source textfile.File) entries { return entries{entryList.Edit(source), m.redact} }
 
 func split(s string) []page.Part {
 	var list []page.Part
@@ -62,6 +65,15 @@ func (e entries) texts() []string {
 	texts := make([]string, len(e.Parts))
 	for i, part := range e.Parts {
 		texts[i] = part.Text
+	}
+	return texts
+}
+
+// shown returns the texts without their secrets.
+func (e entries) shown() []string {
+	texts := e.texts()
+	for i := range texts {
+		texts[i] = e.redact(texts[i])
 	}
 	return texts
 }

@@ -1,6 +1,7 @@
 // Package memory keeps the few facts that every session starts with, in
 // MEMORY.md and USER.md. The files belong to their user: any text loads, and an
-// edit leaves the bytes of all other entries as they were.
+// edit leaves the bytes of all other entries as they were. A secret in a file
+// stays there, and is redacted in all that this package returns.
 package memory
 
 import (
@@ -40,12 +41,13 @@ type Memory struct {
 	env     config.Env
 	project project.Project
 	store   safefile.Store
+	redact  func(string) string
 }
 
 // Open returns the memory of p. With the zero Project, the Project target is
 // the Global one.
 func Open(env config.Env, p project.Project) Memory {
-	return Memory{env, p, safefile.New(env.Data(), env.Now)}
+	return Memory{env, p, safefile.New(env.Data(), env.Now), page.Redactor(env)}
 }
 
 // Targets returns the distinct targets, the most important first.
@@ -66,18 +68,24 @@ type File struct {
 }
 
 func (f *File) fill(e entries) {
-	f.Entries = e.texts()
-	f.Used = text.Len(strings.Join(f.Entries, Delimiter))
+	f.Entries = e.shown()
+	f.Used = text.Len(strings.Join(e.texts(), Delimiter))
 }
 
 // Entries returns the entries of a target. Unlike Read it needs no settings.
 func (m Memory) Entries(ctx context.Context, target Target) ([]string, error) {
+	e, err := m.load(ctx, target)
+	return e.shown(), err
+}
+
+// load parses a target. With an error it has no entries.
+func (m Memory) load(ctx context.Context, target Target) (entries, error) {
+	var p page.Page
 	f, err := m.locate(ctx, target)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		p, err = page.Read(safefile.File{Path: f.Path})
 	}
-	p, err := page.Read(safefile.File{Path: f.Path})
-	return parse(p.File).texts(), err
+	return m.parse(p.File), err
 }
 
 // Read returns a target with its budget.
@@ -87,7 +95,7 @@ func (m Memory) Read(ctx context.Context, target Target) (File, error) {
 		return f, err
 	}
 	p, err := page.Read(safefile.File{Path: f.Path})
-	f.fill(parse(p.File))
+	f.fill(m.parse(p.File))
 	return f, err
 }
 
@@ -118,7 +126,7 @@ func (m Memory) Apply(ctx context.Context, target Target, ops []Operation, check
 		if err != nil {
 			return fmt.Errorf("%w; nothing was changed", err)
 		}
-		e := parse(p.File)
+		e := m.parse(p.File)
 		f.fill(e)
 		if err := e.checkDelimiters(f.Path); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"smol/internal/secrets"
 	"smol/internal/text"
 	"smol/memory/internal/page"
 )
@@ -59,15 +60,19 @@ func (e entries) apply(op Operation, check func(string) error) (Outcome, error) 
 	if strings.TrimSpace(op.OldText) == "" {
 		return Outcome{}, fmt.Errorf("%s needs old_text, a part of the entry; nothing was changed", op.Action)
 	}
-	i, err := page.Pick(e.texts(), op.OldText)
+	i, err := page.Pick(e.shown(), op.OldText)
 	if err != nil {
 		return Outcome{}, err
 	}
-	old := e.Parts[i].Text
+	old := e.redact(e.Parts[i].Text)
+	hasSecret := old != e.Parts[i].Text
 	switch {
 	case op.Action == "remove":
 		e.Remove(i)
 		return Outcome{Dropped: old}, nil
+	case hasSecret && strings.Contains(content+newText, secrets.Mark):
+		return Outcome{}, errors.New("the file has a secret where you see " + secrets.Mark + ", and this would erase it; " +
+			"nothing was changed. Change another part with old_text and new_text, or word the entry without it")
 	case content != "" && newText != "" && content != page.Clean(newText):
 		return Outcome{}, errors.New("replace takes " + replaceTakes + ", not both; nothing was changed")
 	case content != "" && newText == "":
@@ -78,10 +83,10 @@ func (e entries) apply(op Operation, check func(string) error) (Outcome, error) 
 	// Editing the entry's own bytes keeps a person's spacing in the rest of it.
 	edited, err := substitute(e.Raw(i), op.OldText, newText)
 	if err != nil {
-		return Outcome{}, err
+		return Outcome{}, fmt.Errorf("%w. The entry is:\n%s", err, text.Clip(old, DefaultLimit))
 	}
 	checkEdited := check
-	if check(old) != nil { // what a person wrote by hand must not stop the entry from being corrected
+	if check(e.Parts[i].Text) != nil { // what a person wrote by hand must not stop the entry from being corrected
 		checkEdited = func(string) error { return check(newText) }
 	}
 	return e.replace(i, edited, Outcome{page.Clean(newText), page.Clean(op.OldText)}, checkEdited)
@@ -109,7 +114,7 @@ func (e entries) replace(i int, raw string, done Outcome, check func(string) err
 	}
 	if twin := e.index(content); content == "" || twin >= 0 && twin != i {
 		e.Remove(i)
-		return Outcome{Dropped: old}, nil
+		return Outcome{Dropped: e.redact(old)}, nil
 	}
 	if err := checkEntry(content, check); err != nil {
 		return Outcome{}, err
@@ -127,7 +132,7 @@ func substitute(entry, part, by string) (string, error) {
 	}
 	if n := strings.Count(entry, part); n != 1 {
 		return "", fmt.Errorf("new_text needs old_text to be in the entry exactly once, letter for letter, but it is there %d times; "+
-			"nothing was changed. The entry is:\n%s", n, text.Clip(page.Clean(entry), DefaultLimit))
+			"nothing was changed", n)
 	}
 	return strings.TrimSpace(strings.Replace(entry, part, by, 1)), nil
 }

@@ -147,7 +147,7 @@ func moveEntries(tx *safefile.Tx, from, to safefile.File) error {
 	if err := errors.Join(sourceErr, targetErr); err != nil {
 		return err
 	}
-	moved, merged := parse(source.File), parse(target.File)
+	moved, merged := entryList.Edit(source.File), entries{Draft: entryList.Edit(target.File)}
 	for i, part := range moved.Parts {
 		if merged.index(part.Text) < 0 {
 			merged.Insert(len(merged.Parts), moved.Raw(i))

@@ -21,14 +21,16 @@ type Note struct {
 	Target   Target // empty in the wiki
 	WikiKind string // empty in memory
 	Text     string // without a wiki entry's date
+	// HasSecret says that the file has a secret where Text has a mark.
+	HasSecret bool
 }
 
 // Notes returns the entries of all memory files and wiki pages that can be read.
 func (m Memory) Notes(ctx context.Context) (notes []Note) {
 	for _, target := range m.Targets() {
-		entries, _ := m.Entries(ctx, target)
-		for _, entry := range entries {
-			notes = append(notes, Note{Target: target, Text: entry})
+		e, _ := m.load(ctx, target)
+		for i, shown := range e.shown() {
+			notes = append(notes, Note{Target: target, Text: shown, HasSecret: shown != e.Parts[i].Text})
 		}
 	}
 	if m.project.Root == "" {
@@ -37,7 +39,7 @@ func (m Memory) Notes(ctx context.Context) (notes []Note) {
 	for _, kind := range wiki.Kinds {
 		p, _ := wiki.Open(m.env, m.project.Root).Read(kind)
 		for _, entry := range p.Entries {
-			notes = append(notes, Note{WikiKind: kind, Text: wiki.Undated(entry.Text)})
+			notes = append(notes, Note{WikiKind: kind, Text: wiki.Undated(entry.Text), HasSecret: entry.HasSecret})
 		}
 	}
 	return notes

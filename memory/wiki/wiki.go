@@ -25,14 +25,15 @@ var Kinds = []string{"memory", "preferences", "pitfalls"}
 
 // Wiki is the wiki of one project.
 type Wiki struct {
-	dir   safefile.File
-	store safefile.Store
-	now   func() time.Time
+	dir    safefile.File
+	store  safefile.Store
+	now    func() time.Time
+	redact func(string) string
 }
 
 // Open returns the wiki of the project at root. It touches no file.
 func Open(env config.Env, root string) Wiki {
-	return Wiki{safefile.In(root, ".smol", "wiki"), safefile.New(env.Data(), env.Now), env.Now}
+	return Wiki{safefile.In(root, ".smol", "wiki"), safefile.New(env.Data(), env.Now), env.Now, page.Redactor(env)}
 }
 
 // A Page is the entries of one kind.
@@ -55,11 +56,16 @@ func (w Wiki) Exists() bool {
 	return false
 }
 
-// Read returns the page of a kind. One that does not exist has no entries.
+// Read returns the page of a kind, with its secrets redacted. One that does not exist has no entries.
 func (w Wiki) Read(kind string) (Page, error) {
 	f := w.dir.Join(kind + ".md")
 	source, err := page.Read(f)
-	return Page{kind, f.Path, parse(source.Text), source}, err
+	entries := parse(source.Text)
+	for i, e := range entries {
+		entries[i].Text = w.redact(e.Text)
+		entries[i].HasSecret = entries[i].Text != e.Text
+	}
+	return Page{kind, f.Path, entries, source}, err
 }
 
 // OneEntry returns an entry as Add stores it: on one line, without a bullet or a date of its own.
