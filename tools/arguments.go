@@ -74,7 +74,13 @@ func (p Param) decode(value gjson.Result) (any, error) {
 		if err != nil || n != math.Trunc(n) {
 			return nil, p.wrong(value.String(), "a whole number")
 		}
-		return int(min(max(n, float64(p.Min)), float64(cmp.Or(p.Max, math.MaxInt32)))), nil
+		if n < 0 {
+			return nil, p.wrong(value.String(), "a whole number that is not negative")
+		}
+		if n == 0 && p.NotZero { // Models send 0 for a number that they do not need.
+			return p.Default, nil
+		}
+		return int(min(n, float64(cmp.Or(p.Max, math.MaxInt32)))), nil
 	case Boolean:
 		b, err := strconv.ParseBool(strings.TrimSpace(value.String()))
 		if err != nil {

@@ -23,7 +23,8 @@ type Param struct {
 	Doc       string   // repeats the default and bounds, which some hosts strip from a schema
 	Enum      []string // for a String or List; letter case is ignored
 	Default   any      // filled in when the argument is absent
-	Min, Max  int      // an Integer is clamped to these; a Max of 0 means none
+	Max       int      // a larger Integer is taken as this, unless it is 0
+	NotZero   bool     // an Integer of 0 is taken as the Default
 	Required  bool
 	KeepEmpty bool    // "" is a value, not absence; take it as a *string
 	Fields    []Param // the keys of each of the Objects

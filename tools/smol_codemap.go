@@ -48,7 +48,7 @@ func (t *Tools) codemap() Tool {
 			{Name: "action", Enum: []string{"init", "update", "changes", "find", "outline", "show", "refs"}, Required: true},
 			{Name: "query", Doc: "A name or Type.Method; for find also plain words, for show and refs PATH:LINE"},
 			{Name: "path", Doc: "File or folder; default all"},
-			{Name: "budget", Type: Integer, Default: DefaultBudget, Min: 1, Max: maxBudget,
+			{Name: "budget", Type: Integer, Default: DefaultBudget, NotZero: true, Max: maxBudget,
 				Doc: fmt.Sprintf("Tokens; default %d, max %d", DefaultBudget, maxBudget)},
 			offsetParam, projectParam,
 		},

@@ -54,7 +54,7 @@ func (t *Tools) plan() Tool {
 			{Name: "topic", Doc: fmt.Sprintf("At most %d characters. Other actions default to your open plan", plans.MaxTopic)},
 			{Name: "content", Doc: "Markdown; tasks are - [ ] lines. done, close: a note"},
 			// Clamping a wrong number to a valid one would tick the wrong task.
-			{Name: "task", Type: Integer, Min: -1, Doc: "For done; default the first open"},
+			{Name: "task", Type: Integer, Doc: "For done; default the first open"},
 			offsetParam, projectParam,
 		},
 		Example: `{"topic":"Retry uploads","content":"- [ ] Write a failing test\n- [ ] Add backoff"}`,

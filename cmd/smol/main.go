@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"smol/internal/config"
 	"smol/internal/heap"
@@ -48,10 +49,11 @@ func rootCommand(env config.Env) *cobra.Command {
 		Example: `  smol            what it knows of this project
   smol demo       see each tool at work
   smol install    plug it into your agents`,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return showState(cmd, env) },
-		Version:       config.Version,
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return showState(cmd, env) },
+		PersistentPreRunE: refuseNegativeFlags,
+		Version:           config.Version,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
@@ -62,4 +64,14 @@ func rootCommand(env config.Env) *cobra.Command {
 		attachCommand(env), installCommand(env), uninstallCommand(env), doctorCommand(env),
 	)
 	return root
+}
+
+// refuseNegativeFlags checks the numbers that were given, all of which count something.
+func refuseNegativeFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if n, notNumber := cmd.Flags().GetInt(flag.Name); notNumber == nil && n < 0 {
+			err = fmt.Errorf("--%s cannot be negative, but is %d", flag.Name, n)
+		}
+	})
+	return err
 }

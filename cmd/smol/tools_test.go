@@ -84,8 +84,8 @@ func TestToolReference(t *testing.T) {
 <!-- Generated from the server: UPDATE=1 go test ./cmd/smol -run ToolReference -->
 
 This is what a model is told. Replies are plain text of at most 10,000 characters, and a cut reply says how to get the
-rest. Arguments are taken as meant: ` + "`\"5\"`" + ` is 5, an empty value is absent, counts are clamped and choices ignore letter
-case. An unknown argument is an error that lists the right ones. A request is at most 8 MiB.
+rest. Arguments are taken as meant: ` + "`\"5\"`" + ` is 5, an empty value is absent, a count over its limit is the limit, and choices
+ignore letter case. A negative number is an error, and so is an unknown argument. A request is at most 8 MiB.
 `)
 	for _, tool := range tools.New(config.Env{Home: t.TempDir()}, "").List {
 		fmt.Fprintf(&b, "\n## %s\n\n%s\n\n| Argument | Type | Meaning |\n|---|---|---|\n", tool.Name, tool.Description)
