@@ -20,7 +20,7 @@ func TestOtherEntriesKeepTheirBytes(t *testing.T) {
 		return raws
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		e := Memory{}.parse(textfile.File{Text: strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "file"), "")})
+		e := Memory{redact: strings.Clone}.parse(textfile.File{Text: strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "file"), "")})
 		op, want := Operation{Action: "add", Content: "new"}, append(raw(e), "new")
 		if len(e.Parts) > 0 && rapid.Bool().Draw(t, "existing") {
 			op.OldText = rapid.SampledFrom(e.texts()).Draw(t, "entry")

@@ -21,7 +21,7 @@ func (p *plan) classifyMissing(stores map[string]hostStore, now time.Time) {
 	for key, t := range p.catalog.BySource {
 		switch {
 		case t.State == store.Kept || t.State == store.Hidden:
-		case p.listed[key]:
+		case p.listed[key] != "":
 			remaining[t.StoreKey]++
 		default:
 			gone[t.StoreKey] = append(gone[t.StoreKey], t)

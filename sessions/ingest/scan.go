@@ -26,7 +26,7 @@ type plan struct {
 	missing   []store.Transcript  // transcripts that have left their store, in their new state
 	stale     []*store.Transcript // empty or ignored transcripts that have left their store
 
-	listed   map[string]bool // by source key, since two stores may overlap
+	listed   map[string]string // the sources' names by their keys, since two stores may overlap
 	problems []Problem
 	damaged  *damagedSources
 }
@@ -45,7 +45,7 @@ func (in *Ingester) scan(ctx context.Context, upgrade int) (*plan, error) {
 	}
 	p := &plan{
 		settings: settings, catalog: catalog, hostStores: settings.hostStores(in.env),
-		rereads: map[int64]*job{}, listed: make(map[string]bool, len(catalog.BySource)), damaged: &in.damaged,
+		rereads: map[int64]*job{}, listed: make(map[string]string, len(catalog.BySource)), damaged: &in.damaged,
 	}
 	p.copies = sync.OnceValue(func() map[transcriptID][]*store.Transcript { return transcriptsByID(catalog) })
 	var stores []*transcript.Store
@@ -92,10 +92,10 @@ func (p *plan) close() {
 func (p *plan) compare(storeKey string, sources []transcript.Source) {
 	for _, source := range sources {
 		key := store.Digest(source.Name)
-		if p.listed[key] {
+		if p.listed[key] != "" {
 			continue
 		}
-		p.listed[key] = true
+		p.listed[key] = source.Name
 		old := p.catalog.BySource[key]
 		changed := old == nil || old.Stamp != source.Stamp || old.ExcludedBy != "" && !p.settings.hasRule(old.ExcludedBy)
 		if !changed && (old.State != store.Live || !isOutdated(old, source)) {

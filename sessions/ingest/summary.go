@@ -14,9 +14,11 @@ import (
 	"time"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
 	"smol/sessions/store"
+	"smol/sessions/transcript"
 )
 
 // The summary is a small file beside the archive, from which a session's start learns of its project's
@@ -42,6 +44,8 @@ type Latest struct {
 	Time   time.Time `json:"time"`
 	Branch string    `json:"branch,omitempty"`
 	Asked  string    `json:"asked"`
+	// Source names its transcript, if that was still in its host's store.
+	Source string `json:"source,omitempty"`
 }
 
 // A Summary says what the archive held of one project when it was last written.
@@ -87,10 +91,11 @@ func (r *run) summarise(ctx context.Context) error {
 		return err
 	}
 	defer dir.Close()
-	return safefile.WriteGenerated(dir, summaryName, encodeSummary(catalog.Sessions), 0o600)
+	return safefile.WriteGenerated(dir, summaryName, encodeSummary(catalog.Sessions, r.plan.listed), 0o600)
 }
 
-func encodeSummary(sessions []*store.Session) []byte {
+// encodeSummary takes the names of the sources that are in the stores, by their keys.
+func encodeSummary(sessions []*store.Session, sources map[string]string) []byte {
 	summary := bytes.NewBufferString(summaryHead)
 	seen := map[[2]string]int{}
 	for _, s := range sessions {
@@ -103,7 +108,7 @@ func encodeSummary(sessions []*store.Session) []byte {
 		if seen[place] <= detailed {
 			main := s.Transcripts[0]
 			// Encoding fails only for a year outside 0 to 9999, and the session then has no details.
-			details, _ = json.Marshal(Latest{s.ID, s.Host, s.Time, main.Branch, main.FirstPrompt})
+			details, _ = json.Marshal(Latest{s.ID, s.Host, s.Time, main.Branch, main.FirstPrompt, sources[main.SourceKey]})
 		}
 		fmt.Fprintf(summary, "%d\t%s\t%q\t%s\n", s.Started, s.Host, s.Project, details)
 	}
@@ -111,7 +116,7 @@ func encodeSummary(sessions []*store.Session) []byte {
 }
 
 // ReadSummary returns what the archive holds of the project at root, without the session that asks.
-// Exclusions hold as they are now. If there is any doubt, the project has no sessions.
+// Exclusions and deletions hold as they are now. If there is any doubt, the project has no sessions.
 func ReadSummary(env config.Env, root, asker string) (summary Summary) {
 	data, err := textfile.ReadBytes(env.Data(summaryName), maxSummary)
 	lines, isCurrent := strings.CutPrefix(string(data), summaryHead)
@@ -137,7 +142,7 @@ func ReadSummary(env config.Env, root, asker string) (summary Summary) {
 			excluded[place] = settings.Excludes(&store.Transcript{Host: s.Host, Project: s.Project, Totals: store.Totals{Started: s.Started}})
 		}
 		if !excluded[place] {
-			summary.add(details, asker)
+			summary.add(details, func(l Latest) bool { return l.ID == asker || settings.hasLeftItsStore(env, l) })
 		}
 	}
 	return summary
@@ -153,13 +158,32 @@ func decodeSummaryLine(line string) (s store.Session, details string) {
 	return s, details
 }
 
-func (s *Summary) add(details, asker string) {
+func (s *Summary) add(details string, isLeftOut func(Latest) bool) {
 	if s.Sessions == 0 {
 		var latest Latest
-		if json.Unmarshal([]byte(details), &latest) == nil && latest.ID == asker {
+		if json.Unmarshal([]byte(details), &latest) == nil && isLeftOut(latest) {
 			return
 		}
 		s.Latest = latest
 	}
 	s.Sessions++
+}
+
+// hasLeftItsStore reports whether the user may have deleted a session since the summary was written.
+// Only a session that has no file of its own takes a listing of its host's stores.
+func (s *Settings) hasLeftItsStore(env config.Env, session Latest) bool {
+	if session.Source == "" || disk.Exists(session.Source) {
+		return false
+	}
+	for _, from := range s.hostStores(env) {
+		if from.Host.Name != session.Host {
+			continue
+		}
+		sources, _ := from.List() // A session that cannot be seen is not quoted.
+		from.Close()
+		if slices.ContainsFunc(sources, func(source transcript.Source) bool { return source.Name == session.Source }) {
+			return false
+		}
+	}
+	return true
 }
