@@ -113,19 +113,18 @@ func newCorpus(prompts []Prompt) corpus {
 
 // like returns the sentences that say the same as s and are in no refrain yet, s among them.
 func (c corpus) like(s *sentence) (alike []*sentence) {
-	type overlap struct {
-		terms  int
-		weight float64
-	}
-	shared := map[*sentence]overlap{}
 	var candidates []*sentence
 	for _, term := range s.terms {
+		rarity := c.rarity[term]
 		for _, other := range c.having[term] {
-			o := shared[other]
-			if o.terms == minShared-1 && !other.taken {
+			if other.shared.with != s {
+				other.shared = overlap{with: s}
+			}
+			other.shared.terms++
+			other.shared.weight += rarity
+			if other.shared.terms == minShared && !other.taken {
 				candidates = append(candidates, other)
 			}
-			shared[other] = overlap{o.terms + 1, o.weight + c.rarity[term]}
 		}
 	}
 	for _, other := range candidates {
@@ -133,7 +132,7 @@ func (c corpus) like(s *sentence) (alike []*sentence) {
 		if s.isRule && other.isRule {
 			needed = sameRule
 		}
-		if both := shared[other].weight; both >= needed*(s.weight+other.weight-both) {
+		if both := other.shared.weight; both >= needed*(s.weight+other.weight-both) {
 			alike = append(alike, other)
 		}
 	}

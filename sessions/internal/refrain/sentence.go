@@ -33,6 +33,14 @@ type sentence struct {
 	isRule bool
 	weight float64 // the rarity of all its terms
 	taken  bool    // by a refrain
+	shared overlap // with the sentence that it was last compared to
+}
+
+// An overlap is the terms that a sentence shares with another.
+type overlap struct {
+	with   *sentence
+	terms  int
+	weight float64
 }
 
 var sentenceEnds = strings.NewReplacer(". ", ".\n", "! ", "!\n", "? ", "?\n")
