@@ -1,10 +1,14 @@
 package index
 
 import (
-	"bytes"
+	"bufio"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"hash"
 	"hash/crc32"
+	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"time"
@@ -25,14 +29,20 @@ const (
 	maxUnsaved = 512 << 10
 	// fileCost is what opening a file costs, in bytes read.
 	fileCost = 4096
+	// writeSize is how many bytes of a cache are written at a time.
+	writeSize = 256 << 10
 )
 
-// loadCache fills in what earlier runs learnt. A cache that is missing or damaged only costs time.
-func (x *Index) loadCache(withTerms bool) {
+// loadFiles fills in what earlier runs learnt. A cache that is missing or damaged only costs time.
+func (x *Index) loadFiles() {
 	if x.files == nil {
 		x.files = decodeFiles(x.openCache("files"))
 	}
-	if withTerms && !x.termsLoaded {
+}
+
+// loadTerms adds the cached terms to the files that loadFiles gave.
+func (x *Index) loadTerms() {
+	if !x.termsLoaded {
 		x.termsLoaded = true
 		decodeTerms(x.openCache("terms"), x.files)
 	}
@@ -69,24 +79,27 @@ func (x *Index) CachePath(name string) string {
 	return x.env.Data("cache", "codemap", fmt.Sprintf("%x.%s", key[:8], name))
 }
 
-// checksum ends a cache file. It covers the content, and the version of each piece of code that shaped it.
-func checksum(content record) []byte {
-	versions := fmt.Append(nil, cacheVersion, outline.Version, secrets.Version, words.Version, config.Version)
-	return fmt.Appendf(nil, "%08x", crc32.Update(crc32.ChecksumIEEE(versions), crc32.IEEETable, content))
+// newChecksum starts the sum that ends a cache file. It covers the version of each piece of code that shapes the content.
+func newChecksum() hash.Hash {
+	sum := crc32.NewIEEE()
+	_, _ = fmt.Fprint(sum, cacheVersion, outline.Version, secrets.Version, words.Version, config.Version)
+	return sum
 }
 
 // openCache returns nothing unless the file is sound, so a record needs no checks of its own.
 func (x *Index) openCache(name string) record {
 	data, _ := os.ReadFile(x.CachePath(name))
-	end := len(data) - len(checksum(nil))
-	if end < 0 || !bytes.Equal(data[end:], checksum(data[:end])) {
+	sum := newChecksum()
+	end := max(0, len(data)-hex.EncodedLen(sum.Size()))
+	sum.Write(data[:end])
+	if string(data[end:]) != hex.EncodeToString(sum.Sum(nil)) {
 		return nil
 	}
 	return data[:end]
 }
 
 // writeCache ignores failure: the answer is right without a cache.
-func (x *Index) writeCache(name string, content record) {
+func (x *Index) writeCache(name string, content iter.Seq[record]) {
 	file := x.CachePath(name)
 	dir := filepath.Dir(file)
 	if _, err := os.Stat(file); err != nil {
@@ -98,7 +111,18 @@ func (x *Index) writeCache(name string, content record) {
 		return
 	}
 	defer func() { _ = root.Close() }()
-	_ = safefile.WriteGenerated(root, filepath.Base(file), append(content, checksum(content)...), 0o600)
+	_ = safefile.StreamGenerated(root, filepath.Base(file), 0o600, func(w io.Writer) error {
+		sum := newChecksum()
+		buffered := bufio.NewWriterSize(io.MultiWriter(w, sum), writeSize)
+		for piece := range content {
+			_, _ = buffered.Write(piece) // Flush returns the error too
+		}
+		if err := buffered.Flush(); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, hex.EncodeToString(sum.Sum(nil)))
+		return err
+	})
 }
 
 // evict removes the caches of projects that are no longer worked on.

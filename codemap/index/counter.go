@@ -13,7 +13,9 @@ const (
 	// recentBits makes the table of recent runs about as large as a core's cache.
 	recentBits = 15
 	// maxStems bounds a counter's memory.
-	maxStems = 1 << 20
+	maxStems = 1 << 19
+	// pieceSize is about how many bytes are counted at a time, so that their edges and hashes stay in a core's cache.
+	pieceSize = 8 << 10
 )
 
 // A counter makes the terms of one file after another. The zero value is ready.
@@ -23,11 +25,12 @@ const (
 // With runEdges and terms, that took the first search of Go's source from 1.7 s of CPU to 1.1 s.
 type counter struct {
 	splitter words.Splitter
-	recent   []recentRun // by the top bits of its hash
-	stems    []Key       // of all the recent runs
-	counted  []int32     // the places in recent whose counts are not 0
+	recent   *[1 << recentBits]recentRun // by the top bits of its hash
+	stems    []Key                       // of all the recent runs
+	counted  []int32                     // the places in recent whose counts are not 0
 
-	edges    []int32
+	edges    []int32   // of the runs in the piece at hand
+	hashes   []uint64  // of those runs
 	postings []Posting // of the file at hand, each for one field, in any order and with repeats
 	table    []Posting
 	names    []byte
@@ -40,8 +43,12 @@ type recentRun struct {
 }
 
 func (c *counter) count(file string, scanned outline.File, src []byte) Terms {
-	if c.recent == nil || len(c.stems) > maxStems {
-		c.recent = make([]recentRun, 1<<recentBits)
+	if c.recent == nil {
+		c.recent = new([1 << recentBits]recentRun)
+		c.stems = make([]Key, 0, maxStems)
+	}
+	if len(c.stems) > maxStems*7/8 {
+		clear(c.recent[:])
 		c.stems = c.stems[:0]
 	}
 	c.postings = c.postings[:0]
@@ -64,25 +71,44 @@ func (c *counter) count(file string, scanned outline.File, src []byte) Terms {
 }
 
 func (c *counter) addText(text []byte, field Field) {
-	c.edges = runEdges(c.edges[:0], text)
-	for edges := c.edges; len(edges) >= 2; edges = edges[2:] {
-		start, end := int(edges[0]), int(edges[1])
-		hash := hashRun(text, start, end)
-		place := int32(hash >> (64 - recentBits))
-		run := &c.recent[place]
-		if run.hash != hash {
-			c.flush(run, field)
-			*run = c.split(text[start:end], hash)
+	for len(text) > 0 {
+		end := min(pieceSize, len(text))
+		for end < len(text) && inRun[text[end]] == 1 {
+			end++
 		}
-		if run.count == 0 {
-			c.counted = append(c.counted, place)
-		}
-		run.count++
+		c.countRuns(text[:end], field)
+		text = text[end:]
 	}
 	for _, place := range c.counted {
 		c.flush(&c.recent[place], field)
 	}
 	c.counted = c.counted[:0]
+}
+
+// countRuns hashes first and counts then. With few branches in the second loop, its look-ups overlap.
+func (c *counter) countRuns(piece []byte, field Field) {
+	c.edges = runEdges(c.edges[:0], piece)
+	c.hashes = c.hashes[:0]
+	for edges := c.edges; len(edges) >= 2; edges = edges[2:] {
+		c.hashes = append(c.hashes, hashRun(piece, int(edges[0]), int(edges[1])))
+	}
+
+	n := len(c.counted)
+	counted := slices.Grow(c.counted, len(c.hashes))[:n+len(c.hashes)]
+	for i, hash := range c.hashes {
+		place := int32(hash >> (64 - recentBits))
+		run := &c.recent[place]
+		if run.hash != hash {
+			c.flush(run, field)
+			*run = c.split(piece[c.edges[2*i]:c.edges[2*i+1]], hash)
+		}
+		counted[n] = place
+		if run.count == 0 {
+			n++
+		}
+		run.count++
+	}
+	c.counted = counted[:n]
 }
 
 func (c *counter) split(text []byte, hash uint64) recentRun {
@@ -110,6 +136,7 @@ func (c *counter) flush(run *recentRun, field Field) {
 func (c *counter) terms() Terms {
 	places := 2 * len(c.postings)
 	c.table = slices.Grow(c.table[:0], places+len(c.postings))[:places+len(c.postings)]
+	clear(c.table)
 	for _, posting := range c.postings {
 		i := expectedPlace(posting&keyMask, places)
 		for c.table[i] != 0 && (c.table[i]^posting)&keyMask != 0 {
@@ -118,15 +145,17 @@ func (c *counter) terms() Terms {
 		c.table[i] = posting.plus(c.table[i])
 	}
 
-	sorted := c.postings[:0]
-	for i, posting := range c.table {
-		if posting == 0 {
-			continue
+	n := 0
+	for _, posting := range c.table {
+		c.table[n] = posting // An append under the condition would be mispredicted at every other place.
+		if posting != 0 {
+			n++
 		}
-		c.table[i] = 0
-		sorted = append(sorted, posting)
-		for j := len(sorted) - 1; j > 0 && sorted[j-1] > posting; j-- {
-			sorted[j-1], sorted[j] = posting, sorted[j-1]
+	}
+	sorted := c.table[:n]
+	for i := range sorted {
+		for j := i; j > 0 && sorted[j-1] > sorted[j]; j-- {
+			sorted[j-1], sorted[j] = sorted[j], sorted[j-1]
 		}
 	}
 	terms := make(Terms, 0, postingSize*len(sorted))

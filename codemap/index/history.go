@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -72,7 +73,8 @@ func (x *Index) loadHistory(ctx context.Context, known secrets.Redactor) *Histor
 	// The cache has a copy of the subjects, and people do paste keys into them.
 	log := known.Redact(string(output))
 	now := x.env.Now()
-	x.writeCache("history", record{}.withNumbers(now.Unix()).withStrings(log))
+	cached := record{}.withNumbers(now.Unix()).withStrings(log)
+	x.writeCache("history", slices.Values([]record{cached}))
 	x.history = parseLog(now, log)
 	return x.history
 }

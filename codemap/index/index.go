@@ -9,6 +9,7 @@ package index
 import (
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"smol/internal/config"
@@ -25,6 +26,7 @@ type Index struct {
 	files       []*File // the latest listing, by path; nil until the cache is loaded
 	termsLoaded bool
 	history     *History
+	kept        sync.Map
 
 	// unsaved counts the bytes of source that a new process would have to read again,
 	// and unsavedTerms those that it would have to index again.
@@ -66,6 +68,9 @@ type Listing struct {
 	// History is empty unless it was asked for and the project is a repository.
 	History *History
 	Secrets secrets.Redactor
+	// Kept is shared by all listings of an index, for what their users derive from files.
+	// A file that may have changed since an earlier listing is another *File.
+	Kept *sync.Map
 }
 
 // Lookup returns the mapped file at path, wherever in the project it lies, or nil.

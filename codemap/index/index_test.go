@@ -44,3 +44,11 @@ func TestAFileThatVanishedIsUnreadable(t *testing.T) {
 		t.Errorf("skipped as %q", got)
 	}
 }
+
+func TestAWordAcrossTwoPiecesCountsWhole(t *testing.T) {
+	var c counter
+	terms := c.count("a.txt", outline.File{}, []byte(strings.Repeat(" ", pieceSize-3)+"timeout timeout"))
+	if got := terms.Find(WordKey("timeout")).Count(InBody); got != 2 {
+		t.Errorf("counted %v, want 2", got)
+	}
+}

@@ -1,6 +1,9 @@
 package index
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"iter"
+)
 
 // A record is a run of numbers and byte strings. Reading one copies nothing,
 // which the terms of a large project need: they are tens of megabytes.
@@ -20,10 +23,6 @@ func (r record) withStrings(values ...string) record {
 	return r
 }
 
-func (r record) withBytes(value []byte) record {
-	return append(r.withNumbers(int64(len(value))), value...)
-}
-
 func (r *record) number() int64 {
 	value, size := binary.Varint(*r)
 	*r = (*r)[size:]
@@ -37,20 +36,22 @@ func (r *record) bytes() []byte {
 	return value
 }
 
-// usualRecord is room for all that a record holds of one file, its terms aside.
-const usualRecord = 300
-
-func encodeFiles(files []*File) record {
-	r := make(record, 0, usualRecord*len(files))
-	for _, file := range files {
-		var settled int64
-		if file.settled {
-			settled = 1
+// encodeFiles yields a record for each file, which is good until the next.
+func encodeFiles(files []*File) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		var r record
+		for _, file := range files {
+			var settled int64
+			if file.settled {
+				settled = 1
+			}
+			r = r[:0].withStrings(file.Path, string(file.Skip), file.Sum, file.Purpose, file.Main)
+			r = r.withNumbers(file.Size, file.Modified, file.Changed, int64(file.Symbols), int64(file.Role), settled)
+			if !yield(r) {
+				return
+			}
 		}
-		r = r.withStrings(file.Path, string(file.Skip), file.Sum, file.Purpose, file.Main)
-		r = r.withNumbers(file.Size, file.Modified, file.Changed, int64(file.Symbols), int64(file.Role), settled)
 	}
-	return r
 }
 
 func decodeFiles(r record) []*File {
@@ -73,18 +74,20 @@ func decodeFiles(r record) []*File {
 	return files
 }
 
-func encodeTerms(files []*File) record {
-	size := 0
-	for _, file := range files {
-		size += usualRecord + len(file.Terms)
-	}
-	r := make(record, 0, size)
-	for _, file := range files {
-		if file.Terms != nil {
-			r = r.withStrings(file.Path, file.Sum).withBytes(file.Terms)
+// encodeTerms yields a head and then the terms of each file that has them.
+func encodeTerms(files []*File) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		var head record
+		for _, file := range files {
+			if file.Terms == nil {
+				continue
+			}
+			head = head[:0].withStrings(file.Path, file.Sum).withNumbers(int64(len(file.Terms)))
+			if !yield(head) || !yield(record(file.Terms)) {
+				return
+			}
 		}
 	}
-	return r
 }
 
 // decodeTerms gives each of files the terms that were cached for its present content.

@@ -29,15 +29,29 @@ func (x *Index) Refresh(ctx context.Context, request Request) (*Listing, error) 
 	if err != nil {
 		return nil, err
 	}
-	listing := &Listing{Root: x.root, Under: under, History: &History{}, Secrets: keys.Redactor(x.env)}
+	listing := &Listing{Root: x.root, Under: under, History: &History{}, Secrets: keys.Redactor(x.env), Kept: &x.kept}
 
 	var loadingHistory, loadingCache sync.WaitGroup
 	defer loadingHistory.Wait()
 	if request.History {
 		loadingHistory.Go(func() { listing.History = x.loadHistory(ctx, listing.Secrets) })
 	}
-	loadingCache.Go(func() { x.loadCache(request.Terms) })
-	listed, err := x.list(ctx, under)
+	loadFiles := sync.OnceFunc(x.loadFiles)
+	loadingCache.Go(func() {
+		loadFiles()
+		if request.Terms {
+			x.loadTerms()
+		}
+	})
+	knownPaths := func(yield func(string) bool) {
+		loadFiles()
+		for _, file := range x.files {
+			if !yield(file.Path) {
+				return
+			}
+		}
+	}
+	listed, err := x.list(ctx, under, knownPaths)
 	loadingCache.Wait()
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -53,13 +54,13 @@ func (x *Index) filter() (project.Filter, error) {
 }
 
 // list lists the whole project or, if that is too large, only what lies at under.
-func (x *Index) list(ctx context.Context, under string) ([]project.File, error) {
+func (x *Index) list(ctx context.Context, under string, expected iter.Seq[string]) ([]project.File, error) {
 	filter, err := x.filter()
 	if err != nil {
 		return nil, err
 	}
 	filter.Exclude = append(slices.Clip(filter.Exclude), Folder+"/")
-	files, err := project.Files(ctx, x.env, x.root, filter)
+	files, err := project.FilesExpecting(ctx, x.env, x.root, filter, expected)
 	if errors.Is(err, project.ErrTooManyFiles) && under != "." {
 		filter.Include = []string{"/" + hidden.Quote(under)}
 		files, err = project.Files(ctx, x.env, x.root, filter)

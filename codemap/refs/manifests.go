@@ -2,6 +2,7 @@ package refs
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,6 +13,7 @@ import (
 
 // manifests is what the project's go.mod or package.json files say.
 type manifests struct {
+	files []*index.File
 	named map[string][]string // for the name of a module or package, the folders that claim it
 	roots map[string]bool
 	uses  map[string]bool // the packages that they depend on
@@ -21,13 +23,28 @@ func (r *resolver) manifestsNamed(name string) *manifests {
 	if known := r.manifests[name]; known != nil {
 		return known
 	}
-	m := &manifests{named: map[string][]string{}, roots: map[string]bool{}, uses: map[string]bool{}}
+	var files []*index.File
 	for _, file := range r.listing.All {
 		if strings.HasSuffix(file.Path, name) && path.Base(file.Path) == name && file.Skip == "" {
-			m.add(project.Parent(file.Path), string(r.reader.Text(file)))
+			files = append(files, file)
 		}
 	}
+	// A monorepo has hundreds, which take longer to read than most names take to resolve.
+	kept, _ := r.listing.Kept.Load(name)
+	m, _ := kept.(*manifests)
+	if m == nil || !slices.Equal(m.files, files) {
+		m = r.readManifests(files)
+		r.listing.Kept.Store(name, m)
+	}
 	r.manifests[name] = m
+	return m
+}
+
+func (r *resolver) readManifests(files []*index.File) *manifests {
+	m := &manifests{files: files, named: map[string][]string{}, roots: map[string]bool{}, uses: map[string]bool{}}
+	for _, file := range files {
+		m.add(project.Parent(file.Path), string(r.reader.Text(file)))
+	}
 	return m
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,10 +49,16 @@ type Filter struct {
 // repositories. Where git cannot answer, ignore files still hold, and dependency and
 // build folders stay out. Links are listed and never followed.
 func Files(ctx context.Context, env config.Env, root string, filter Filter) ([]File, error) {
-	return listFiles(ctx, env, root, filter, MaxFiles)
+	return listFiles(ctx, env, root, filter, MaxFiles, nil)
 }
 
-func listFiles(ctx context.Context, env config.Env, root string, filter Filter, limit int) ([]File, error) {
+// FilesExpecting is [Files] for a caller that has an earlier listing. It looks at the expected
+// paths while it waits for git, which saves time and does not change the result.
+func FilesExpecting(ctx context.Context, env config.Env, root string, filter Filter, expected iter.Seq[string]) ([]File, error) {
+	return listFiles(ctx, env, root, filter, MaxFiles, expected)
+}
+
+func listFiles(ctx context.Context, env config.Env, root string, filter Filter, limit int, expected iter.Seq[string]) ([]File, error) {
 	if err := filter.Validate(); err != nil {
 		return nil, err
 	}
@@ -63,7 +70,7 @@ func listFiles(ctx context.Context, env config.Env, root string, filter Filter, 
 		include: parseIgnore("", filter.Include), exclude: parseIgnore("", filter.Exclude),
 		folders: map[string]folder{".": {open: true, included: len(filter.Include) == 0}},
 	}
-	if err := l.list(ctx, "."); err != nil {
+	if err := l.list(ctx, ".", expected); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(l.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
@@ -88,6 +95,7 @@ type lister struct {
 	filter           Filter
 	include, exclude ignoreRules
 	folders          map[string]folder
+	early            map[string]File // the files that were looked at while git ran
 	files            []File
 }
 
@@ -97,8 +105,18 @@ type folder struct {
 }
 
 // list adds the files under dir, which is the root or a repository inside it.
-func (l *lister) list(ctx context.Context, dir string) error {
-	paths, ok := l.askGit(ctx, dir)
+func (l *lister) list(ctx context.Context, dir string, expected iter.Seq[string]) error {
+	var paths []string
+	var ok bool
+	answered := make(chan struct{})
+	go func() {
+		defer close(answered)
+		paths, ok = l.askGit(ctx, dir)
+	}()
+	if expected != nil {
+		l.statEarly(expected, answered)
+	}
+	<-answered
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -125,7 +143,7 @@ func (l *lister) list(ctx context.Context, dir string) error {
 		case f.Type != fs.ModeDir:
 			l.files = append(l.files, f)
 		case l.isRepository(f.Path) && l.folder(f.Path).open:
-			if err := l.list(ctx, f.Path); err != nil {
+			if err := l.list(ctx, f.Path, nil); err != nil {
 				return err
 			}
 		}
@@ -179,10 +197,33 @@ func (l *lister) folder(dir string) folder {
 	return f
 }
 
+// statEarly looks at the expected files until git has answered. It uses one core, and leaves git another.
+func (l *lister) statEarly(expected iter.Seq[string], answered <-chan struct{}) {
+	l.early = map[string]File{}
+	for p := range expected {
+		select {
+		case <-answered:
+			return
+		default:
+		}
+		if !l.wanted(p) {
+			continue
+		}
+		if f, err := Lstat(l.abs(p)); err == nil {
+			f.Path = p
+			l.early[p] = f
+		}
+	}
+}
+
 // statAll leaves a zero File for each path that does not exist.
 func (l *lister) statAll(ctx context.Context, paths []string) ([]File, error) {
 	files := make([]File, len(paths))
 	err := parallel.Each(ctx, len(paths), func(i int) error {
+		if f, found := l.early[paths[i]]; found {
+			files[i] = f
+			return nil
+		}
 		// Any other failure shows, with its reason, when the file is read.
 		if f, err := Lstat(l.abs(paths[i])); !errors.Is(err, fs.ErrNotExist) {
 			f.Path = paths[i]

@@ -117,10 +117,10 @@ func TestFilesInAFolderThatItsRepositoryIgnores(t *testing.T) {
 func TestFilesRefusesTooMany(t *testing.T) {
 	tr := newTree(t, "a", "b", "c/d")
 	for range 2 {
-		if _, err := listFiles(t.Context(), tr.env, tr.root, Filter{}, 2); !errors.Is(err, ErrTooManyFiles) {
+		if _, err := listFiles(t.Context(), tr.env, tr.root, Filter{}, 2, nil); !errors.Is(err, ErrTooManyFiles) {
 			t.Errorf("three files with room for two: %v", err)
 		}
-		if files, err := listFiles(t.Context(), tr.env, tr.root, Filter{Exclude: []string{"c"}}, 2); len(files) != 2 {
+		if files, err := listFiles(t.Context(), tr.env, tr.root, Filter{Exclude: []string{"c"}}, 2, nil); len(files) != 2 {
 			t.Errorf("narrowed to two files: %v, %v", files, err)
 		}
 		tr.git(".", "init", "-q")
