@@ -16,7 +16,7 @@ const (
 	defaultSessions, maxSessions = 5, 10
 	defaultWindow, maxWindow     = 5, 20
 	// Without a limit, a page has this many commands, messages of one session, or turns of a digest.
-	commandsPerPage, messagesPerPage, turnsPerPage = 10, 30, 40
+	commandsPerPage, messagesPerPage, turnsPerPage = 10, 30, 25
 )
 
 type sessionArgs struct {

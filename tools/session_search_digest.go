@@ -13,10 +13,12 @@ import (
 )
 
 const (
-	// turnsBudget is the most characters of all prompts and endings but the last turn's. An ending gets a
-	// share of it, of at most longestEnding, and a prompt gets two.
+	// turnsBudget is the room for all prompts and endings but the last turn's. An ending gets a
+	// share of it, of at most longestEnding, and a prompt gets two. Neither is cut to less than shortestCut,
+	// which says too little; so a page of many turns goes over the budget.
 	turnsBudget   = 2300
 	longestEnding = 300
+	shortestCut   = 100
 	// lastTurnLength is the most characters of the last prompt, and of its ending: they say where the work stands.
 	lastTurnLength = 900
 	// listedItems is how many files, commits, tasks or subagents a digest names.
@@ -77,7 +79,7 @@ func wordTurns(reply *strings.Builder, d sessions.Digest, scale int) {
 		if turn == d.LastTurn {
 			wordTurn(reply, turn, last, last)
 		} else {
-			wordTurn(reply, turn, 2*share+1, share)
+			wordTurn(reply, turn, max(2*share+1, shortestCut), max(share, shortestCut))
 		}
 	}
 	if !slices.Contains(d.Turns, d.LastTurn) {
