@@ -110,3 +110,23 @@ func TestAnErrorIsQuotedWithItsOwnStoryOnly(t *testing.T) {
 		t.Errorf("messages %d are quoted, want the cure, 6, and not 2", quoted)
 	}
 }
+
+func TestCommonWordsThatMeetByChanceAreNoHit(t *testing.T) {
+	h := newHome(t)
+	for word := range strings.FieldsSeq("user table cache data report month") {
+		h.write(claude(word), strings.Repeat(user("go on")+assistant("The "+word+" is done."), 260))
+	}
+	h.write(claude("chance"), user("tidy up"), shell("ls", "user table cache"+strings.Repeat(" and so on", 40)+" report"))
+	_, err := h.Index(t.Context(), nil)
+	h.check(err)
+	for typed, wantAbsent := range map[string]bool{
+		"why did the user table cache the report": true,
+		"why did the user table cache":            false,
+	} {
+		result, err := h.Search(t.Context(), Query{Text: typed, Limit: 5})
+		h.check(err)
+		if result.Absent != wantAbsent {
+			t.Errorf("%s: absent is %v", typed, result.Absent)
+		}
+	}
+}
