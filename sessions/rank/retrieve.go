@@ -1,9 +1,7 @@
 package rank
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"smol/sessions/query"
 	"smol/sessions/store"
@@ -48,87 +46,6 @@ func (r *ranker) retrieve() ([]*Candidate, error) {
 	// Few sessions with a rare word pass the filter, so those with only common words count too.
 	lists, err = r.readIndex(math.MaxInt)
 	return r.gather(lists), err
-}
-
-// indexTerm says what to look up for a term of the query.
-func indexTerm(t query.Term) store.Term {
-	switch {
-	case t.Hash:
-		return store.Term{Stem: t.Stem, Prefix: t.Spelling[:query.ShortestHash]}
-	case t.Prefix:
-		return store.Term{Stem: t.Stem, Prefix: t.Spelling}
-	}
-	return store.Term{Stem: t.Stem}
-}
-
-// readIndex returns each term's rows, reading the rarest terms first, and weighs the terms.
-func (r *ranker) readIndex(budget int) ([][]store.RowID, error) {
-	counts, rarestFirst, err := r.estimateCounts()
-	if err != nil {
-		return nil, err
-	}
-	r.terms = TermStats{}
-	lists := make([][]store.RowID, len(r.Query.Terms))
-	var rare []store.Term
-	rows := 0
-	for _, i := range rarestFirst {
-		t := r.Query.Terms[i]
-		standsAlone := t.Group == 1<<i
-		if rows > 0 && counts[i] > budget-rows && standsAlone {
-			r.terms.Common |= 1 << i
-			lists[i], err = r.Snapshot.Postings(indexTerm(t), rare...)
-		} else {
-			lists[i], err = r.Snapshot.Postings(indexTerm(t))
-			counts[i] = len(lists[i])
-			rows += counts[i]
-			rare = append(rare, indexTerm(t))
-		}
-		if err != nil {
-			return nil, err
-		}
-		r.weighTerm(i, counts[i], lists[i])
-	}
-	r.discountTalk(lists)
-	lists, err = r.addSpelling(lists)
-	r.terms.InMessage.normalise()
-	r.terms.InSession.normalise()
-	return lists, err
-}
-
-// estimateCounts returns about how many rows each term has, and the terms' numbers from the rarest on.
-func (r *ranker) estimateCounts() (counts, rarestFirst []int, err error) {
-	for i, t := range r.Query.Terms {
-		count := 0
-		if len(r.Query.Terms) > 1 {
-			count, err = r.Snapshot.EstimatePostings(indexTerm(t))
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		counts = append(counts, count)
-		rarestFirst = append(rarestFirst, i)
-	}
-	slices.SortStableFunc(rarestFirst, func(a, b int) int { return cmp.Compare(counts[a], counts[b]) })
-	return counts, rarestFirst, nil
-}
-
-// spellingTerm is the number that addSpelling gives its term.
-const spellingTerm = 1
-
-// addSpelling makes a lone word's exact spelling a term of its own, so that it comes before the
-// other words of its stem.
-func (r *ranker) addSpelling(lists [][]store.RowID) ([][]store.RowID, error) {
-	t := r.Query.Terms[0]
-	if len(r.Query.Terms) > 1 || t.Prefix || t.Hash || t.Spelling == t.Stem || len(t.Stem) >= store.LongStem {
-		return lists, nil
-	}
-	spelling := store.Term{Stem: t.Spelling}
-	if count, err := r.Snapshot.EstimatePostings(spelling); err != nil || count > rowBudget/4 {
-		return lists, err
-	}
-	rows, err := r.Snapshot.Postings(spelling)
-	r.weighTerm(spellingTerm, len(rows), rows)
-	return append(lists, rows), err
 }
 
 // gather walks the terms' rows side by side, a transcript at a time, and groups them by session.

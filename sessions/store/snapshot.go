@@ -13,6 +13,7 @@ import (
 // A Snapshot is one unchanging state of the archive. It is for one goroutine.
 type Snapshot struct {
 	*Catalog
+	db     *sql.DB
 	tx     *sql.Tx
 	chunks chunkCache
 }
@@ -38,7 +39,7 @@ func (s *Store) Read(ctx context.Context, read func(*Snapshot) error) error {
 	if err != nil {
 		return err
 	}
-	return read(&Snapshot{Catalog: catalog, tx: tx, chunks: chunkCache{db: tx}})
+	return read(&Snapshot{Catalog: catalog, db: db, tx: tx, chunks: chunkCache{db: tx}})
 }
 
 // Catalog returns the catalog as it is now. It is the same one for as long as nothing is written.
