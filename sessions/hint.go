@@ -53,7 +53,8 @@ func (a *Archive) Hint(ctx context.Context, f Failure) (hint Hint, err error) {
 	if err != nil || !settings.Hints || a.Summary(f.Root, f.Session).Sessions == 0 {
 		return Hint{}, err
 	}
-	err = a.readStored(ctx, func(v *view) error {
+	err = a.store.Peek(ctx, func(snapshot *store.Snapshot) error {
+		v := &view{snapshot, settings}
 		isHere := v.settings.Scope(f.Root)
 		isAsker := func(t *store.Transcript) bool { return t.ID == f.Session }
 		admits := func(s *store.Session) bool {
@@ -76,7 +77,7 @@ func (a *Archive) Hint(ctx context.Context, f Failure) (hint Hint, err error) {
 		}
 		return nil
 	})
-	return hint, err
+	return hint, a.store.Explain(err)
 }
 
 func (f Failure) complaints() []complaint.Complaint {
@@ -124,7 +125,7 @@ func (v *view) hintOf(p proof) Hint {
 func (v *view) shortID(s *store.Session) string {
 	const length = 13
 	prefix := s.ID[:min(len(s.ID), length)]
-	if slices.ContainsFunc(v.Sessions, func(other *store.Session) bool { return other != s && strings.HasPrefix(other.ID, prefix) }) {
+	if isAmbiguous, err := v.IsAmbiguous(prefix, s.ID); isAmbiguous || err != nil {
 		return s.ID
 	}
 	return prefix

@@ -120,6 +120,13 @@ func (v *view) outputsWith(c complaint.Complaint, admits func(*store.Session) bo
 	stems := words.Terms(c.Key)
 	slices.SortStableFunc(stems, func(a, b string) int { return len(b) - len(a) }) // Long words are rare ones.
 	rows, err := v.PostingsOfAll(stems[:min(len(stems), maxLookupWords)])
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(row store.RowID) bool { return row.Kind() != transcript.Output })
+	if err := v.Focus(rows); err != nil {
+		return nil, err
+	}
 	admitted := map[int64]bool{}
 	rows = slices.DeleteFunc(rows, func(row store.RowID) bool {
 		number := row.Transcript()
@@ -127,12 +134,12 @@ func (v *view) outputsWith(c complaint.Complaint, admits func(*store.Session) bo
 			s := v.SessionOf[number]
 			admitted[number] = s != nil && slices.Contains(s.Transcripts, v.Transcripts[number]) && admits(s)
 		}
-		return row.Kind() != transcript.Output || !admitted[number]
+		return !admitted[number]
 	})
 	slices.SortFunc(rows, func(a, b store.RowID) int {
 		return cmp.Or(v.SessionOf[b.Transcript()].Time.Compare(v.SessionOf[a.Transcript()].Time), cmp.Compare(b, a))
 	})
-	return rows, err
+	return rows, nil
 }
 
 // mostAgreed returns the latest proof of the remedy that most of them have. There must be one.

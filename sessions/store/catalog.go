@@ -23,31 +23,41 @@ type Catalog struct {
 	lastRemoval int64 // the revision in which a transcript was last removed or renamed
 }
 
-// update returns the catalog as tx sees it, reading only the transcripts that are newer than c, which may be nil.
-func (c *Catalog) update(tx *sql.Tx) (*Catalog, error) {
-	next := &Catalog{BySource: map[string]*Transcript{}}
+// emptyCatalog returns a catalog with the state that tx sees, and no transcripts.
+func emptyCatalog(tx *sql.Tx) (*Catalog, error) {
+	c := &Catalog{BySource: map[string]*Transcript{}}
 	var found versions
 	const query = `SELECT user_version, index_version, revision, last_removal, needs_scrub FROM state, pragma_user_version`
-	err := tx.QueryRow(query).Scan(&found.format, &found.index, &next.revision, &next.lastRemoval, &next.NeedsScrub)
+	err := tx.QueryRow(query).Scan(&found.format, &found.index, &c.revision, &c.lastRemoval, &c.NeedsScrub)
 	if err != nil {
 		return nil, err
 	}
-	if err := found.check(); err != nil { // A later smol may migrate the file while this one has it open.
+	return c, found.check() // A later smol may migrate the file while this one has it open.
+}
+
+// update returns the catalog as tx sees it, reading only the transcripts that are newer than c, which may be nil.
+func (c *Catalog) update(tx *sql.Tx) (*Catalog, error) {
+	next, err := emptyCatalog(tx)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if c != nil && c.revision == next.revision {
+	case c != nil && c.revision == next.revision:
 		return c, nil
-	}
-	var since int64
-	if c != nil && c.lastRemoval == next.lastRemoval && c.revision < next.revision {
+	case c != nil && c.lastRemoval == next.lastRemoval && c.revision < next.revision:
 		next.BySource = maps.Clone(c.BySource)
-		since = c.revision
+		err = next.load(tx, `revision > ?`, c.revision)
+	default:
+		err = next.load(tx, `TRUE`)
 	}
-	var row Transcript
-	names, fields := splitColumns(row.columns())
-	err = sqlite.EachRow(tx, `SELECT `+names+` FROM transcripts WHERE revision > ?`, []any{since}, fields, func() {
-		next.BySource[row.SourceKey] = new(row)
-	})
 	next.groupSessions(&chunkCache{db: tx})
 	return next, err
+}
+
+// load adds to BySource the transcripts that meet a condition.
+func (c *Catalog) load(tx *sql.Tx, condition string, args ...any) error {
+	var row Transcript
+	names, fields := splitColumns(row.columns())
+	return sqlite.EachRow(tx, `SELECT `+names+` FROM transcripts WHERE `+condition, args, fields, func() {
+		c.BySource[row.SourceKey] = new(row)
+	})
 }

@@ -34,13 +34,23 @@ type Session struct {
 // A transcriptKey is what the copies of one transcript share. A subagent's id is unique only within its session.
 type transcriptKey struct{ host, id, parent string }
 
+// A hostID is how a subagent names its parent.
+type hostID struct{ host, id string }
+
+// A group is the copies of one transcript.
+type group struct {
+	copies  copies
+	session *Session // if it is the root of one
+}
+
 // groupSessions fills the catalog from BySource.
 func (c *Catalog) groupSessions(chunks *chunkCache) {
-	c.Transcripts = map[int64]*Transcript{}
-	c.SessionOf = map[int64]*Session{}
-	var keys []transcriptKey
-	copiesByKey := map[transcriptKey]copies{}
-	keyByID := map[transcriptKey]transcriptKey{}
+	count := len(c.BySource)
+	c.Transcripts = make(map[int64]*Transcript, count)
+	c.SessionOf = make(map[int64]*Session, count)
+	groups := make([]*group, 0, count)
+	byKey := make(map[transcriptKey]*group, count)
+	byID := make(map[hostID]*group, count)
 	byNumber := func(a, b *Transcript) int { return cmp.Compare(a.Number, b.Number) }
 	for _, t := range slices.SortedFunc(maps.Values(c.BySource), byNumber) {
 		c.Transcripts[t.Number] = t
@@ -49,36 +59,39 @@ func (c *Catalog) groupSessions(chunks *chunkCache) {
 			continue
 		}
 		key := transcriptKey{t.Host, t.ID, t.Parent}
-		if copiesByKey[key] == nil {
-			keys = append(keys, key)
+		g := byKey[key]
+		if g == nil {
+			g = &group{}
+			byKey[key] = g
+			groups = append(groups, g)
 		}
-		copiesByKey[key] = append(copiesByKey[key], t)
-		keyByID[transcriptKey{host: t.Host, id: t.ID}] = key
+		g.copies = append(g.copies, t)
+		byID[hostID{t.Host, t.ID}] = g
 	}
-	byRoot := map[transcriptKey]*Session{}
-	for _, key := range keys {
-		root := rootOf(key, keyByID)
-		if byRoot[root] == nil {
-			byRoot[root] = &Session{}
-			c.Sessions = append(c.Sessions, byRoot[root])
+	for _, g := range groups {
+		root := g.root(byID)
+		if root.session == nil {
+			root.session = &Session{}
+			c.Sessions = append(c.Sessions, root.session)
 		}
-		c.join(byRoot[root], copiesByKey[key], key == root, chunks)
+		c.join(root.session, g.copies, g == root, chunks)
 	}
 	slices.SortFunc(c.Sessions, func(a, b *Session) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID)) })
 }
 
-// rootOf follows a subagent's parents up to its session. Transcripts whose parents form a cycle stand alone.
-func rootOf(key transcriptKey, keyByID map[transcriptKey]transcriptKey) transcriptKey {
+// root follows a subagent's parents up to its session. Transcripts whose parents form a cycle stand alone.
+func (g *group) root(byID map[hostID]*group) *group {
 	const maxDepth = 16
-	root := key
+	root := g
 	for range maxDepth {
-		parent, known := keyByID[transcriptKey{host: root.host, id: root.parent}]
-		if !known {
+		t := root.copies[0]
+		parent := byID[hostID{t.Host, t.Parent}]
+		if parent == nil {
 			return root
 		}
 		root = parent
 	}
-	return key
+	return g
 }
 
 // join adds the copies of one transcript to a session: its own if main is set, and else a subagent's.

@@ -16,10 +16,23 @@ type Snapshot struct {
 	db     *sql.DB
 	tx     *sql.Tx
 	chunks chunkCache
+	// isPartial is set if the catalog has only the sessions that Focus was last asked for.
+	isPartial bool
 }
 
 // Read calls read with a snapshot, which is valid until read returns. Its Catalog stays valid.
 func (s *Store) Read(ctx context.Context, read func(*Snapshot) error) error {
+	return s.snapshot(ctx, func(snapshot *Snapshot) (err error) {
+		snapshot.Catalog, err = s.updateCatalog(snapshot.db, snapshot.tx)
+		if err != nil {
+			return err
+		}
+		return read(snapshot)
+	})
+}
+
+// snapshot calls read with a snapshot that has no catalog yet.
+func (s *Store) snapshot(ctx context.Context, read func(*Snapshot) error) error {
 	db, err := s.open(ctx)
 	if isUnwritable(err) {
 		db, err = s.openImmutable(ctx, err)
@@ -35,11 +48,7 @@ func (s *Store) Read(ctx context.Context, read func(*Snapshot) error) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	catalog, err := s.updateCatalog(db, tx)
-	if err != nil {
-		return err
-	}
-	return read(&Snapshot{Catalog: catalog, db: db, tx: tx, chunks: chunkCache{db: tx}})
+	return read(&Snapshot{db: db, tx: tx, chunks: chunkCache{db: tx}})
 }
 
 // Catalog returns the catalog as it is now. It is the same one for as long as nothing is written.

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"encoding/json"
-
 	"smol/internal/sqlite"
 	"smol/internal/words"
 )
@@ -17,15 +15,11 @@ func (s *Snapshot) Commonest(spellings []string) (commonest string, err error) {
 			indexed[i] = string(stem)
 		}
 	}
-	list, err := json.Marshal(indexed)
-	if err != nil {
-		return "", err
-	}
 	counts := map[string]int{}
 	var word string
 	var rows int
 	const query = `SELECT term, doc FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))`
-	err = sqlite.EachRow(s.tx, query, []any{string(list)}, []any{&word, &rows}, func() { counts[word] = rows })
+	err = sqlite.EachRow(s.tx, query, []any{asJSON(indexed)}, []any{&word, &rows}, func() { counts[word] = rows })
 	most := 0
 	for i, spelling := range spellings {
 		if counts[indexed[i]] > most {

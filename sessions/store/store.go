@@ -20,8 +20,10 @@ import (
 )
 
 const (
+	// The system caches the file anyway. SQLite's own cache is small, since filling fresh memory
+	// costs a short process more than reading a page twice.
 	readWriteOptions = "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)" +
-		"&_pragma=journal_size_limit(4194304)"
+		"&_pragma=journal_size_limit(4194304)&_pragma=cache_size(64)"
 	lockPoll = 10 * time.Millisecond
 )
 
