@@ -4,16 +4,18 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // Each archive in testdata/refs begins with its targets, each after a letter. In its files, a comment
 // has the letter with ! on a sure use, with ? on a possible one and with = on an implementation.
-func refsArchives(t *testing.T) map[string]*txtar.Archive {
+func refsArchives(t testing.TB) map[string]*txtar.Archive {
 	paths, _ := filepath.Glob("testdata/refs/*.txtar")
 	archives := map[string]*txtar.Archive{}
 	for _, path := range paths {
@@ -88,6 +90,38 @@ func TestBrokenCodeIsNoFault(t *testing.T) {
 			}
 		}
 	}
+}
+
+// FuzzUses puts any text in a file of any sample's language, and looks for the uses of one of its words.
+func FuzzUses(f *testing.F) {
+	f.Setenv("PATH", "")
+	ofOutlines, _ := filepath.Glob("outline/testdata/*.txtar")
+	ofRefs, _ := filepath.Glob("testdata/refs/*.txtar")
+	var names []string
+	for _, path := range append(ofOutlines, ofRefs...) {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			f.Add(uint(len(names)), uint(len(file.Data)), string(file.Data))
+			names = append(names, "a"+filepath.Ext(file.Name))
+		}
+	}
+	wordPattern := regexp.MustCompile(`[A-Za-z]\w*`)
+	f.Fuzz(func(t *testing.T, name, word uint, source string) {
+		w := newTestProject(t, names[name%uint(len(names))], source)
+		words := append(wordPattern.FindAllString(source, -1), "a")
+		references, err := w.open().Refs(t.Context(), words[word%uint(len(words))], "", nil)
+		if err != nil && strings.Contains(err.Error(), "a fault in smol") {
+			t.Fatal(err)
+		}
+		for _, use := range references.Uses {
+			if use.Line < 1 || use.Line > 1+strings.Count(source, "\n")+strings.Count(source, "\r") || !utf8.ValidString(use.In+use.Code) {
+				t.Errorf("bad use %+v", use)
+			}
+		}
+	})
 }
 
 func TestCyclesEnd(t *testing.T) {

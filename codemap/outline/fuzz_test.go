@@ -3,15 +3,25 @@ package outline
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 )
 
 // onePerLanguage holds a file name for each table.
-var onePerLanguage = strings.Fields("a.go a.py a.ts a.tsx a.rs a.java a.kt a.cs a.cpp a.rb a.php a.swift a.sh a.md " +
-	"a.dart a.scala a.ex a.lua a.zig a.sql a.tf a.proto a.vue a.astro a.ipynb")
+var onePerLanguage = func() (paths []string) {
+	seen := map[*language]bool{}
+	for _, extension := range slices.Sorted(maps.Keys(byExtension())) {
+		if lang := byExtension()[extension]; !seen[lang] {
+			seen[lang] = true
+			paths = append(paths, "a"+extension)
+		}
+	}
+	return append(paths, "a.ipynb")
+}()
 
 // checkPromises scans src, and checks what holds for any input.
 func checkPromises(t *testing.T, path string, src []byte) {
@@ -37,7 +47,8 @@ func checkTokens(t *testing.T, path string, src []byte) {
 	code := Parse(path, src)
 	var start int32
 	for i, token := range code.Tokens {
-		if token.Start < start || token.End < token.Start || int(token.End) > len(code.Text) || int(token.Up) >= i {
+		if token.Start < start || token.End < token.Start || int(token.End) > len(code.Text) || int(token.Up) >= i ||
+			token.Pair >= 0 && int(code.Tokens[token.Pair].Pair) != i {
 			t.Fatalf("%s: bad token %d, %+v, in %.300q", path, i, token, src)
 		}
 		start = token.Start

@@ -40,7 +40,7 @@ var plainCode = &language{forms: []form{doubleQuoted}}
 func Parse(path string, src []byte) *Code {
 	lang := languageOf(path)
 	code := &Code{Text: withPlainSpaces(src)}
-	t := tokeniser{code: code, up: -1}
+	t := tokeniser{code: code, up: -1, outside: -1}
 	code.Tokens = make([]Token, 0, len(src)/4)
 	switch {
 	case lang == nil || lang == markdownLanguage:
@@ -85,6 +85,8 @@ func (s *scanner) noteHole(h hole) {
 type tokeniser struct {
 	code *Code
 	up   int32 // the innermost bracket that is open
+	// outside is the bracket that was open where this hole began, which nothing in the hole can close.
+	outside int32
 }
 
 // split adds the tokens of one part of the text.
@@ -119,9 +121,8 @@ func (t *tokeniser) splitHoles(s *scanner, end, depth int) {
 	for ; len(s.holes) > 0 && s.holes[0].end <= end; s.holes = s.holes[1:] {
 		tokens := t.code.Tokens
 		if len(tokens) == 0 || s.holes[0].start > int(tokens[len(tokens)-1].Start) {
-			up := t.up
-			t.split(s.lang, s.holes[0], depth+1)
-			t.up = up
+			inner := tokeniser{code: t.code, up: t.up, outside: t.up}
+			inner.split(s.lang, s.holes[0], depth+1)
 		}
 	}
 }
@@ -133,7 +134,7 @@ func (t *tokeniser) add(token Token) {
 	case '(', '[', '{':
 		t.up = i
 	case ')', ']', '}':
-		if t.up >= 0 {
+		if t.up > t.outside {
 			opening := &t.code.Tokens[t.up]
 			opening.Pair = i
 			token.Pair, token.Up = t.up, opening.Up

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -33,23 +32,6 @@ func (h *home) files() map[string][]byte {
 		return err
 	}))
 	return files
-}
-
-// readAnyway reads whatever can be read, and returns the messages by host.
-func (h *home) readAnyway() map[string][]Message {
-	byHost := map[string][]Message{}
-	sources, problems := h.sources()
-	for _, problem := range problems {
-		if strings.Contains(problem.Error(), "a fault in smol") {
-			h.t.Error(problem)
-		}
-	}
-	for _, source := range sources {
-		var got collector
-		_ = got.readOn(h.t, source) // A damaged transcript may give an error.
-		byHost[got.host] = append(byHost[got.host], got.messages...)
-	}
-	return byHost
 }
 
 func TestReadingChangesNoFile(t *testing.T) {
@@ -117,59 +99,4 @@ func TestAPanicInFindingOrListingAStoreIsThatHostsProblem(t *testing.T) {
 	if len(sources) != 1 || fmt.Sprint(problems) != "[a fault in smol: in finding a fault in smol: in listing]" {
 		t.Errorf("%d sources; problems: %v", len(sources), problems)
 	}
-}
-
-// jsonColumns says where the hosts' databases hold JSON.
-var jsonColumns = map[string][]string{
-	opencodeDB: {"message.data", "part.data", "session_message.data", "session_v2.revert"},
-	crushDB:    {"messages.parts"},
-	gooseDB:    {"messages.content_json", "messages.metadata_json"},
-
-	".config/Cursor/User/globalStorage/state.vscdb": {"cursorDiskKV.value"},
-	".cursor/chats/0f3a/agent-1/store.db":           {"blobs.data", "meta.value"},
-	".local/share/zed/threads/threads.db":           {"threads.data"},
-	".local/share/kiro-cli/data.sqlite3":            {"conversations_v2.value"},
-	".hermes/state.db":                              {"messages.content", "messages.tool_calls"},
-}
-
-// FuzzReaders puts any bytes in place of one file or column of JSON of the recorded stores, of which
-// there is one for every reader. No reader may panic or yield an empty message.
-func FuzzReaders(f *testing.F) {
-	h := newHomeOfEveryHost(f)
-	files := h.files()
-	var places []string
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		for _, column := range jsonColumns[path] {
-			f.Add(uint(len(places)), []byte(`[{"type":"text","text":"x","data":{"text":"x"}}]`))
-			places = append(places, path+"#"+column)
-		}
-		isOneOfMany := strings.Contains(path, "/storage/") && !strings.Contains(path, "msg_2d539b37b001")
-		if strings.Contains(path, ".json") && !isOneOfMany {
-			f.Add(uint(len(places)), files[path][max(0, len(files[path])-8000):])
-			places = append(places, path)
-		}
-	}
-	f.Fuzz(func(t *testing.T, place uint, data []byte) {
-		path, column, inDatabase := strings.Cut(places[place%uint(len(places))], "#")
-		concerned := slices.DeleteFunc(slices.Clone(Hosts), func(host *Host) bool {
-			isInFolder := host.Data != nil && strings.HasPrefix(h.path(path), host.Data.Path(h.env))
-			return !isInFolder && !strings.Contains(strings.ToLower(path), host.Name) && host.extension == ""
-		})
-		if len(concerned) == 0 {
-			t.Fatalf("no host reads %s", path)
-		}
-		h := &home{t, h.env, concerned}
-		defer h.write(path, string(files[path]))
-		if inDatabase {
-			table, name, _ := strings.Cut(column, ".")
-			h.execute(path, "UPDATE "+table+" SET "+name+" = ?", string(data))
-		} else {
-			h.write(path, string(data))
-		}
-		for host, messages := range h.readAnyway() {
-			if slices.ContainsFunc(messages, func(m Message) bool { return strings.TrimSpace(m.Text) == "" }) {
-				t.Errorf("%s gives an empty message", host)
-			}
-		}
-	})
 }

@@ -49,7 +49,7 @@ func readCopilot(r *reader) error {
 		Name, Summary, Cwd string
 		UserNamed          bool `yaml:"user_named"`
 	}
-	data, _ := textfile.ReadBytes(filepath.Join(filepath.Dir(r.source.Name), "workspace.yaml"), 1<<20)
+	data, _ := textfile.ReadBytes(filepath.Join(filepath.Dir(r.source.Name), "workspace.yaml"), 64<<10)
 	_ = yaml.Unmarshal(data, &workspace) // Without that file the session has no title.
 	r.Title = usefulTitle(cmp.Or(workspace.Name, workspace.Summary), workspace.UserNamed)
 	keepFirst(&r.Project, workspace.Cwd)

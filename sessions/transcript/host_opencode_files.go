@@ -34,7 +34,6 @@ func (r *reader) eachJSON(dir string, visit func(name string, value gjson.Result
 		if value, err := readJSON(path); err == nil {
 			visit(jsonName(path), value)
 		} else {
-			r.Broken = true
 			r.skip("unreadable file")
 		}
 	}, ".json")

@@ -77,7 +77,6 @@ func (r *reader) packedLines(file *io.SectionReader, handle func(gjson.Result)) 
 	err := unpack(file, math.MaxInt64, func(unpacked io.Reader) error {
 		err := r.scan(unpacked, handle)
 		if err != nil && r.Offset > 0 { // The records so far are whole.
-			r.Broken = true
 			r.skip("damaged compressed file")
 			return nil
 		}
@@ -114,7 +113,6 @@ func (r *reader) scan(from io.Reader, handle func(gjson.Result)) error {
 			hasRecord, untilRecord.N = true, maxJunk
 			handle(gjson.Result{Type: gjson.JSON, Raw: string(line)})
 		case len(line) > 0:
-			r.Broken = true
 			r.skip("line that is not JSON")
 		}
 		r.Offset = start + lines.Offset

@@ -119,6 +119,7 @@ const (
 )
 
 func (r *reader) skip(reason string) {
+	r.Broken = true
 	if r.Skipped == nil {
 		r.Skipped = map[string]int{}
 	}

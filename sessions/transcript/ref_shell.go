@@ -8,8 +8,12 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxScript is the longest command line that is parsed.
-const maxScript = 1 << 20
+const (
+	// maxScript is the longest command line that is parsed.
+	maxScript = 1 << 20
+	// maxFolder is the longest path from which cd is followed, since each step copies it.
+	maxFolder = 1024
+)
 
 // commandRefs returns a command line, followed by the files that it writes, moves or deletes.
 func commandRefs(line, folder string) []Ref {
@@ -118,7 +122,7 @@ func (s *script) call(call *syntax.CallExpr, input *string) (output *string) {
 	program, arguments := path.Base(words[0]), words[1:]
 	operands := slices.DeleteFunc(slices.Clone(arguments), func(word string) bool { return word == "" || word[0] == '-' })
 	switch {
-	case program == "cd" && len(operands) == 1:
+	case program == "cd" && len(operands) == 1 && len(s.folder) < maxFolder:
 		s.folder = resolve(s.folder, operands[0])
 	case program == "echo":
 		return new(echo(arguments))

@@ -31,7 +31,7 @@ type Cursor struct {
 
 	// Skipped counts the records that were passed over, by reason.
 	Skipped map[string]int `json:"skipped,omitempty"`
-	// Broken says that this read met a record that is not whole. Messages that it lacks were then lost, and not undone.
+	// Broken says that this read passed over a record, or ended inside one. Messages that it lacks may be lost, and not undone.
 	Broken bool `json:"-"`
 
 	// The rest is for the readers alone, and holds no text of the conversation.
