@@ -58,3 +58,10 @@ func smolCommand(t testing.TB, home, dir string, args ...string) *exec.Cmd {
 	cmd.Env = []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "TZ=UTC"}
 	return cmd
 }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
