@@ -34,6 +34,9 @@ type Target struct {
 	content string
 }
 
+// Root is the folder of the project that holds the file.
+func (t Target) Root() string { return t.project.Root }
+
 // String writes the target as ParseTarget reads it.
 func (t Target) String() string {
 	switch t.From {

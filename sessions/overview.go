@@ -18,6 +18,13 @@ type Summary = ingest.Summary
 // Summary returns the project's summary as of the last indexing, without the session that asks. It opens no database.
 func (a *Archive) Summary(root, asker string) Summary { return ingest.ReadSummary(a.env, root, asker) }
 
+// Excludes reports whether the settings keep the project at root out of the archive.
+// Settings that cannot be read exclude nothing here: every search reports them.
+func (a *Archive) Excludes(root string) bool {
+	settings, err := ingest.LoadSettings(a.env)
+	return err == nil && settings.ExcludesFolder(root, a.env.Now())
+}
+
 // An Overview counts the sessions of one project, or of all.
 type Overview struct {
 	Sessions int

@@ -49,7 +49,9 @@ func (r *sessionsRun) blame(typed string, q sessions.Query) error {
 		return err
 	}
 	r.warn(b.Gaps.Problems)
-	if verdict := b.Verdict(); verdict != "" {
+	if b.Total == 0 && r.archive.Excludes(target.Root()) {
+		r.PrintErrf("This project's sessions are %s.\n", wordExcluded(r.env))
+	} else if verdict := b.Verdict(); verdict != "" {
 		r.PrintErrln(verdict)
 	} else if len(b.Hits) == 0 {
 		r.PrintErrf("Nothing at offset %d: the total is %d.\n", q.Offset, b.Total)

@@ -86,7 +86,7 @@ func (r *sessionsRun) hiddenCommand() *cobra.Command {
 			}
 			return r.print(hidden, func(out *strings.Builder) {
 				if len(hidden) == 0 {
-					fmt.Fprintln(out, "No session is hidden.")
+					fmt.Fprintln(out, "No deleted session is hidden. Excluded ones are not listed here.")
 					return
 				}
 				for _, s := range hidden {

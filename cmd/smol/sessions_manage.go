@@ -16,7 +16,7 @@ import (
 func (r *sessionsRun) indexCommand() *cobra.Command {
 	var rebuild bool
 	cmd := &cobra.Command{
-		Use: "index", Short: "Take in what is new now; every search does so too", Args: cobra.NoArgs,
+		Use: "index", Short: "Read new sessions into the archive now; every search does so too", Args: cobra.NoArgs,
 		Example: "  smol sessions index\n  smol sessions index --rebuild",
 		RunE: r.with(func([]string) error {
 			index := r.archive.Index

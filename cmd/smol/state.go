@@ -34,7 +34,11 @@ func showState(cmd *cobra.Command, env config.Env) (err error) {
 
 	line("Project", cmp.Or(env.Tilde(p.Root), "none here; these are the sessions of all"))
 	overview, err := archive.Overview(cmd.Context(), p.Root)
-	line("Sessions", wordSessions(overview, err))
+	if overview.Sessions == 0 && archive.Excludes(p.Root) {
+		line("Sessions", wordExcluded(env))
+	} else {
+		line("Sessions", wordSessions(overview, err))
+	}
 	if last := archive.Summary(p.Root, "").Latest; p.Root != "" && last.ID != "" {
 		line("Last", fmt.Sprintf("%s, %s: %s", last.Time.In(env.Now().Location()).Format(time.DateOnly), last.Host, text.Clip(last.Asked, 70)))
 	}
@@ -65,6 +69,10 @@ func wordSessions(o sessions.Overview, err error) string {
 		return "none yet"
 	}
 	return fmt.Sprintf("%d (%s)", o.Sessions, wordHosts(o.ByHost))
+}
+
+func wordExcluded(env config.Env) string {
+	return "excluded by " + env.Tilde(env.Data("config.json"))
 }
 
 // wordHosts lists each host with its count, the busiest first.

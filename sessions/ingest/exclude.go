@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -118,6 +119,11 @@ func (s *Settings) covers(e *exclusion, folder string, started int64) bool {
 // Excludes reports whether a transcript is neither read nor shown.
 func (s *Settings) Excludes(t *store.Transcript) bool {
 	return slices.Contains(s.ExcludeHosts, t.Host) || s.excludedBy(t.Project, t.Started) != nil
+}
+
+// ExcludesFolder reports whether a session that began in folder at this time would be excluded.
+func (s *Settings) ExcludesFolder(folder string, at time.Time) bool {
+	return s.excludedBy(folder, at.UnixMilli()) != nil
 }
 
 func (s *Settings) hasRule(digest string) bool {
