@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"smol/internal/config"
 )
@@ -26,8 +27,11 @@ func Quote(path string) string { return globQuoter.Replace(filepath.ToSlash(path
 func Covers(pattern, path string) bool { return matches(pattern+"/**", path) }
 
 func matches(pattern, path string) bool {
-	return doublestar.MatchUnvalidated(strings.ToLower(pattern), strings.ToLower(filepath.ToSlash(path)))
+	return doublestar.MatchUnvalidated(fold(pattern), fold(filepath.ToSlash(path)))
 }
+
+// fold also joins a letter and its accent, which macOS may store apart.
+func fold(name string) string { return norm.NFC.String(strings.ToLower(name)) }
 
 // Paths is the hidden paths, as seen from a project.
 type Paths struct {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"smol/internal/config"
 	"smol/internal/parallel"
 )
@@ -67,7 +69,7 @@ func listFiles(ctx context.Context, env config.Env, root string, filter Filter, 
 	}
 	l := lister{
 		env: env, root: root, room: limit, filter: filter,
-		include: parseIgnore("", filter.Include), exclude: parseIgnore("", filter.Exclude),
+		include: parseIgnore("", bothForms(filter.Include)), exclude: parseIgnore("", bothForms(filter.Exclude)),
 		folders: map[string]folder{".": {open: true, included: len(filter.Include) == 0}},
 	}
 	if err := l.list(ctx, ".", expected); err != nil {
@@ -76,6 +78,14 @@ func listFiles(ctx context.Context, env config.Env, root string, filter Filter, 
 	slices.SortFunc(l.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	// Git names a file that is in conflict once for each side.
 	return slices.CompactFunc(l.files, func(a, b File) bool { return a.Path == b.Path }), nil
+}
+
+// bothForms gives each pattern with its accents joined to their letters, as people type them, and apart, as macOS may store them.
+func bothForms(patterns []string) (all []string) {
+	for _, pattern := range patterns {
+		all = append(all, norm.NFC.String(pattern), norm.NFD.String(pattern))
+	}
+	return slices.Compact(all)
 }
 
 // Validate reports the first pattern that cannot match anything.
