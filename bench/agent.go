@@ -34,10 +34,14 @@ const agentPrompt = "Round every price."
 func agentSuite(flags *flag.FlagSet) func(*bench) error {
 	runs := flags.Int("runs", 7, "runs of each agent, after one that warms its home")
 	calls := flags.Int("calls", 20, "tool calls in the task")
+	earlier := flags.String("earlier", "", "the `smol-agent` of an earlier release, to time beside this one")
 	return func(b *bench) error {
 		all, err := contenders(b)
 		if err != nil {
 			return err
+		}
+		if *earlier != "" {
+			all = append(all, smolAgent("the earlier release", *earlier))
 		}
 		server := model.Start(nil)
 		defer server.Close()
@@ -61,11 +65,9 @@ func agentSuite(flags *flag.FlagSet) func(*bench) error {
 	}
 }
 
-// contenders are smol-agent, with its sandbox and the seven tools, and the peers as they come.
-func contenders(b *bench) ([]*contender, error) {
-	program, err := installedAgent(b)
-	all := []*contender{{
-		name: "smol-agent", pathArg: "path",
+func smolAgent(name, program string) *contender {
+	return &contender{
+		name: name, pathArg: "path",
 		edit: func(path, old, with string) map[string]any {
 			return map[string]any{"path": path, "old_string": old, "new_string": with}
 		},
@@ -75,7 +77,13 @@ func contenders(b *bench) ([]*contender, error) {
 				return home.Command(context.Background(), dir, program, args...)
 			}, nil
 		},
-	}}
+	}
+}
+
+// contenders are smol-agent, with its sandbox and the seven tools, and the peers as they come.
+func contenders(b *bench) ([]*contender, error) {
+	program, err := installedAgent(b)
+	all := []*contender{smolAgent("smol-agent", program)}
 	peer := func(host isolate.Host, module, pathArg string, edit func(path, old, with string) map[string]any) {
 		if npmPeer(module) == "" {
 			return
