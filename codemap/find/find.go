@@ -13,6 +13,7 @@ import (
 	"smol/codemap/index"
 	"smol/codemap/outline"
 	"smol/codemap/refs"
+	"smol/internal/parallel"
 	"smol/internal/text"
 )
 
@@ -98,18 +99,21 @@ func Search(ctx context.Context, listing *index.Listing, query Query) (Found, er
 	ranked = s.dropWeak(ranked)
 	found.Weak = matching - len(ranked)
 
-	// The few files that are merely related to a symbol are only named.
-	detailed := found.Symbol == "" || len(ranked) > maxRelated
-	for i, candidate := range ranked[:min(len(ranked), maxFiles)] {
-		file := File{Path: candidate.Path}
-		if detailed && i < maxDetailed && candidate.Symbols > 0 {
-			symbols, src := s.reader.Symbols(candidate.File)
-			best := bestSymbols(query, symbols, src, maxSymbols/min(found.Total, maxDetailed))
-			file.Symbols = publish(listing, best)
-		}
-		found.Files = append(found.Files, file)
+	for _, candidate := range ranked[:min(len(ranked), maxFiles)] {
+		found.Files = append(found.Files, File{Path: candidate.Path})
 	}
-	return found, nil
+	if found.Symbol != "" && len(ranked) <= maxRelated {
+		return found, nil // The few files that are merely related to a symbol are only named.
+	}
+	err := parallel.Each(ctx, min(len(ranked), maxDetailed), func(i int) error {
+		if ranked[i].Symbols > 0 {
+			symbols, src := listing.NewReader().Symbols(ranked[i].File)
+			best := bestSymbols(query, symbols, src, maxSymbols/min(found.Total, maxDetailed))
+			found.Files[i].Symbols = publish(listing, best)
+		}
+		return nil
+	})
+	return found, err
 }
 
 // publish makes symbols fit for a reply.

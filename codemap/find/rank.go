@@ -107,10 +107,11 @@ func weighTerms(query Query, listing *index.Listing) *ranking {
 	}
 	for j := range r.terms {
 		t := &r.terms[j]
-		weight := t.weight / (1 + subjectDiscount*float64(listing.History.Subjects(t.key))/(inFiles[j]+1))
+		subjects, commitsByFile := listing.History.CommitsAbout(t.key)
+		weight := t.weight / (1 + subjectDiscount*float64(subjects)/(inFiles[j]+1))
 		t.idf = weight * words.IDF(total, inFiles[j])
 		r.pathIDF[j] = (1-pathIDFShare)*t.idf + pathIDFShare*weight*words.IDF(total, inPaths[j])
-		for file, commits := range listing.History.CommitsAbout(t.key) {
+		for file, commits := range commitsByFile {
 			r.inSubjects[file] += subjectWeight * t.idf * saturate(commits, subjectSaturation)
 		}
 	}

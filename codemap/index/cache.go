@@ -22,7 +22,7 @@ import (
 
 const (
 	// cacheVersion changes with the layout or the meaning of anything cached.
-	cacheVersion = 3
+	cacheVersion = 4
 	// cacheLife is how long the cache of a project outlives its last change.
 	cacheLife = 30 * 24 * time.Hour
 	// maxUnsaved is how much source a start may have to read again. Below it, that is cheaper than saving everything.

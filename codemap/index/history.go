@@ -27,26 +27,33 @@ const (
 
 // A History is what a repository's recent commits say about its files.
 type History struct {
-	read     time.Time
-	churn    map[string]float64
-	subjects map[Key][][]string // for a word, the files of each commit whose subject has it
+	read    time.Time
+	churn   map[string]float64
+	commits []commit
+}
+
+type commit struct {
+	subject []Key
+	files   []string
 }
 
 // Churn says how often a file changes, recent commits counting most.
 func (h *History) Churn(file string) float64 { return h.churn[file] }
 
-// Subjects counts the commits whose subject has a word.
-func (h *History) Subjects(word Key) int { return len(h.subjects[word]) }
-
-// CommitsAbout counts, for each file, the commits whose subject has a word. A commit of several files counts less.
-func (h *History) CommitsAbout(word Key) map[string]float64 {
-	commits := map[string]float64{}
-	for _, files := range h.subjects[word] {
-		for _, file := range files {
-			commits[file] += 1 / math.Sqrt(float64(len(files)))
+// CommitsAbout counts the commits whose subject has a word, in all and for each file.
+// For a file, a commit of several files counts less.
+func (h *History) CommitsAbout(word Key) (total int, byFile map[string]float64) {
+	byFile = map[string]float64{}
+	for _, c := range h.commits {
+		if !slices.Contains(c.subject, word) {
+			continue
+		}
+		total++
+		for _, file := range c.files {
+			byFile[file] += 1 / math.Sqrt(float64(len(c.files)))
 		}
 	}
-	return commits
+	return total, byFile
 }
 
 // loadHistory returns the history from memory, from the cache or from git, whichever is the first to be fresh.
@@ -58,7 +65,7 @@ func (x *Index) loadHistory(ctx context.Context, known secrets.Redactor) *Histor
 	if cached := x.openCache("history"); len(cached) > 0 {
 		read := time.Unix(cached.number(), 0)
 		if fresh(read) {
-			x.history = parseLog(read, string(cached.bytes()))
+			x.history = decodeCommits(read, cached)
 			return x.history
 		}
 	}
@@ -70,29 +77,43 @@ func (x *Index) loadHistory(ctx context.Context, known secrets.Redactor) *Histor
 	if ctx.Err() != nil {
 		return &History{}
 	}
-	// The cache has a copy of the subjects, and people do paste keys into them.
-	log := known.Redact(string(output))
+	commits := encodeCommits(known.Redact(string(output))) // People do paste keys into subjects.
 	now := x.env.Now()
-	cached := record{}.withNumbers(now.Unix()).withStrings(log)
-	x.writeCache("history", slices.Values([]record{cached}))
-	x.history = parseLog(now, log)
+	x.writeCache("history", slices.Values([]record{record{}.withNumbers(now.Unix()), commits}))
+	x.history = decodeCommits(now, commits)
 	return x.history
 }
 
-func parseLog(read time.Time, log string) *History {
-	history := &History{read: read, churn: map[string]float64{}, subjects: map[Key][][]string{}}
-	for age, commit := range strings.Split(log, "\x01") {
-		subject, names, _ := strings.Cut(commit, "\x00")
-		files := strings.FieldsFunc(strings.TrimPrefix(names, "\n"), func(r rune) bool { return r == 0 })
-		if len(files) == 0 || len(files) > maxCommitFiles {
+// encodeCommits keeps each commit's age, its files and the keys of its subject. Stemming the
+// subjects again would take longer than all the rest of a search from the command line.
+func encodeCommits(log string) (r record) {
+	for age, entry := range strings.Split(log, "\x01") {
+		subject, names, _ := strings.Cut(entry, "\x00")
+		names = strings.Trim(strings.TrimPrefix(names, "\n"), "\x00")
+		if names == "" || strings.Count(names, "\x00") >= maxCommitFiles {
 			continue
 		}
+		terms := words.Terms(subject)
+		r = r.withStrings(names).withNumbers(int64(age), int64(len(terms)))
+		for _, term := range terms {
+			r = r.withNumbers(int64(KeyOf(term)))
+		}
+	}
+	return r
+}
+
+func decodeCommits(read time.Time, r record) *History {
+	history := &History{read: read, churn: map[string]float64{}}
+	for len(r) > 0 {
+		files := strings.Split(string(r.bytes()), "\x00")
+		age := r.number()
+		subject := make([]Key, r.number())
+		for i := range subject {
+			subject[i] = Key(r.number())
+		}
+		history.commits = append(history.commits, commit{subject, files})
 		for _, file := range files {
 			history.churn[file] += 1 / (1 + float64(age)/halfWeightAge) / math.Sqrt(float64(len(files)))
-		}
-		for _, term := range words.Terms(subject) {
-			key := KeyOf(term)
-			history.subjects[key] = append(history.subjects[key], files)
 		}
 	}
 	return history
