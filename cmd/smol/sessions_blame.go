@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -17,7 +18,12 @@ func (r *sessionsRun) blameCommand() *cobra.Command {
 		Example: `  smol sessions blame cart.go:12
   smol sessions blame cart.go:12-20
   smol sessions blame cart.go`,
-		Args: cobra.ExactArgs(1),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("give one file, with any line after a colon, such as cart/cart.go:12")
+			}
+			return nil
+		},
 	}
 	var q sessions.Query
 	var since, until string
