@@ -44,8 +44,8 @@ func (e *Expression) discountAskingWords() {
 // AsksForLatest reports whether a query names no matter, and only asks what was done lately or in its Period.
 func (e *Expression) AsksForLatest() bool {
 	// Outside a question, a date may be text to look for, as from a log.
-	asksByDate := !e.Period.From.IsZero() && strings.HasPrefix(e.Typed, "what ")
-	isTime := func(t Term) bool { return isTimeWord(t.Stem) || asksByDate && (isMonth(t.Spelling) || t.IsNumber()) }
+	isQuestion := strings.HasPrefix(e.Typed, "what ")
+	isTime := func(t Term) bool { return isTimeWord(t.Stem) || isQuestion && e.IsDate(t) }
 	hasMatter := slices.ContainsFunc(e.Terms, func(t Term) bool { return !isTime(t) && !isWorkWord(t.Stem) })
 	hasTime := slices.ContainsFunc(e.Terms, isTime)
 	return hasTime && !hasMatter && !e.IsStrict() && strings.Contains(e.Typed, " ")

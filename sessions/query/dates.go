@@ -117,6 +117,11 @@ func writtenPeriod(year int, month time.Month, date int, now time.Time) Period {
 	return Period{from, from.AddDate(0, 0, 1)}
 }
 
+// IsDate reports whether a term is the month or a number of a query that names a period.
+func (e *Expression) IsDate(t Term) bool {
+	return !e.Period.From.IsZero() && (isMonth(t.Spelling) || t.IsNumber())
+}
+
 func isMonth(word string) bool {
 	_, err := time.Parse("January", word)
 	return err == nil

@@ -105,10 +105,10 @@ func (r *ranker) bestMatterShare(hits []Hit) float64 {
 	return (inMessage + r.mostTogether(hits, weights) + inPassage) / 3
 }
 
-// matter returns the terms that say what the query is about.
+// matter returns the terms that say what the query is about. A session seldom spells out its own date.
 func (r *ranker) matter() (terms query.Mask) {
 	for i, t := range r.Query.Terms {
-		if !t.Minor && !t.IsNumber() {
+		if !t.Minor && !t.IsNumber() && !r.Query.IsDate(t) {
 			terms |= 1 << i
 		}
 	}
