@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"smol/internal/config"
@@ -13,7 +14,7 @@ import (
 // only claims to be one, and folders of other kinds.
 func homeWithWorktree(t *testing.T) config.Env {
 	env := config.Env{Home: realPath(t.TempDir()), Vars: map[string]string{"PATH": os.Getenv("PATH")}}
-	for _, dir := range []string{".git", ".smol", "shop/api/v1", "shop/web/.smol", "notes/2027", "forged", "tmp/.git", "tmp/a", "shop/lib/.git"} {
+	for _, dir := range strings.Fields(".git .smol shop/api/v1 shop/web/.smol shop/lib/.git notes/2027 forged tmp/.git tmp/a") {
 		if err := os.MkdirAll(filepath.Join(env.Home, dir), 0o700); err != nil {
 			t.Fatal(err)
 		}
