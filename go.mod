@@ -2,6 +2,9 @@ module smol
 
 go 1.26.6
 
+// A junction on Windows counts as a link. Otherwise filepath.EvalSymlinks fails on every path below one.
+godebug winsymlink=0
+
 require (
 	charm.land/bubbles/v2 v2.2.2
 	charm.land/bubbletea/v2 v2.2.0

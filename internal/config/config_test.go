@@ -126,6 +126,7 @@ func TestSettingsThatWouldBeDroppedInSilenceAreRefused(t *testing.T) {
 func TestWindowsPath(t *testing.T) {
 	for path, want := range map[string]string{
 		`/c/users/x`: `c:\users/x`, `/d`: `d:\`, `\\?\C:\x`: `C:\x`, `\\?\UNC\server\share`: `\\server\share`, `\users\x`: `\users\x`, ``: ``,
+		`\\?\Volume{7d39}\x`: `\\?\Volume{7d39}\x`,
 	} {
 		if got := WindowsPath(path); got != want {
 			t.Errorf("%s gives %s, want %s", path, got, want)

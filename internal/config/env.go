@@ -84,8 +84,8 @@ func WindowsPath(path string) string {
 	switch {
 	case strings.HasPrefix(strings.ToUpper(slashed), "//?/UNC/"):
 		return `\` + path[len("//?/UNC"):]
-	case strings.HasPrefix(slashed, "//?/"):
-		return path[min(len(path), len("//?/")):]
+	case strings.HasPrefix(slashed, "//?/") && strings.Index(slashed, ":") == len("//?/C"):
+		return path[len("//?/"):]
 	case len(slashed) > 2 && path[0] == '/' && slashed[2] == '/' && unicode.IsLetter(rune(path[1])):
 		return path[1:2] + `:\` + path[min(len(path), 3):]
 	}

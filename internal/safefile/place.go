@@ -131,7 +131,7 @@ func put(dir *os.Root, name string, s *State) error {
 	case s == nil:
 		return retryInUse(func() error { return dir.Remove(name) })
 	case !s.isDir():
-		return dir.Symlink(string(s.Data), name)
+		return link(dir, string(s.Data), name)
 	}
 	if err := dir.Mkdir(name, s.Mode.Perm()); !errors.Is(err, fs.ErrExist) {
 		return err

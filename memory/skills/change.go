@@ -184,7 +184,7 @@ func (s Skills) commit(ctx context.Context, action string, plan func(*safefile.T
 	}
 	err := s.store.Change(ctx, attempt)
 	if err != nil && r.Link != "" {
-		r = Result{LinkErr: err}
+		r = Result{LinkErr: cmp.Or(errors.Unwrap(err), err)} // without "nothing was changed"
 		err = s.store.Change(ctx, attempt)
 	}
 	return r, err
