@@ -175,7 +175,7 @@ func TestRepositoriesAreGuardedHoweverTheyCameThere(t *testing.T) {
 		step{bash("echo x > a/b/c/d/e/.git/hooks/pre-push"), "!pre-push"},
 		step{bash("echo x > lib/hooks/pre-push"), "!pre-push"},
 		step{bash("mv tools old"), "!tools"},
-		step{bash("mv a z"), "(no output)"},
+		step{bash("mv a z || ln -s a z"), ""}, // macOS refuses the move.
 		step{bash("echo x > z/b/c/d/e/.git/config"), "!config"},
 		step{bash("git init -q plain && git -C plain config user.name Shop"), "(no output)"},
 		step{bash("git -C plain config core.pager x"), "!config"},

@@ -109,7 +109,7 @@ func TestWhatIsHiddenIsHiddenFromEveryTool(t *testing.T) {
 	f := r.open()
 	r.play(f, steps...)
 	r.write("late.pem", "planted later")
-	r.play(f, step{bash("cat late.pem"), "(no output)"}, step{read("late.pem"), "!hidden"})
+	r.play(f, step{bash("cat late.pem 2>/dev/null; true"), "(no output)"}, step{read("late.pem"), "!hidden"})
 	contains(t, f.story()+r.last().System+r.sh("cat $(find .smol -type f)"), "!planted", "!LedgerTotal")
 
 	for entry, want := range map[string]string{"$HOME/taxes": "write ~", "taxes/[2026": "no valid glob", " ": "names nothing"} {
@@ -170,8 +170,10 @@ func TestAppArmorsRefusalNamesItsRemedy(t *testing.T) {
 	}
 	r := newRig(t, nil)
 	r.write("~/bin/bwrap", "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted' >&2; exit 1\n")
+	r.link("/bin/sh", "~/bin/sh")
 	r.opts.Env.Vars["PATH"], r.opts.Unattended = r.opts.Env.Expand("~/bin"), true
 	r.play(r.open(), step{bash("ls"), "!bwrap-userns-restrict"})
+	contains(t, string(r.last().Body), "There is no sandbox", "!It is sandboxed")
 }
 
 func TestReadingOutsideTheWorkspaceAsks(t *testing.T) {

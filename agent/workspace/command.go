@@ -58,18 +58,34 @@ func (w *Workspace) Start(c Command) (*Job, error) {
 		job.output.add(checkRepositories())
 		w.jobs.remove(job)
 	}
-	argv := append(confine(c), shell, "-c", c.Line)
+	script, scriptEnv := passLine(runtime.GOOS, c.Line)
+	argv := append(confine(c), shell, "-c", script)
 	// Bubblewrap ends with the agent by itself, and Windows has no exec.
 	job.held = runtime.GOOS == "darwin" || runtime.GOOS != "windows" && c.Access == Unconfined
 	if job.held {
 		argv = append([]string{shell, "-c", untilWatched}, argv...)
 	}
-	env := slices.Concat(c.Env, unattendedEnv, []string{"PWD=" + w.Root})
+	env := slices.Concat(c.Env, unattendedEnv, scriptEnv, []string{"PWD=" + w.Root})
 	if err := job.start(w.Root, env, argv); err != nil {
 		checkRepositories()
 		return nil, err
 	}
 	return job, nil
+}
+
+// passLine returns the script and the variables that make the shell run line. Git Bash reads
+// its arguments by rules of its own: it halves backslashes, and drops what follows 8 KB.
+func passLine(system, line string) (script string, env []string) {
+	if system != "windows" {
+		return line, nil
+	}
+	return `eval "unset SMOL_COMMAND; $SMOL_COMMAND"`, []string{"SMOL_COMMAND=" + line}
+}
+
+// Shell reports why no command can run here, or nil if one can.
+func (w *Workspace) Shell() error {
+	_, err := w.findShell(runtime.GOOS)
+	return err
 }
 
 func (w *Workspace) findShell(system string) (string, error) {

@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -81,11 +82,13 @@ func TestTheMacProfileHoldsNoPath(t *testing.T) {
 	for i := 2; argv[i-1] == "-D"; i += 2 {
 		name, path, _ := strings.Cut(argv[i], "=")
 		profile = strings.ReplaceAll(profile, `(subpath (param "`+name+`"))`, "<"+path+">")
+		profile = strings.ReplaceAll(profile, `(literal (param "`+name+`"))`, "="+path)
 	}
 	allowed := strings.Index(profile, "(allow file-read* file-write* <"+w.Root+">)")
 	denied := strings.Index(profile, "(deny file-write* <"+filepath.Join(w.Root, ".git")+">)")
 	hidden := strings.Contains(profile, "(deny file-read* file-write* <"+resolve(filepath.Join(w.env.Home, ".ssh"))+">)")
-	if allowed < 0 || denied < allowed || !hidden || strings.Contains(argv[len(argv)-3], w.Root) {
+	pinned := strings.Contains(profile, "(deny file-write-unlink ="+filepath.Dir(w.Root)+")")
+	if allowed < 0 || denied < allowed || !hidden || !pinned || strings.Contains(argv[len(argv)-3], w.Root) {
 		t.Errorf("the profile comes to:\n%s", profile)
 	}
 }
@@ -111,6 +114,19 @@ func TestOnWindowsTheShellIsGitsAndNotWSLs(t *testing.T) {
 		if shell, err := w.findShell("windows"); shell != want {
 			t.Errorf("found %s, %v; want %s", shell, err, want)
 		}
+	}
+}
+
+func TestALineReachesGitBashOutsideItsArguments(t *testing.T) {
+	bash, err := exec.LookPath("bash")
+	if err != nil || runtime.GOOS == "windows" {
+		t.Skip("needs a bash that is not WSL's")
+	}
+	script, env := passLine("windows", "# A comment\n"+`echo 'a\\b "c" *' "[$SMOL_COMMAND]"; exit 3`)
+	cmd := exec.Command(bash, "-c", script)
+	cmd.Env = env
+	if out, _ := cmd.Output(); string(out) != `a\\b "c" * []`+"\n" || cmd.ProcessState.ExitCode() != 3 || strings.Contains(script, `\`) {
+		t.Errorf("got %q, %v", out, cmd.ProcessState)
 	}
 }
 

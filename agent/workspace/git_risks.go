@@ -64,7 +64,7 @@ func (g *gitGuard) risks(r *repository) (found []risk) {
 // isSafeTarget reports whether a .git file leads to a place that no sandboxed command can have prepared, or to one that is checked.
 func (g *gitGuard) isSafeTarget(target string) bool {
 	if !inside(target, g.root) {
-		return !inside(target, g.writable()...) && !strings.Contains(target, scratchPrefix)
+		return !inside(target, g.writable()...) && !strings.Contains(target, scratchPrefix) && !inSharedTemp(target, g.env.Home)
 	}
 	return slices.ContainsFunc(g.known, func(r *repository) bool {
 		return r.identity.IsDir() && slices.Contains(gitDirsIn(r.git), target)

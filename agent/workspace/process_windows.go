@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"syscall"
 	"unsafe"
@@ -19,36 +21,39 @@ func KillGroup(cmd *exec.Cmd) {
 	_ = cmd.Process.WithHandle(func(uintptr) {
 		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
 	})
+	_ = cmd.Process.Kill() // in case taskkill is not on PATH
 }
 
-// A watchdog is a job object. Windows ends its processes when the agent ends, however that happens.
-// The nil watchdog, which stands for one that could not be made, does nothing.
-type watchdog struct{ object windows.Handle }
+// A watchdog has a job object for each command. Windows ends an object's processes when that is closed: after
+// the command, or when the agent ends, however that happens. taskkill alone misses a process whose parent has gone.
+type watchdog struct{ objects map[*Job]windows.Handle }
 
-func startWatchdog(string) *watchdog {
-	object, err := windows.CreateJobObject(nil, nil)
-	if err != nil {
-		return nil
+func startWatchdog(string) *watchdog { return &watchdog{map[*Job]windows.Handle{}} }
+
+func (w *watchdog) watch(running []*Job) {
+	for job, object := range w.objects {
+		if !slices.Contains(running, job) {
+			_ = windows.CloseHandle(object)
+			delete(w.objects, job)
+		}
 	}
+	for _, job := range running {
+		if _, watched := w.objects[job]; !watched {
+			w.objects[job] = enclose(job.cmd.Process)
+		}
+	}
+}
+
+// enclose puts a process and its future children in a new job object. If a step fails, the command still works.
+func enclose(process *os.Process) windows.Handle {
+	object, _ := windows.CreateJobObject(nil, nil)
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, _ = windows.SetInformationJobObject(object, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))) // Without the limit the object does no harm.
-	return &watchdog{object}
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_ = process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(object, windows.Handle(handle)) })
+	return object
 }
 
-func (w *watchdog) watch(running []*Job) {
-	if w == nil {
-		return
-	}
-	for _, job := range running {
-		// Both calls fail for a process that has ended, and assigning one twice changes nothing.
-		_ = job.cmd.Process.WithHandle(func(process uintptr) { _ = windows.AssignProcessToJobObject(w.object, windows.Handle(process)) })
-	}
-}
-
-func (w *watchdog) close() {
-	if w != nil {
-		_ = windows.CloseHandle(w.object)
-	}
-}
+// close has nothing to do, since every command has been stopped by then.
+func (w *watchdog) close() {}

@@ -7,6 +7,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -60,6 +61,9 @@ func Open(env config.Env, policy Policy) (*Workspace, error) {
 	w.git = &gitGuard{env: env, root: w.Root, writable: w.writable}
 	w.sandbox = sync.OnceValues(w.findSandbox)
 	w.jobs.tempDir = env.Vars["TMPDIR"]
+	if runtime.GOOS == "darwin" {
+		w.jobs.tempDir = "/tmp" // A socket's path has at most 103 bytes there, and the usual TMPDIR would take most of them.
+	}
 	return w, nil
 }
 

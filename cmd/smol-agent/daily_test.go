@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -131,7 +132,8 @@ func TestAKilledAgentLeavesNothingBehind(t *testing.T) {
 		listed, _ := os.ReadDir(temporary)
 		return len(listed)
 	}
-	eventually("the command runs", func() bool { return strings.HasSuffix(d.get("shop/pid"), "\n") && entries() == 2 })
+	hasFolder := func() bool { return entries() == 2 || runtime.GOOS == "darwin" } // which has it in /tmp
+	eventually("the command runs", func() bool { return strings.HasSuffix(d.get("shop/pid"), "\n") && hasFolder() })
 	pid, _ := strconv.Atoi(strings.TrimSpace(d.get("shop/pid")))
 	if cmd.Process.Kill() != nil || cmd.Wait() == nil {
 		t.Fatal("the agent was not killed")

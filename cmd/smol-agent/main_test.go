@@ -28,6 +28,14 @@ type desk struct {
 }
 
 func newDesk(t *testing.T, script model.Script) *desk {
+	d := newEmptyDesk(t, script)
+	if out, err := d.home.Command(t.Context(), d.home.Dir, "git", "init", "-q", "shop").CombinedOutput(); err != nil {
+		t.Fatalf("git init: %v\n%s", err, out)
+	}
+	return d
+}
+
+func newEmptyDesk(t *testing.T, script model.Script) *desk {
 	t.Parallel()
 	home, err := isolate.NewHome(t.TempDir())
 	if err != nil {
@@ -36,9 +44,6 @@ func newDesk(t *testing.T, script model.Script) *desk {
 	home.Env = append(home.Env, "SMOL_LOCAL_SERVERS=none")
 	d := &desk{t, home, filepath.Join(home.Dir, "shop"), model.Start(script)}
 	t.Cleanup(d.model.Close)
-	if out, err := home.Command(t.Context(), home.Dir, "git", "init", "-q", "shop").CombinedOutput(); err != nil {
-		t.Fatalf("git init: %v\n%s", err, out)
-	}
 	return d
 }
 

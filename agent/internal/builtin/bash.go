@@ -20,14 +20,22 @@ const (
 	startupSeconds = 1    // that a background job is watched for, long enough to see a server fail
 )
 
-func (t Tools) bashTool() tool.Tool {
-	limits := "It is sandboxed: no network but its own loopback, writes only to the workspace and $TMPDIR, .git read-only."
-	if runtime.GOOS == "windows" {
-		limits = "The shell is Git Bash. There is no sandbox, so the user may be asked about each command."
+// commandLimits tells the model what confines a command on this machine.
+func (t Tools) commandLimits() string {
+	const unconfined = "There is no sandbox, so the user may be asked about each command."
+	switch {
+	case runtime.GOOS == "windows":
+		return "The shell is Git Bash. " + unconfined
+	case t.Workspace.Sandbox() != nil:
+		return unconfined
 	}
+	return "It is sandboxed: no network but the loopback, writes only to the workspace and $TMPDIR, .git read-only."
+}
+
+func (t Tools) bashTool() tool.Tool {
 	return tool.Tool{
 		Name: "bash",
-		Description: "Run a command in the workspace's root, in a fresh shell. " + limits +
+		Description: "Run a command in the workspace's root, in a fresh shell. " + t.commandLimits() +
 			" Use background for a server, then job to read or stop it.",
 		Schema: tool.Params(
 			tool.Param{Name: "command", Type: "string"},

@@ -63,6 +63,9 @@ func (t Tools) run(ctx context.Context, c command, seconds int) (output string, 
 
 // start starts a command as the mode allows: in the sandbox, or outside it once the user agrees.
 func (t Tools) start(ctx context.Context, c command) (*workspace.Job, error) {
+	if err := t.Workspace.Shell(); err != nil {
+		return nil, err // before the user is asked in vain
+	}
 	access, err := t.access(ctx, c)
 	if err != nil {
 		return nil, err

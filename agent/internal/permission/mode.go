@@ -29,8 +29,8 @@ var descriptions = map[Mode]struct{ forUser, forModel string }{
 		"the mode is read-only. Read and answer; nothing can be changed or saved.",
 	},
 	Edit: {
-		"Edits the workspace; commands run in a sandbox, and more needs approval",
-		"the mode is edit. You may change the workspace; commands run in the sandbox.",
+		"Edits the workspace; a command needs approval unless a sandbox confines it",
+		"the mode is edit. You may change the workspace; commands run as the bash tool describes.",
 	},
 	Bypass: {
 		"No sandbox and no questions",
