@@ -3,6 +3,7 @@ package install
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"smol/internal/configedit"
 	"smol/internal/pathname"
@@ -13,8 +14,10 @@ import (
 type windowsShell int
 
 const (
-	unknownShell windowsShell = iota // cmd, Git Bash or PowerShell, by what is installed
+	cmdExe windowsShell = iota
 	powerShell
+	// chosenShell is cmd or Git Bash, unless the hook asks for PowerShell. No quote survives the way to that cmd.
+	chosenShell
 	noShell // the host takes a program and a list of arguments
 )
 
@@ -22,11 +25,12 @@ const (
 type hookCommand struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args,omitempty"`
+	Shell   string   `json:"shell,omitempty"`
 }
 
 func commandOf(hook any) hookCommand {
 	command, _ := configedit.Lookup(hook, "command").(string)
-	return hookCommand{command, configedit.Strings(configedit.Lookup(hook, "args"))}
+	return hookCommand{Command: command, Args: configedit.Strings(configedit.Lookup(hook, "args"))}
 }
 
 // hookArgv is the program and the arguments that answer the host's events.
@@ -48,13 +52,19 @@ func (t target) hookCommand() hookCommand {
 	for i := range argv {
 		argv[i] = pathname.Slashed(argv[i])
 	}
-	switch t.host.hooks.onWindows {
-	case noShell:
+	forCmd := joinWords(argv, cmdWord)
+	forPowerShell := "& " + joinWords(argv, text.PowerShellWord) + "; exit 0"
+	switch shell := t.host.hooks.onWindows; {
+	case shell == noShell:
 		return hookCommand{Command: argv[0], Args: argv[1:]}
-	case powerShell:
-		return hookCommand{Command: "& " + joinWords(argv, text.PowerShellWord) + "; exit 0"}
+	case shell == powerShell:
+		return hookCommand{Command: forPowerShell}
+	case !strings.Contains(forCmd, `"`):
+		return hookCommand{Command: forCmd} // Every shell reads this alike.
+	case shell == chosenShell:
+		return hookCommand{Command: forPowerShell, Shell: "powershell"}
 	}
-	return hookCommand{Command: joinWords(argv, doubleQuotedWord)}
+	return hookCommand{Command: "call " + forCmd} // cmd /s /c would strip a quote that begins the line.
 }
 
 func joinWords(argv []string, quote func(string) string) string {
@@ -65,11 +75,8 @@ func joinWords(argv []string, quote func(string) string) string {
 	return strings.Join(words, " ")
 }
 
-var bareWord = regexp.MustCompile(`^[\w/.:-]+$`)
-
-// doubleQuotedWord suits cmd and Git Bash, and PowerShell too as long as the program needs no quotes.
-func doubleQuotedWord(word string) string {
-	if bareWord.MatchString(word) {
+func cmdWord(word string) string {
+	if text.ShellWord(word) == word {
 		return word
 	}
 	return `"` + word + `"`
@@ -87,9 +94,11 @@ func (c hookCommand) callsHookOf(hostName string) bool {
 }
 
 // uneditedHook matches each form of hookCommand, with any program and folder.
-var uneditedHook = regexp.MustCompile(strings.ReplaceAll(
-	`^(& )?WORD context --hook \w+( --home WORD)?( \|\| true|; exit 0)?$`,
-	"WORD", `([\w/.:-]+|"[^"$\x60]*"|('[^']*'|\\')+)`))
+var uneditedHook = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(strings.ReplaceAll(
+		`^(& |call )?WORD context --hook \w+( --home WORD)?( \|\| true|; exit 0)?$`,
+		"WORD", `([\w/.:-]+|"[^"$\x60]*"|('[^']*'|\\')+)`))
+})
 
 // isUnedited reports that the hook only calls smol. To any other the user has added something, and it is theirs.
-func (c hookCommand) isUnedited() bool { return uneditedHook.MatchString(c.line()) }
+func (c hookCommand) isUnedited() bool { return uneditedHook().MatchString(c.line()) }

@@ -100,6 +100,11 @@ func (t target) addHook(doc configedit.Document, event string) error {
 	if err := doc.Set(wanted.Command, slices.Concat(own[i], []string{"command"})...); err != nil {
 		return err
 	}
+	if wanted.Shell != "" {
+		if err := doc.Set(wanted.Shell, slices.Concat(own[i], []string{"shell"})...); err != nil {
+			return err
+		}
+	}
 	args := slices.Concat(own[i], []string{"args"})
 	if wanted.Args == nil {
 		return doc.Remove(args...)

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -131,7 +132,9 @@ func TestHooksOnWindowsReplaceThoseOfTheLastRelease(t *testing.T) {
 			`"command":"C:/A B/smol.exe","args":["context","--hook","claude","--home","D:/my data"]`},
 		{"codex", `& 'C:/A B/smol.exe' context --hook codex; exit 0`,
 			`"& 'C:/A B/smol.exe' context --hook codex --home 'D:/my data'; exit 0"`},
-		{"qwen", `smol context --hook qwen`, `"\"C:/A B/smol.exe\" context --hook qwen --home \"D:/my data\""`},
+		{"droid", `smol context --hook droid`, `"call \"C:/A B/smol.exe\" context --hook droid --home \"D:/my data\""`},
+		{"qwen", `\"C:/A B/smol.exe\" context --hook qwen`,
+			`"& 'C:/A B/smol.exe' context --hook qwen --home 'D:/my data'; exit 0","shell":"powershell"`},
 	} {
 		windows := target{host: named(t, c.host), system: "windows", dataHome: `D:\my data`, Setup: Setup{Program: `C:\A B\smol.exe`}}
 		hook := windows.hookPart(sessionHook)
@@ -148,5 +151,42 @@ func TestHooksOnWindowsReplaceThoseOfTheLastRelease(t *testing.T) {
 func TestUTF16SettingsAreRefused(t *testing.T) {
 	if _, err := parseSettings("a.json", []byte("\xff\xfe{\x00}\x00")); err == nil || !strings.Contains(err.Error(), "UTF-16") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestUninstallRestoresWhatWasEmpty(t *testing.T) {
+	for _, c := range []struct{ host, file, text string }{
+		{"cursor", "mcp.json", ""},
+		{"cursor", "mcp.json", "// mine\r\n"},
+		{"cursor", "mcp.json", `{"é": "a-private-value", "mcpServers": null, "z": 1}`},
+		{"gemini", "settings.json", "{\n  \"hooks\": { },\n  \"key\": \"a-private-value\",\n  \"mcpServers\": null\n}\n"},
+		{"kimi", "config.toml", "hooks = []\nkey = \"a-private-value\"\n\n[models]\n"},
+		{"hermes", "config.yaml", "mcp_servers: null\nkey: a-private-value\n"},
+	} {
+		setup := Setup{Env: config.Env{Home: t.TempDir(), Now: time.Now}, Program: "/bin/smol"}
+		h := named(t, c.host)
+		path := filepath.Join(h.Settings.Path(setup.Env), c.file)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(c.text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		carryOut(t, h.Install, setup)
+		if receipt, _ := setup.receiptFile().Read(); strings.Contains(string(receipt), "private") {
+			t.Errorf("the receipt holds the user's text: %s", receipt)
+		}
+		carryOut(t, h.Uninstall, setup)
+		if data, err := os.ReadFile(path); err != nil || string(data) != c.text {
+			t.Errorf("%q came back as %q, %v", c.text, data, err)
+		}
+		if left, _ := setup.receiptFile().Read(); left != nil {
+			t.Errorf("the receipt still has %s", left)
+		}
+	}
+}
+
+func TestARepairIsOnlyForTheTextThatItWasMadeFor(t *testing.T) {
+	made := receipt{}
+	made.recordRepair("mcp.json", []byte("{}"), []byte(""))
+	if got := made.repair("mcp.json", []byte(`{"mine":1}`)); string(got) != `{"mine":1}` || len(made) != 0 {
+		t.Errorf("got %s, and the receipt has %v", got, made)
 	}
 }

@@ -89,8 +89,33 @@ func isReadOnly(path string) bool {
 	return err == nil && info.Mode().Perm()&0o200 == 0
 }
 
-func (c Change) edit(data []byte, made receipt) (_ []byte, err error) {
+// edit takes the steps. When smol first enters a file, it also tries leaving it again, to learn what that would not restore.
+func (c Change) edit(old []byte, made receipt) ([]byte, error) {
+	data, err := takeSteps(c.steps, old, made)
+	if err != nil || old == nil || data == nil {
+		return data, err
+	}
+	switch before, after := c.partsIn(old), c.partsIn(data); {
+	case before == nil && after != nil:
+		left, _ := takeSteps(stepsFor(removing, after...), data, maps.Clone(made)) // Uninstall reports its own failure.
+		made.recordRepair(c.Path, left, old)
+	case before != nil && after == nil:
+		data = made.repair(c.Path, data)
+	}
+	return data, nil
+}
+
+func (c Change) partsIn(data []byte) (parts []part) {
 	for _, s := range c.steps {
+		if s.isIn != nil && s.isIn(data) {
+			parts = append(parts, s.part)
+		}
+	}
+	return parts
+}
+
+func takeSteps(steps []step, data []byte, made receipt) (_ []byte, err error) {
+	for _, s := range steps {
 		data, err = s.apply(data, made)
 		if err != nil {
 			return nil, err

@@ -75,7 +75,7 @@ var All = []Host{
 		Host: host.Named("qwen"), tested: "0.24.4",
 		userFiles: []string{"settings.json"}, projectFiles: []string{"settings.json"},
 		entry:    entryFormat{key: "mcpServers", fields: []field{{"alwaysLoadTools", true}}},
-		hooks:    &hookFormat{file: "settings.json"},
+		hooks:    &hookFormat{file: "settings.json", onWindows: chosenShell},
 		workflow: markdownCommands("commands", "{{args}}"),
 	},
 	{
@@ -97,13 +97,13 @@ var All = []Host{
 		Host: host.Named("droid"), tested: "0.225.2", dropsInstructions: true,
 		userFiles: []string{"mcp.json"}, projectFiles: []string{"mcp.json"},
 		entry:    entryFormat{key: "mcpServers", fields: []field{{"type", "stdio"}}},
-		hooks:    &hookFormat{file: "settings.json"},
+		hooks:    &hookFormat{file: "settings.json", onWindows: cmdExe},
 		workflow: markdownCommands("commands", "$ARGUMENTS"),
 	},
 	{
 		Host: host.Named("kimi"), tested: "2.11.1", dropsInstructions: true,
 		userFiles: []string{"mcp.json"}, entry: plainEntry,
-		hooks: &hookFormat{file: "config.toml", layout: oneList},
+		hooks: &hookFormat{file: "config.toml", layout: oneList, onWindows: cmdExe},
 	},
 	{
 		Host: host.Named("cline"), tested: "3.0.76", dropsInstructions: true,
@@ -146,7 +146,7 @@ var All = []Host{
 	{
 		Host: host.Named("windsurf"), dropsInstructions: true,
 		userFiles: []string{"mcp_config.json"}, entry: plainEntry,
-		otherFolders: []host.Folder{{"windows:$APPDATA/devin", "$XDG_CONFIG_HOME/devin", "~/.config/devin"}},
+		otherFolders: []host.Folder{host.DevinFolder},
 	},
 	{
 		Host: host.Named("antigravity"), dropsInstructions: true,
@@ -163,8 +163,7 @@ var All = []Host{
 	{
 		Host: host.Named("claude-desktop"), dropsInstructions: true,
 		userFiles: []string{"claude_desktop_config.json"}, entry: plainEntry, passes: isBasicVariable,
-		// Windows redirects the packaged build's %APPDATA% here.
-		otherFolders: []host.Folder{{"$LOCALAPPDATA/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude"}},
+		otherFolders: []host.Folder{host.ClaudeStoreFolder},
 		note:         "Claude Desktop has no working folder: name your project's folder in the chat.",
 	},
 }

@@ -29,7 +29,7 @@ var (
 	EditorFolders = append([]Folder{CursorFolder, {"~/.cursor-server/data/User"}, AppData("Windsurf/User")}, VSCodeFolders...)
 )
 
-// Folders that hold transcripts apart from their host's Data.
+// Folders that hold transcripts or settings apart from their host's own.
 var (
 	RooCLIFolder  = Folder{"~/.vscode-mock/global-storage"}
 	KiroCLIFolder = slices.Concat(Folder{"darwin:~/Library/Application Support/kiro-cli"}, localAppData("kiro-cli"), xdgData("kiro-cli"))
@@ -37,6 +37,8 @@ var (
 	CursorChatsFolder = xdgConfig("cursor")
 	// ClaudeStoreFolder is that of Claude Desktop when it comes from the Microsoft Store.
 	ClaudeStoreFolder = localAppData("Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude")
+	// DevinFolder is that of Windsurf under its newer name.
+	DevinFolder = slices.Concat(Folder{"windows:$APPDATA/devin"}, xdgConfig("devin"))
 )
 
 // All is the table of hosts.
@@ -194,6 +196,6 @@ var All = []*Host{
 	{
 		Name: "windsurf", Title: "Windsurf", Program: "windsurf",
 		Settings: Folder{"~/.codeium/windsurf"},
-		Private:  []Folder{{"~/.codeium"}, AppData("Windsurf"), xdgConfig("devin")},
+		Private:  []Folder{{"~/.codeium"}, AppData("Windsurf"), DevinFolder},
 	},
 }
