@@ -250,7 +250,8 @@ func TestWithoutASandboxEveryCommandAsks(t *testing.T) {
 	}
 	r := newRig(t, nil)
 	r.write("bin/bwrap", "#!/bin/sh\n") // a project's own does not count
-	r.opts.Env.Vars["PATH"], r.opts.Unattended = filepath.Join(r.dir, "bin"), true
+	r.link("/bin/sh", "~/sh")
+	r.opts.Env.Vars["PATH"], r.opts.Unattended = filepath.Join(r.dir, "bin")+":"+r.opts.Env.Home, true
 	r.play(r.open(), step{bash("ls"), "!nobody is there to give it. Every command asks, because there is no sandbox: install bubblewrap"})
 }
 

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 
+	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/sessions/internal/blame"
 	"smol/sessions/store"
@@ -19,7 +20,7 @@ func (v *view) located(s *store.Session) Session {
 	if _, err := os.Stat(today); err != nil || !found || today != s.Project {
 		info.GoneFolder = s.Project
 	}
-	info.Project = today
+	info.Project = pathname.Plain(today)
 	return info
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"smol/internal/pathname"
+	"smol/internal/project"
 	"smol/internal/text"
 	"smol/sessions/store"
 	"smol/sessions/transcript"
@@ -98,11 +99,11 @@ func (v *view) work(s *store.Session) (work Work, open Unfinished, err error) {
 
 // relativeTo returns a recorded path without its project's folder, and whether it lies in the project.
 // Either may be of another system than this one.
-func relativeTo(project, file string) (string, bool) {
-	file = pathname.Slashed(file)
-	if rest, ok := strings.CutPrefix(file, pathname.Slashed(project)+"/"); ok && project != "" {
+func relativeTo(folder, file string) (string, bool) {
+	if rest, ok := project.Below(file, folder); ok {
 		return rest, true
 	}
+	file = pathname.Slashed(file)
 	isAbsolute := strings.HasPrefix(file, "/") || strings.Contains(file, ":/")
 	return file, !isAbsolute
 }

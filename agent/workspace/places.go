@@ -20,7 +20,11 @@ var credentials = append(strings.Fields(`
 	.config/gh .config/glab-cli .config/gcloud .config/git/credentials .config/op .config/doctl .config/rclone
 	.config/sops .config/containers/auth.json .local/share/keyrings .local/share/fish
 	.mozilla .config/google-chrome .config/chromium .config/BraveSoftware
-	Library/Keychains Library/Cookies Library/Safari`),
+	Library/Keychains Library/Cookies Library/Safari
+	_netrc AppData/Roaming/gnupg AppData/Roaming/gcloud AppData/Roaming/rclone AppData/Roaming/postgresql
+	AppData/Roaming/Microsoft/Credentials AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine AppData/Roaming/Mozilla
+	AppData/Local/Google/Chrome AppData/Local/Microsoft/Edge AppData/Local/BraveSoftware`),
+	"AppData/Roaming/GitHub CLI", "Library/Application Support/Microsoft Edge",
 	"Library/Application Support/Google", "Library/Application Support/Chromium",
 	"Library/Application Support/BraveSoftware", "Library/Application Support/Firefox",
 )

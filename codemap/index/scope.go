@@ -78,7 +78,8 @@ func (x *Index) list(ctx context.Context, under string, expected iter.Seq[string
 // Relative turns a path as a user gives it into one as the listing has it.
 func (x *Index) Relative(given string) (string, error) {
 	file := filepath.Clean(filepath.FromSlash(pathname.Slashed(given)))
-	if filepath.IsAbs(file) {
+	if filepath.IsAbs(file) || os.IsPathSeparator(file[0]) { // on Windows, \x and /c/x
+		file = x.env.Expand(pathname.Slashed(given))
 		if resolved, err := filepath.EvalSymlinks(file); err == nil {
 			file = resolved
 		}

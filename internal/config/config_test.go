@@ -133,3 +133,15 @@ func TestWindowsPath(t *testing.T) {
 		}
 	}
 }
+
+func TestAWindowsPathWithSingleBackslashesIsRefused(t *testing.T) {
+	env := Env{Home: t.TempDir(), Vars: map[string]string{"SMOL_HOME": "~"}}
+	for path, refused := range map[string]bool{`C:\Users\ann`: true, `D:\top\new`: true, `D:\\top\\new`: false} {
+		if err := os.WriteFile(env.Data("config.json"), []byte(`{"sessions": ["`+path+`"]}`), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if err := env.Section("sessions", new([]string)); (err != nil) != refused || refused && !strings.Contains(err.Error(), `each \ as`) {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+}

@@ -81,15 +81,10 @@ func (e Env) Expand(path string) string {
 // WindowsPath turns the spellings \\?\C:\x and, from Git Bash, /c/x into the usual ones.
 func WindowsPath(path string) string {
 	slashed := pathname.Slashed(path) + "/"
-	switch {
-	case strings.HasPrefix(strings.ToUpper(slashed), "//?/UNC/"):
-		return `\` + path[len("//?/UNC"):]
-	case strings.HasPrefix(slashed, "//?/") && strings.Index(slashed, ":") == len("//?/C"):
-		return path[len("//?/"):]
-	case len(slashed) > 2 && path[0] == '/' && slashed[2] == '/' && unicode.IsLetter(rune(path[1])):
+	if len(slashed) > 2 && path[0] == '/' && slashed[2] == '/' && unicode.IsLetter(rune(path[1])) {
 		return path[1:2] + `:\` + path[min(len(path), 3):]
 	}
-	return path
+	return pathname.Plain(path)
 }
 
 // Tilde shortens a path inside the home folder for display.

@@ -12,6 +12,18 @@ import (
 // Slashed returns a path of any system with forward slashes.
 func Slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
 
+// Plain returns a Windows path without the \\?\ that some programs put before it. Any other path stays as it is.
+func Plain(path string) string {
+	rest, found := strings.CutPrefix(Slashed(path), "//?/")
+	switch {
+	case found && strings.HasPrefix(strings.ToUpper(rest), "UNC/"):
+		return `\` + path[len("//?/UNC"):]
+	case found && strings.Index(rest, ":") == 1:
+		return path[len("//?/"):]
+	}
+	return path
+}
+
 // Split parts a path of any system at its last separator, which neither part keeps.
 func Split(path string) (folder, name string) {
 	at := strings.LastIndexAny(path, `/\`)

@@ -37,6 +37,15 @@ func keyOn(system, name string) string {
 // Within reports whether name is folder or lies below it, however each is spelt.
 func Within(name, folder string) bool { return keyWithin(Key(name), Key(folder)) }
 
+// Below returns the rest of name, in its own spelling and with forward slashes, if it lies below folder.
+func Below(name, folder string) (rest string, ok bool) {
+	rest, found := strings.CutPrefix(Key(name), Key(folder)+"/")
+	if !found || folder == "" {
+		return "", false
+	}
+	return lastElements(pathname.Slashed(name), strings.Count(rest, "/")+1), true
+}
+
 func keyWithin(key, folder string) bool {
 	rest, found := strings.CutPrefix(key, folder)
 	return found && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")

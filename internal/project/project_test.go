@@ -86,3 +86,14 @@ func TestWorktreesShareACommonDir(t *testing.T) {
 		}
 	}
 }
+
+func TestBelowKeepsTheSpellingOfTheRest(t *testing.T) {
+	for _, c := range [][3]string{
+		{`C:\Shop\src\Cart.go`, `c:/shop`, "src/Cart.go"}, {`C:\Shop\a.go`, `\\?\C:\Shop`, "a.go"},
+		{"/shop/a.go", "/shop", "a.go"}, {"/shopping/a.go", "/shop", ""}, {"/a.go", "", ""},
+	} {
+		if got, ok := Below(c[0], c[1]); got != c[2] || ok != (got != "") {
+			t.Errorf("%q gives %q", c, got)
+		}
+	}
+}

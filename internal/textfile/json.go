@@ -28,7 +28,9 @@ func decodeJSON(source string, v any, strict bool) error {
 		return nil // only white space and comments can stand before another value
 	}
 	root, err := hujson.Parse([]byte(source))
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "invalid literal") && strings.Contains(err.Error(), `\`) {
+		return fmt.Errorf("%w; %s", explain(err), backslashAdvice)
+	} else if err != nil {
 		return explain(err)
 	}
 	if err := checkValues(source, &root, strict); err != nil {
@@ -42,7 +44,9 @@ func decodeJSON(source string, v any, strict bool) error {
 	return explain(decoder.Decode(v))
 }
 
-// checkValues reports the first string that is not UTF-8 or key that is given twice.
+const backslashAdvice = `in a path, write each \ as \\ or as /`
+
+// checkValues reports the first string that is not UTF-8, path like "C:\temp" or key that is given twice.
 // Under strict the root's keys are a struct's fields, which package json matches in any letter case.
 func checkValues(source string, root *hujson.Value, strict bool) error {
 	lineOf := func(v *hujson.Value) int { return 1 + strings.Count(source[:v.StartOffset], "\n") }
@@ -51,6 +55,9 @@ func checkValues(source string, root *hujson.Value, strict bool) error {
 		case hujson.Literal:
 			if !utf8.Valid(content) {
 				return fmt.Errorf("line %d is not UTF-8, as JSON must be", lineOf(value))
+			}
+			if hasDrive := len(content) > 4 && content[2] == ':'; strict && hasDrive && strings.ContainsAny(content.String(), "\b\f\n\r\t") {
+				return fmt.Errorf("line %d has a control character in the path %s; %s", lineOf(value), content, backslashAdvice)
 			}
 		case *hujson.Object:
 			seen := map[string]bool{}

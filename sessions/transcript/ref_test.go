@@ -53,7 +53,10 @@ func TestWhatAnOutputRefersTo(t *testing.T) {
 }
 
 func TestPathsOfAnotherSystem(t *testing.T) {
-	for _, c := range [][3]string{{`C:\w`, "src/a.go", `C:\w\src\a.go`}, {`C:\w`, `D:\a.go`, `D:\a.go`}, {"", "a.go", "a.go"}} {
+	for _, c := range [][3]string{
+		{`C:\w`, "src/a.go", `C:\w\src\a.go`}, {`C:\w`, `D:\a.go`, `D:\a.go`}, {"", "a.go", "a.go"},
+		{`\\?\C:\w`, "a.go", `C:\w\a.go`}, {`\\files\w`, "a.go", `\\files\w\a.go`},
+	} {
 		if got := resolve(c[0], c[1]); got != c[2] {
 			t.Errorf("%q gives %s", c, got)
 		}

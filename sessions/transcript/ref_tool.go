@@ -101,7 +101,11 @@ func resolve(folder, file string) string {
 	case folder == "" || isRooted(file):
 		return file
 	case strings.Contains(folder, `\`):
+		folder = pathname.Plain(folder)
 		joined := path.Join(pathname.Slashed(folder), pathname.Slashed(file))
+		if strings.HasPrefix(folder, `\\`) {
+			joined = "/" + joined // Join has halved the start of a path on the network.
+		}
 		return strings.ReplaceAll(joined, "/", `\`)
 	}
 	return path.Join(folder, file)

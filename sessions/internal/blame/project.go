@@ -98,14 +98,14 @@ func (a Archive) edit(link store.Link) (Edit, bool) {
 
 // absolute returns a path that a session recorded, in full and with forward slashes.
 func (a Archive) absolute(s *store.Session, recorded string) string {
-	recorded = pathname.Slashed(recorded)
+	recorded = pathname.Slashed(pathname.Plain(recorded))
 	if rest, ok := strings.CutPrefix(recorded, "~/"); ok {
 		return path.Join(filepath.ToSlash(a.Env.Home), rest)
 	}
 	if path.IsAbs(recorded) || strings.Contains(recorded, ":/") {
 		return path.Clean(recorded)
 	}
-	return path.Join(pathname.Slashed(s.Project), recorded)
+	return path.Join(pathname.Slashed(pathname.Plain(s.Project)), recorded)
 }
 
 // folderOf returns what stands before name in a full path, if it ends so. Letter case counts where the path's system minds it.
