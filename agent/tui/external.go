@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"smol/agent"
+	"smol/internal/program"
 	"smol/internal/textfile"
 )
 
@@ -52,8 +53,11 @@ func editorCommand(env agent.Env, path string) *exec.Cmd {
 	chosen := strings.TrimSpace(cmp.Or(env.Vars["VISUAL"], env.Vars["EDITOR"]))
 	cmd := exec.Command("/bin/sh", "-c", cmp.Or(chosen, "vi")+` "$1"`, "sh", path)
 	if runtime.GOOS == "windows" {
-		words := append(strings.Fields(cmp.Or(chosen, "notepad")), path)
-		cmd = exec.Command(words[0], words[1:]...)
+		name, args, _ := strings.Cut(cmp.Or(chosen, "notepad"), " ")
+		if quoted, found := strings.CutPrefix(chosen, `"`); found {
+			name, args, _ = strings.Cut(quoted, `"`)
+		}
+		cmd = program.Command(name, append(strings.Fields(args), path)...)
 	}
 	cmd.Dir = env.Dir
 	cmd.Env = env.Environ(slices.Collect(maps.Keys(env.Vars))...)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"slices"
@@ -13,7 +14,8 @@ import (
 
 // Detach makes cmd lead a process group of its own, away from our Ctrl+C.
 func Detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
+	cmd.SysProcAttr.CreationFlags |= syscall.CREATE_NEW_PROCESS_GROUP
 }
 
 // KillGroup kills a detached cmd and its descendants. Once cmd has ended, its id may be another's.

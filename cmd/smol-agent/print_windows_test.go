@@ -5,17 +5,28 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/mark3labs/mcp-go/server"
+
 	"smol/fixtures/model"
+	"smol/internal/config"
 	"smol/internal/disk"
 )
 
 // A copy of this test program that is named bash.exe stands in for Git's, which does not run under Wine.
 // It prints its command. For "sleep" it also starts a child that holds the file "held" open, and waits.
+// With the argument "serve", the program is a smol server on stdio.
 func init() {
+	if env, _ := config.Process(); slices.Contains(os.Args, "serve") {
+		env.Dir = os.Args[len(os.Args)-1]
+		smol, _ := startServer(env)
+		_ = server.ServeStdio(smol)
+		os.Exit(0)
+	}
 	if filepath.Base(os.Args[0]) != "bash.exe" {
 		return
 	}
@@ -101,6 +112,15 @@ func TestPrintModeOnWindowsRemembersAndFindsItsPast(t *testing.T) {
 	d.holds(results[0], `~\Zoë's shop`)
 	d.holds(results[1], "cents.go")
 	d.holds(d.model.Requests()[len(d.model.Requests())-1].System, "Prices round half up.")
+}
+
+func TestPrintModeOnWindowsStartsAnExtensionThatIsABatchFile(t *testing.T) {
+	d := newWindowsDesk(t, nil)
+	self, _ := os.Executable()
+	d.put("My Tools/second.cmd", `@"`+self+`" %*`+"\r\n")
+	d.put(".smol/config.json", `{"mcpServers": {"second": {"command": "~/My Tools/second.cmd", "args": ["serve", "${workspace}"]}}}`)
+	d.put("Zoë's shop/cents.go", "package shop\n\nfunc RoundCents() {}\n")
+	d.holds(d.results("bypass", model.Use("second_smol_codemap", object{"action": "find", "query": "RoundCents"}))[0], "cents.go")
 }
 
 func TestPrintModeOnWindowsRunsCommandsInGitBash(t *testing.T) {

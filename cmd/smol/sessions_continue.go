@@ -4,15 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"smol/internal/host"
+	"smol/internal/program"
 	"smol/internal/project"
 	"smol/internal/text"
 	"smol/sessions"
@@ -98,14 +96,14 @@ func (r *sessionsRun) startHost(h *host.Host, folder string, s sessions.Session,
 		return fmt.Errorf("%s cannot be started with a prompt; paste into it what --print gives", h.Title)
 	}
 	name := h.StartCommand(prompt)[0]
-	program, found := r.env.LookPath(name)
+	path, found := r.env.LookPath(name)
 	if !found {
 		return fmt.Errorf("%s is not installed: there is no %s on PATH; --print gives the text to paste", h.Title, name)
 	}
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", folder)
 	}
-	if isBatchFile(program) {
+	if program.IsBatchFile(path) {
 		prompt = tools.WordHandoverByID(s.ID)
 	}
 	if err := r.archive.Close(); err != nil {
@@ -113,7 +111,7 @@ func (r *sessionsRun) startHost(h *host.Host, folder string, s sessions.Session,
 	}
 	r.PrintErrf("Continuing %s (%s) in %s.\n", text.Printable(s.ID), text.Clip(text.Printable(s.Title), 60), h.Title)
 
-	cmd := exec.Command(program, h.StartCommand(prompt)[1:]...)
+	cmd := program.Command(path, h.StartCommand(prompt)[1:]...)
 	cmd.Dir = folder
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.InOrStdin(), r.OutOrStdout(), r.ErrOrStderr()
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl+C is the host's, however often it is pressed.
@@ -121,10 +119,4 @@ func (r *sessionsRun) startHost(h *host.Host, folder string, s sessions.Session,
 		return fmt.Errorf("%s: %w", h.Title, err)
 	}
 	return nil
-}
-
-// isBatchFile reports whether a program's arguments pass through cmd.exe, which ends them at a line break
-// and would run what follows a quote and an ampersand. npm installs hosts so on Windows.
-func isBatchFile(program string) bool {
-	return slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(program)))
 }

@@ -16,6 +16,7 @@ import (
 
 	"smol/agent/workspace"
 	"smol/internal/config"
+	"smol/internal/program"
 )
 
 // entry is an extension as mcpServers describes it.
@@ -32,7 +33,8 @@ type entry struct {
 
 // inherited are the only variables that an extension gets unasked.
 var inherited = []string{
-	"PATH", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "PATHEXT",
+	"PATH", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR",
+	"TEMP", "SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PROGRAMFILES", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "USERNAME", "PATHEXT",
 }
 
 // reference matches ${NAME}, a variable of the user's own, and ${workspace}.
@@ -75,16 +77,17 @@ func (l *launcher) overStdio() (transport.Interface, error) {
 	home := l.env
 	home.Dir = home.Home
 	command := l.expand(l.entry.Command)
-	program, found := l.ws.Program(command)
+	path, found := l.ws.Program(command)
 	if filepath.Base(command) != command {
-		program = home.Expand(command)
+		path = home.Expand(command)
 	} else if !found {
 		return nil, cmp.Or(l.unset, fmt.Errorf("there is no program %s on PATH", command))
 	}
-	cmd := exec.Command(program)
+	var args []string
 	for _, arg := range l.entry.Args {
-		cmd.Args = append(cmd.Args, l.expand(arg))
+		args = append(args, l.expand(arg))
 	}
+	cmd := program.Command(path, args...)
 	cmd.Dir = home.Expand(l.expand(l.entry.Cwd))
 	cmd.Env = append(l.env.Environ(inherited...), "HOME="+l.env.Home)
 	for name, value := range l.entry.Env {
@@ -95,7 +98,7 @@ func (l *launcher) overStdio() (transport.Interface, error) {
 	workspace.Detach(cmd)
 	l.child.cmd = cmd
 	prepared := func(context.Context, string, []string, []string) (*exec.Cmd, error) { return cmd, nil }
-	return transport.NewStdioWithOptions(program, nil, nil, transport.WithCommandFunc(prepared)), l.unset
+	return transport.NewStdioWithOptions(path, nil, nil, transport.WithCommandFunc(prepared)), l.unset
 }
 
 func (l *launcher) expand(value string) string {
