@@ -49,16 +49,22 @@ type Blame struct {
 // query gives the page, the order of a file's sessions, and any limit on hosts and dates.
 func (a *Archive) Blame(ctx context.Context, target Target, q Query) (result Blame, err error) {
 	q.Limit = max(q.Limit, 1)
-	q.Root = target.project.Root
 	q.Anonymous = true
-	q.OnlyProject = false // Blame decides by itself which edits are the project's, also on other machines.
+	q.Root, q.OnlyProject = "", false // Blame decides by itself which edits are the project's, also on other machines.
 	result = Blame{Target: target, Hits: []BlameHit{}}
+	var headStart *blame.HeadStart
+	if catalog, err := a.store.Catalog(ctx); err == nil { // The read meets any error again.
+		headStart = blame.Start(ctx, a.env, target.project, catalog.Sessions, target.File, target.From, target.To)
+		defer headStart.Stop()
+	}
 	result.Gaps, err = a.readFresh(ctx, func(v *view) error {
 		f, err := newFilter(v, q)
 		if err != nil {
 			return err
 		}
-		contributors, err := result.findContributors(ctx, a.forBlame(v).Open(target.project), v)
+		p := a.forBlame(v).Open(target.project)
+		p.Use(headStart)
+		contributors, err := result.findContributors(ctx, p, v)
 		if err != nil {
 			return err
 		}

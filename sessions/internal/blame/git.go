@@ -13,6 +13,7 @@ import (
 	"smol/internal/config"
 	"smol/internal/project"
 	"smol/internal/textfile"
+	"smol/sessions/store"
 )
 
 // clockSlack is how much later than its commit an edit may be dated: git's times are whole seconds,
@@ -25,14 +26,40 @@ type git struct {
 	top       string
 	isPresent bool
 	since     time.Time // history before the first session is not walked
+	started   *HeadStart
+}
+
+func newGit(env config.Env, own project.Project, sessions []*store.Session) git {
+	g := git{env: env, since: time.Now()}
+	g.top, g.isPresent = own.Top()
+	for _, s := range sessions {
+		if s.Started < g.since.UnixMilli() {
+			g.since = time.UnixMilli(s.Started)
+		}
+	}
+	return g
 }
 
 func (g git) run(ctx context.Context, args ...string) string {
 	if !g.isPresent {
 		return ""
 	}
+	if out, found := g.started.output(args); found {
+		return out
+	}
 	out, _ := project.Git(ctx, g.env, g.top, append([]string{"--literal-pathspecs", "-c", "core.quotePath=false"}, args...)...)
 	return textfile.Decode(out)
+}
+
+func (g git) renamesCommand(file string) []string {
+	return []string{"log", "--full-diff", "--find-renames", "--diff-filter=R", "--name-status", "--format=%ct", g.sinceFlag(), "--", file}
+}
+
+func textCommand(file string) []string { return []string{"cat-file", "blob", "HEAD:" + file} }
+
+func (g git) blameCommand(file string, first, last int) []string {
+	lines := fmt.Sprintf("-L%d,%d", first, last)
+	return []string{"blame", "--line-porcelain", "--no-textconv", "--ignore-revs-file=", g.sinceFlag(), lines, "HEAD", "--", file}
 }
 
 func (g git) sinceFlag() string { return "--since=" + g.since.UTC().Format(time.RFC3339) }
@@ -84,7 +111,7 @@ func (g git) formerNames(ctx context.Context, file string) (names []name) {
 
 // renameTo returns the name that a file had before it got this one.
 func (g git) renameTo(ctx context.Context, n name) (former name, found bool) {
-	out := g.run(ctx, "log", "--full-diff", "--find-renames", "--diff-filter=R", "--name-status", "--format=%ct", g.sinceFlag(), "--", n.path)
+	out := g.run(ctx, g.renamesCommand(n.path)...)
 	var deadline int64
 	for line := range strings.Lines(out) {
 		fields := strings.Split(line, "\t")
@@ -101,7 +128,7 @@ func (g git) renameTo(ctx context.Context, n name) (former name, found bool) {
 // commitsOf returns the commits of some lines of a file, by their numbers in its text of today.
 // Git is asked about HEAD, since for the file on disk it would run the repository's filter programs.
 func (g git) commitsOf(ctx context.Context, file string, today flatText, from, to int) map[int]Commit {
-	numbers := sharedLines(flatten(g.run(ctx, "cat-file", "blob", "HEAD:"+file)), today)
+	numbers := sharedLines(flatten(g.run(ctx, textCommand(file)...)), today)
 	first, last := 0, 0
 	for atHead, number := range numbers {
 		if number >= from && number <= to {
@@ -114,8 +141,7 @@ func (g git) commitsOf(ctx context.Context, file string, today flatText, from, t
 	if first == 0 {
 		return nil
 	}
-	out := g.run(ctx, "blame", "--line-porcelain", "--no-textconv", "--ignore-revs-file=", g.sinceFlag(),
-		fmt.Sprintf("-L%d,%d", first, last), "HEAD", "--", file)
+	out := g.run(ctx, g.blameCommand(file, first, last)...)
 	commits := map[int]Commit{}
 	var c Commit
 	for line := range strings.Lines(out) {

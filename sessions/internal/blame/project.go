@@ -49,18 +49,15 @@ type Project struct {
 
 // Open returns the work tree that holds a project.
 func (a Archive) Open(own project.Project) *Project {
-	top, inRepository := own.Top()
-	p := &Project{
-		Archive: a, git: git{env: a.Env, top: top, isPresent: inRepository, since: time.Now()}, own: own, hidden: hidden.Listed(a.Env, top),
+	g := newGit(a.Env, own, a.Sessions)
+	return &Project{
+		Archive: a, git: g, own: own, hidden: hidden.Listed(a.Env, g.top),
 		holds: a.Registry.Scope(own), folders: map[folderKey]*folderVerdict{}, texts: map[string]flatText{},
 	}
-	for _, s := range a.Sessions {
-		if s.Started < p.since.UnixMilli() {
-			p.since = time.UnixMilli(s.Started)
-		}
-	}
-	return p
 }
+
+// Use lets the project take git's answers from a head start that was given to it. h may be nil.
+func (p *Project) Use(h *HeadStart) { p.started = h }
 
 // read returns a file as it is today. One that is hidden or cannot be read is empty.
 func (p *Project) read(file string) string {
