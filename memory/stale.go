@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"smol/internal/filekind"
 	"smol/internal/project"
@@ -38,12 +39,16 @@ func (m Memory) Stale(ctx context.Context) []Stale {
 	return stale
 }
 
+// plainPath matches a path and the line numbers after it.
+var plainPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(~?[\pL\pN_./-]*[\pL\pN_/])(:\d+)*$`)
+})
+
 // pathsIn returns the words of an entry that may be paths: no URL, pattern or placeholder.
 func pathsIn(entry string) (names []string) {
-	plain := regexp.MustCompile(`^(~?[\pL\pN_./-]*[\pL\pN_/])(:\d+)*$`)
 	for word := range strings.FieldsSeq(entry) {
 		quoted := strings.Contains(word, "`")
-		match := plain.FindStringSubmatch(strings.TrimRight(strings.TrimLeft(word, "`'\"(["), "`'\")].,;:!?"))
+		match := plainPath().FindStringSubmatch(strings.TrimRight(strings.TrimLeft(word, "`'\"(["), "`'\")].,;:!?"))
 		// Node.js and its kin are products.
 		if match != nil && (quoted || strings.Contains(word, "/") || path.Ext(match[1]) != ".js") {
 			names = append(names, match[1])
