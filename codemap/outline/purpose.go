@@ -48,9 +48,11 @@ func (s *scanner) purpose(path string) string {
 	return s.namesakeComment(path)
 }
 
+var withoutJoiners = strings.NewReplacer("_", "", "-", "")
+
 // namesakeComment returns the first sentence on the declaration that the file is named for.
 func (s *scanner) namesakeComment(path string) string {
-	stem := strings.NewReplacer("_", "", "-", "").Replace(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	stem := withoutJoiners.Replace(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	for i := range s.found {
 		f := &s.found[i]
 		member := f.kind == Field || f.kind == Method
