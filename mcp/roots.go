@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"smol/internal/config"
+	"smol/internal/pathname"
 	"smol/tools"
 )
 
@@ -121,10 +121,7 @@ func localPath(uri string) string {
 	if err != nil || u.Scheme != "file" || u.Host != "" && u.Host != "localhost" {
 		return ""
 	}
-	if withDrive := strings.TrimPrefix(u.Path, "/"); filepath.VolumeName(withDrive) != "" {
-		return filepath.FromSlash(withDrive)
-	}
-	return u.Path
+	return filepath.FromSlash(pathname.OfURI(u.Path))
 }
 
 func (r *roots) close() (err error) {

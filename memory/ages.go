@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +10,7 @@ import (
 	"time"
 
 	"smol/internal/safefile"
+	"smol/internal/text"
 	"smol/internal/textfile"
 	"smol/memory/internal/page"
 )
@@ -33,8 +32,7 @@ type Age struct {
 type ages map[string]Age
 
 func hashOf(s string) string {
-	sum := sha256.Sum256([]byte(s))
-	return hex.EncodeToString(sum[:8])
+	return text.Digest(16, s)
 }
 
 func (m Memory) agesFile(f File) string {

@@ -2,15 +2,14 @@ package memory
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"smol/internal/project"
+	"smol/internal/text"
 	"smol/memory/internal/page"
 )
 
@@ -45,8 +44,8 @@ func folderName(dir string, n int) string {
 	if filepath.Base(dir) == ".git" {
 		dir = filepath.Dir(dir)
 	}
-	sum := sha256.Sum256([]byte(dir + strings.Repeat("\x00", n)))
-	return fmt.Sprintf("%s-%x", page.Slug(filepath.Base(dir), 40, "project"), sum[:6])
+	digest := text.Digest(12, dir+strings.Repeat("\x00", n))
+	return page.Slug(filepath.Base(dir), 40, "project") + "-" + digest
 }
 
 // Register records the project and the name of its memory folder, so that both are

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/hidden"
 	"smol/internal/project"
 	"smol/internal/safefile"
@@ -63,7 +64,7 @@ func ParseTarget(env config.Env, finder *project.Finder, folder, typed string) (
 		return t, errors.New("name a file, such as cart.go, cart.go:12 or cart.go:12-20")
 	}
 	path := env.Expand(typed)
-	if found := linesPattern().FindStringSubmatch(typed); found != nil && !isFile(path) {
+	if found := linesPattern().FindStringSubmatch(typed); found != nil && !disk.IsFile(path) {
 		path = env.Expand(found[1])
 		t.From, _ = strconv.Atoi(found[2]) // The pattern admits only digits.
 		t.To = t.From
@@ -80,18 +81,13 @@ func ParseTarget(env config.Env, finder *project.Finder, folder, typed string) (
 	if top, _ := t.project.Top(); hidden.In(env, top).Has(t.File) {
 		return t, fmt.Errorf("%s is hidden by the sandbox", path)
 	}
-	if file, lines, ok := strings.Cut(filepath.Base(path), ":"); ok && t.Missing && isFile(filepath.Join(filepath.Dir(path), file)) {
+	if file, lines, ok := strings.Cut(filepath.Base(path), ":"); ok && t.Missing && disk.IsFile(filepath.Join(filepath.Dir(path), file)) {
 		return t, fmt.Errorf("%q names no lines; write a number, or two such as 12-20", text.Clip(lines, 40))
 	}
 	if t.From == 0 {
 		return t, nil
 	}
 	return t, t.readLines(path)
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }
 
 // place finds the project that holds a path, and the path's name in it.

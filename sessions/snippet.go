@@ -2,7 +2,6 @@ package sessions
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"smol/internal/text"
 )
@@ -18,9 +17,7 @@ func snippet(content string, start, end int) string {
 	} else if space := strings.IndexByte(content[from:start], ' '); from > 0 && space >= 0 {
 		from += space + 1
 	}
-	for from > 0 && !utf8.RuneStart(content[from]) {
-		from--
-	}
+	from = text.CharacterStart(content, from)
 	enough := content[from:min(len(content), from+8*snippetLength)]
 	line := text.OneLine(text.Printable(enough))
 	if from > 0 {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"smol/internal/has"
 )
 
 // mistyped matches what Go and pytest say of a test that no production code could make run.
@@ -37,7 +39,7 @@ func (t *tree) namesChangedTest(s string) bool {
 	return slices.ContainsFunc(tests, func(test string) bool {
 		stem := strings.TrimSuffix(path.Base(test), path.Ext(test))
 		names := append(changedCases(t.start[test], t.files[test]), stem)
-		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(s, name) })
+		return has.AnyPart(s, names...)
 	})
 }
 

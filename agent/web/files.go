@@ -16,6 +16,8 @@ import (
 
 	"smol/agent"
 	"smol/agent/history"
+	"smol/internal/disk"
+	"smol/internal/pathname"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
 )
@@ -92,10 +94,9 @@ func (s *Server) editable(state agent.State, path string) (file safefile.File, n
 	if !filepath.IsAbs(real) {
 		real = filepath.Join(state.Workspace, real)
 	}
-	if target, err := filepath.EvalSymlinks(real); err == nil {
-		real = target
-	}
-	if name, err = filepath.Rel(state.Workspace, real); err != nil || !filepath.IsLocal(name) {
+	real = disk.RealPath(real)
+	name, isInside := pathname.Inside(real, state.Workspace)
+	if !isInside {
 		return file, "", fmt.Errorf("%s is outside the workspace, so it cannot be edited here", path)
 	}
 	switch info, err := os.Stat(real); {

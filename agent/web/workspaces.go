@@ -3,8 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -16,6 +14,7 @@ import (
 	"smol/agent"
 	"smol/agent/workspace"
 	"smol/internal/project"
+	"smol/internal/text"
 )
 
 // An openWorkspace is a project that the page can show.
@@ -43,8 +42,7 @@ func (s *Server) register(dir string) (*openWorkspace, error) {
 	if !ws.Project {
 		return nil, fmt.Errorf("%s is %w; pick a folder inside it", opts.Env.Tilde(ws.Root), project.ErrNone)
 	}
-	sum := sha256.Sum256([]byte(ws.Root))
-	id := hex.EncodeToString(sum[:5])
+	id := text.Digest(10, ws.Root)
 	defer s.changed.ring()
 	s.mu.Lock()
 	defer s.mu.Unlock()

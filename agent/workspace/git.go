@@ -154,13 +154,13 @@ func (g *gitGuard) hooksFolder(value string) string {
 	return strings.TrimSuffix(value, "/_") // husky keeps the real hooks one level up.
 }
 
-// maxGitFile is the size of the largest config or pointer file that is read, in bytes.
+// maxGitFile is the size of the largest config file that is read, in bytes.
 const maxGitFile = 1 << 20
 
 // gitDir is the folder that a .git stands for, which may be a link or a file that names it.
 func gitDir(git string) string {
-	if pointer, err := textfile.Read(git, maxGitFile); err == nil {
-		return resolve(from(filepath.Dir(git), strings.TrimSpace(strings.TrimPrefix(pointer, "gitdir:"))))
+	if target, ok := project.GitPointer(git); ok {
+		return resolve(target)
 	}
 	return resolve(git)
 }

@@ -15,7 +15,6 @@ import (
 	"smol/internal/disk"
 	"smol/internal/project"
 	"smol/internal/text"
-	"smol/internal/textfile"
 )
 
 // A risk is a file or folder by which git could run a program.
@@ -158,8 +157,8 @@ func foreignCommonDir(dir string, own []string) string {
 	if !disk.Exists(file) {
 		return ""
 	}
-	pointer, err := textfile.Read(file, maxGitFile)
-	if err != nil || resolve(file) != file || !slices.Contains(own, resolve(from(dir, strings.TrimSpace(pointer)))) {
+	target, ok := project.GitPointer(file)
+	if !ok || resolve(file) != file || !slices.Contains(own, resolve(target)) {
 		return "it leads git to another repository's settings"
 	}
 	return ""

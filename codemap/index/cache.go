@@ -2,7 +2,6 @@ package index
 
 import (
 	"bufio"
-	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"hash"
@@ -17,6 +16,7 @@ import (
 	"smol/internal/config"
 	"smol/internal/safefile"
 	"smol/internal/secrets"
+	"smol/internal/text"
 	"smol/internal/words"
 )
 
@@ -75,8 +75,7 @@ func (x *Index) saveCache(first bool) {
 
 // CachePath returns the place of one of the project's cache files.
 func (x *Index) CachePath(name string) string {
-	key := sha256.Sum256([]byte(x.root))
-	return x.env.Data("cache", "codemap", fmt.Sprintf("%x.%s", key[:8], name))
+	return x.env.Data("cache", "codemap", text.Digest(16, x.root)+"."+name)
 }
 
 // newChecksum starts the sum that ends a cache file. It covers the version of each piece of code that shapes the content.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"smol/internal/disk"
 	"smol/internal/hidden"
 	"smol/internal/pathname"
 	"smol/internal/project"
@@ -79,11 +80,8 @@ func (x *Index) list(ctx context.Context, under string, expected iter.Seq[string
 func (x *Index) Relative(given string) (string, error) {
 	file := filepath.Clean(filepath.FromSlash(pathname.Slashed(given)))
 	if filepath.IsAbs(file) || os.IsPathSeparator(file[0]) { // on Windows, \x and /c/x
-		file = x.env.Expand(pathname.Slashed(given))
-		if resolved, err := filepath.EvalSymlinks(file); err == nil {
-			file = resolved
-		}
-		file, _ = filepath.Rel(x.root, file) // on another volume this is "", which is refused below
+		file = disk.RealPath(x.env.Expand(pathname.Slashed(given)))
+		file, _ = pathname.Inside(file, x.root) // Outside, this is "", which is refused below.
 	}
 	file = filepath.ToSlash(file)
 	if !fs.ValidPath(file) {

@@ -1,6 +1,6 @@
 package outline
 
-import "unicode/utf8"
+import "smol/internal/text"
 
 const (
 	maxSignature = 200 // bytes, before the ellipsis
@@ -16,9 +16,7 @@ func (s *scanner) copySignature(f *rawSymbol) span {
 	}
 	s.copyCode(f.signature, f, start)
 	if end := start + maxSignature; len(s.buf) > end {
-		for end > start && !utf8.RuneStart(s.buf[end]) {
-			end--
-		}
+		end = max(start, text.CharacterStart(s.buf, end))
 		s.buf = append(s.buf[:end], ellipsis...)
 	}
 	return span{start, len(s.buf)}

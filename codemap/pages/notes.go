@@ -1,12 +1,12 @@
 package pages
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
+
+	"smol/internal/text"
 )
 
 // People write notes into the generated list, as items of their own or at the end of smol's.
@@ -17,8 +17,7 @@ import (
 const itemDigestLength = 12
 
 func itemDigest(item string) string {
-	sum := sha256.Sum256([]byte(strings.TrimSpace(item)))
-	return hex.EncodeToString(sum[:itemDigestLength/2])
+	return text.Digest(itemDigestLength, strings.TrimSpace(item))
 }
 
 // listDigests returns the record of a generated list.

@@ -8,7 +8,6 @@ package pages
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -167,6 +166,5 @@ func (p page) render() []byte {
 }
 
 func digest(parts []string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return fmt.Sprintf("%x", sum[:4])
+	return text.Digest(8, parts...)
 }

@@ -2,15 +2,14 @@ package hook
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"time"
 
 	"smol/internal/config"
+	"smol/internal/text"
 	"smol/internal/textfile"
 )
 
@@ -33,7 +32,7 @@ type sessionState struct {
 func stateDir(env config.Env) string { return env.Data("cache", "hooks") }
 
 func statePath(c call) string {
-	return filepath.Join(stateDir(c.env), fmt.Sprintf("%s-%.8x", c.host, sha256.Sum256([]byte(c.Session))))
+	return filepath.Join(stateDir(c.env), c.host+"-"+text.Digest(16, c.Session))
 }
 
 func loadState(c call) (state sessionState) {

@@ -1,12 +1,11 @@
 package project
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"smol/internal/text"
 	"smol/internal/textfile"
 )
 
@@ -55,7 +54,7 @@ func takeFingerprint(root, gitDir string) fingerprint {
 		f.Git.Born = f.Created
 	}
 	if address := origin(gitDir); address != "" {
-		f.Origin = fmt.Sprintf("%.8x", sha256.Sum256([]byte(address)))
+		f.Origin = text.Digest(16, address)
 	}
 	return f
 }

@@ -9,11 +9,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"smol/internal/config"
 	"smol/internal/text"
-	"smol/internal/textfile"
 )
 
 // Git runs a reading git command in dir and returns its output. Git gets none
@@ -116,13 +114,9 @@ func (p Project) isWorktreeOf(other Project) bool {
 
 // follow returns the path held by one of git's pointer files, or otherwise if it is no such file.
 func follow(dir, name, otherwise string) string {
-	content, err := textfile.Read(filepath.Join(dir, name), 4096)
-	if err != nil {
+	path, ok := GitPointer(filepath.Join(dir, name))
+	if !ok {
 		return otherwise
-	}
-	path := strings.TrimSpace(strings.TrimPrefix(content, "gitdir:"))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
 	}
 	return realPath(path)
 }

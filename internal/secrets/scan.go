@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"smol/internal/text"
 )
 
 // A secret is a place in a text.
@@ -28,9 +30,7 @@ type scan struct {
 
 func (s *scan) add(kind string, start, end int) {
 	// A rule's reach may end inside a character.
-	for start > 0 && !utf8.RuneStart(s.text[start]) {
-		start--
-	}
+	start = text.CharacterStart(s.text, start)
 	for end < len(s.text) && !utf8.RuneStart(s.text[end]) {
 		end++
 	}

@@ -91,9 +91,5 @@ func splitPoint(rest string) int {
 			return most/2 + at + size
 		}
 	}
-	end := most
-	for !utf8.RuneStart(rest[end]) {
-		end--
-	}
-	return end
+	return text.CharacterStart(rest, most)
 }

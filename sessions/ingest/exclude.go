@@ -3,7 +3,6 @@ package ingest
 import (
 	"cmp"
 	"math"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -15,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/sessions/store"
@@ -56,7 +56,7 @@ func parseExclusion(env config.Env, typed string) (*exclusion, bool) {
 	}
 	e := &exclusion{typed: typed, digest: store.Digest(key), patterns: []string{key}}
 	if resolved, err := filepath.EvalSymlinks(pattern); err == nil {
-		e.folders = slices.DeleteFunc([]string{pattern}, isFile)
+		e.folders = slices.DeleteFunc([]string{pattern}, disk.IsFile)
 		e.patterns = append(e.patterns, project.Key(resolved))
 		return e, true
 	}
@@ -64,15 +64,9 @@ func parseExclusion(env config.Env, typed string) (*exclusion, bool) {
 	if resolved, err := filepath.EvalSymlinks(base); err == nil && filepath.IsAbs(resolved) {
 		e.patterns = append(e.patterns, project.Key(filepath.Join(resolved, rest)))
 		e.folders, _ = filepath.Glob(pattern) // A malformed pattern names none.
-		e.folders = slices.DeleteFunc(e.folders, isFile)
+		e.folders = slices.DeleteFunc(e.folders, disk.IsFile)
 	}
 	return e, true
-}
-
-// isFile tells what no session can begin in, so that an entry which names only files is reported.
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && !info.IsDir()
 }
 
 // matches reports whether the exclusion names a folder, given as a Key, or one of so many levels above it.

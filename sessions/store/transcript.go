@@ -1,9 +1,9 @@
 package store
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
+
+	"smol/internal/text"
 )
 
 // A Transcript is what the archive knows of one conversation in a host's store. A session has one,
@@ -105,6 +105,5 @@ func splitColumns(columns []column) (list string, fields []any) {
 
 // Digest stands for a path or an id without keeping it.
 func Digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:12])
+	return text.Digest(24, parts...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"smol/internal/has"
 	"smol/internal/notice"
 )
 
@@ -67,7 +68,7 @@ func unwrap(text, tag string) string {
 func textSum(text string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpace(text))) }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	return has.AnyPrefix(text, prefixes...)
 }
 
 // commonTags are injected by many hosts, or by programs that drive any host, as Conductor does.

@@ -1,14 +1,14 @@
 package transcript
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"smol/internal/text"
 )
 
 const sessionSearch = "session_search"
@@ -25,8 +25,7 @@ const maxWaiting = 32
 
 // Fingerprint stands for a query without keeping its text.
 func Fingerprint(query string) string {
-	sum := sha256.Sum256([]byte(strings.TrimSpace(query)))
-	return hex.EncodeToString(sum[:8])
+	return text.Digest(16, strings.TrimSpace(query))
 }
 
 // Asking returns the ids and the query fingerprints of the searches that await their reply.

@@ -70,11 +70,7 @@ func uriPath(uri gjson.Result) string {
 	if path := uri.Get("fsPath").Str; path != "" && uri.Get("scheme").Str != "vscode-remote" {
 		return path
 	}
-	path := uri.Get("path").Str
-	if len(path) > 2 && path[2] == ':' { // /C:/work
-		return path[1:]
-	}
-	return path
+	return pathname.OfURI(uri.Get("path").Str)
 }
 
 type vscodeReader struct{ *reader }

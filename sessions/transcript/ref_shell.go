@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"smol/internal/has"
 )
 
 const (
@@ -38,7 +40,7 @@ func commandRefs(line, folder string) []Ref {
 // mayChangeFiles spares most commands the parser.
 func mayChangeFiles(line string) bool {
 	signs := []string{"<<", "echo ", "printf ", "mv ", "rm ", "sed ", "apply_patch"}
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(line, sign) })
+	return has.AnyPart(line, signs...)
 }
 
 // A script follows the commands of one command line, without running anything.

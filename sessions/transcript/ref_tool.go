@@ -122,10 +122,7 @@ func localPath(address string) string {
 	if err != nil || parsed.Scheme != "file" {
 		return address
 	}
-	if len(parsed.Path) > 2 && parsed.Path[2] == ':' { // /C:/work
-		return parsed.Path[1:]
-	}
-	return parsed.Path
+	return pathname.OfURI(parsed.Path)
 }
 
 func isRooted(file string) bool {

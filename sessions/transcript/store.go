@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"smol/internal/has"
 	"smol/internal/textfile"
 )
 
@@ -90,7 +90,7 @@ func (s *Store) walk(dir string, depth int, visit func(path string, info fs.File
 	s.fail(err)
 	for _, entry := range entries {
 		path := dir + string(filepath.Separator) + entry.Name()
-		wanted := slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) })
+		wanted := has.AnySuffix(path, suffixes...)
 		isLink, isFolder := entry.Type()&fs.ModeSymlink != 0, entry.IsDir()
 		if isLink || wanted {
 			info, err := os.Stat(path)

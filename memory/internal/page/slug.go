@@ -19,6 +19,6 @@ func Slug(s string, n int, otherwise string) string {
 		return !unicode.In(r, unicode.L, unicode.N, unicode.M) || unicode.Is(unicode.Variation_Selector, r)
 	})
 	slug, _ := text.Split(strings.Join(parts, "-"), n)
-	slug = strings.ToValidUTF8(slug[:min(len(slug), maxSlugBytes)], "")
+	slug = text.FirstBytes(slug, maxSlugBytes)
 	return cmp.Or(strings.TrimRight(slug, "-"), otherwise)
 }

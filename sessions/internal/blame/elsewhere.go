@@ -10,6 +10,7 @@ import (
 
 	"smol/internal/disk"
 	"smol/internal/filekind"
+	"smol/internal/project"
 	"smol/internal/words"
 	"smol/sessions/store"
 	"smol/sessions/transcript"
@@ -116,7 +117,7 @@ func (p *Project) attributeCall(file string, text flatText, lines []Line, link s
 
 // byMove judges the lines of a file by an edit of another file, which has them no more. e gets that one's name.
 func (p *Project) byMove(e *Edit, text flatText) (lineJudge, error) {
-	name, inProject := below(e.folder, p.absolute(e.Session, e.Value))
+	name, inProject := project.Below(p.absolute(e.Session, e.Value), e.folder)
 	file := e.Name
 	e.Name = name
 	// Code in a plan or in notes was quoted there, and not moved from there.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"smol/internal/disk"
+	"smol/internal/project"
 	"smol/sessions/transcript"
 )
 
@@ -76,7 +77,7 @@ func (p *Project) editsOf(file string, former []name) (edits []Edit, err error) 
 			return nil, err
 		}
 		for _, e := range named {
-			if origin, ok := below(e.folder, p.absolute(e.Session, e.Origin)); ok && e.Kind == transcript.FileMoved {
+			if origin, ok := project.Below(p.absolute(e.Session, e.Origin), e.folder); ok && e.Kind == transcript.FileMoved {
 				names = append(names, name{origin, e.Time})
 			}
 		}

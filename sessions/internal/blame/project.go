@@ -111,12 +111,6 @@ func folderOf(full, name string) (folder string, ok bool) {
 	return folder, project.Key(full) == project.Key(folder+"/"+name)
 }
 
-// below returns the rest of a full path that lies in a folder.
-func below(folder, full string) (name string, ok bool) {
-	name = full[min(len(full), len(folder)+1):]
-	return name, name != "" && project.Key(full) == project.Key(folder+"/"+name)
-}
-
 // changes returns the texts that an edit's call wrote to the edit's file.
 func (a Archive) changes(e Edit) (changes []change, err error) {
 	m, err := a.Message(a.Transcripts[e.Transcript], e.Number)

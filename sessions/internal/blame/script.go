@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"smol/internal/has"
+	"smol/internal/project"
 	"smol/sessions/transcript"
 )
 
@@ -84,7 +85,7 @@ func (a Archive) topIn(command string, e Edit) (top string, isNamed bool) {
 		}
 		// A script may put its path together, a shell may have stayed in a folder, and a patch puts a/ first.
 		isInexact := strings.ContainsAny(written, "${") || strings.HasSuffix(e.Name, "/"+written) || written == "a/"+e.Name
-		if _, isInside := below(e.folder, full); isInside && isInexact {
+		if _, isInside := project.Below(full, e.folder); isInside && isInexact {
 			return e.folder, true
 		}
 		if top, ok := folderOf(full, e.Name); ok {

@@ -27,9 +27,9 @@ func (a Archive) filesWritten(s *store.Session, folder string, transcripts ...*s
 	}
 	slices.SortStableFunc(links, func(a, b store.Link) int { return cmp.Compare(a.Time, b.Time) })
 	for _, link := range links {
-		name, ok := below(folder, a.absolute(s, link.Value))
+		name, ok := project.Below(a.absolute(s, link.Value), folder)
 		if link.Kind == transcript.FileMoved {
-			name, ok = below(folder, a.absolute(s, link.Origin))
+			name, ok = project.Below(a.absolute(s, link.Origin), folder)
 		}
 		if !ok || link.Failed {
 			continue

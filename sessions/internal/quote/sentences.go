@@ -66,10 +66,7 @@ func sentenceLength(line string, isProse bool) int {
 	if gap := strings.LastIndexAny(line[:end], " ,"); gap > end/2 {
 		return gap + 1
 	}
-	for end > 1 && !utf8.RuneStart(line[end]) {
-		end--
-	}
-	return end
+	return max(1, text.CharacterStart(line, end))
 }
 
 func isAbbreviation(head string) bool {
