@@ -124,6 +124,17 @@ func FuzzUses(f *testing.F) {
 	})
 }
 
+// At this size, work that grows with the square of the uses would outlast the test's time limit.
+func TestManyUsesInOneTypeEnd(t *testing.T) {
+	const uses = 200_000
+	w := newTestProject(t, "a.proto", "message total {}\nmessage B {\n"+strings.Repeat("total(\n", uses))
+	references, err := w.open().Refs(t.Context(), "total", "", nil)
+	w.must(err)
+	if len(references.Uses) != uses {
+		t.Errorf("%d uses", len(references.Uses))
+	}
+}
+
 func TestCyclesEnd(t *testing.T) {
 	w := newTestProject(t,
 		"a.ts", "export * from './b'\nexport class A extends B {}\nconst x = y, y = x\nx.go(); new A().go()\nexport { p as q } from './b'",

@@ -88,7 +88,8 @@ func (k killer) startAndKill(commands ...[]string) {
 
 // describeArchive finishes any indexing, and returns every session with its messages, and what some searches give.
 func describeArchive(t *testing.T, home, dir string) string {
-	if out, err := smolCommand(t, home, dir, "sessions", "index").CombinedOutput(); err != nil || strings.Contains(string(out), "Not indexed") {
+	out, err := smolCommand(t, home, dir, "sessions", "index").CombinedOutput()
+	if err != nil || strings.Contains(string(out), "Not indexed") {
 		t.Fatalf("%v: %s", err, out)
 	}
 	w := startWire(t, home, dir)

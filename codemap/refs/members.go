@@ -1,6 +1,10 @@
 package refs
 
-import "smol/codemap/outline"
+import (
+	"slices"
+
+	"smol/codemap/outline"
+)
 
 // member says what name stands for after a dot, given the type or module before it.
 func (r *resolver) member(src *source, owner meaning, name string) meaning {
@@ -93,18 +97,29 @@ func (r *resolver) ownMembers(owner declaration, name string) []declaration {
 
 // assignedMember finds a member that is declared by its use: self.name = value, or a constructor's private name: T.
 func (d declaration) assignedMember(name string) *binding {
-	s := d.src
+	places := d.src.memberAssignments(name)
+	first, _ := slices.BinarySearch(places, d.extent().First)
+	if first == len(places) || places[first] > d.extent().Last {
+		return nil
+	}
+	return new(d.src.typeAndValue(places[first]))
+}
+
+// memberAssignments returns the tokens at which a use declares a member. They are kept, since each use of the name asks.
+func (s *source) memberAssignments(name string) []int {
+	places, known := s.assignments[name]
+	if known {
+		return places
+	}
 	for _, i := range s.occurrences(name) {
-		if i < d.extent().First || i > d.extent().Last {
-			continue
-		}
 		assigned := s.kind(i-1) == '.' && s.in(i-2, s.rules.this) && s.among(i+1, "=:")
 		promoted := s.kind(s.up(i)) == '(' && s.is(i-1, "private", "protected", "public", "readonly", "val", "var")
-		if b := s.typeAndValue(i); (assigned || promoted) && !s.is(b.valueAt, "None", "null") {
-			return &b
+		if (assigned || promoted) && !s.is(s.typeAndValue(i).valueAt, "None", "null") {
+			places = append(places, i)
 		}
 	}
-	return nil
+	s.assignments[name] = places
+	return places
 }
 
 // ownerOf returns the type that a member belongs to, or the object in which it stands.

@@ -20,17 +20,18 @@ type source struct {
 	outers   []int       // for each symbol, the one that it lies in, or -1
 
 	// These are filled in when they are first needed.
-	importList *importList
-	words      map[string][]int
-	byName     map[string][]declaration
-	places     map[string][]int
-	bindings   map[string][]binding
+	importList  *importList
+	words       map[string][]int
+	byName      map[string][]declaration
+	places      map[string][]int
+	bindings    map[string][]binding
+	assignments map[string][]int
 }
 
 func newSource(file *index.File, text []byte) *source {
 	s := &source{
 		Code: outline.Parse(file.Path, text), file: file, dir: project.Parent(file.Path), rules: rulesOf(file.Path),
-		places: map[string][]int{}, bindings: map[string][]binding{},
+		places: map[string][]int{}, bindings: map[string][]binding{}, assignments: map[string][]int{},
 	}
 	s.declared = make(map[int]int, len(s.Extents))
 	s.outers = make([]int, len(s.Extents))

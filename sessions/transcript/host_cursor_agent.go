@@ -44,7 +44,7 @@ func (c cursorAgentReader) readDatabase(db *database) error {
 	}
 	data, err := hex.DecodeString(encoded)
 	if err != nil {
-		return err
+		return DamageError("its description of the chat is not in the known form")
 	}
 	about := gjson.ParseBytes(data)
 	blob := func(id string) (data []byte, err error) {

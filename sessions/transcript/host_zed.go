@@ -1,11 +1,9 @@
 package transcript
 
 import (
-	"bytes"
 	"cmp"
 	"database/sql"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 	"time"
@@ -90,11 +88,8 @@ func (z *zedReader) read(tx *sql.Tx, query string, session header) error {
 
 func unpackZed(packing string, data []byte) (gjson.Result, error) {
 	if packing == "zstd" {
-		err := unpack(bytes.NewReader(data), maxDocument, func(unpacked io.Reader) (err error) {
-			data, err = io.ReadAll(unpacked)
-			return err
-		})
-		if err != nil {
+		var err error
+		if data, err = unpackAll(data); err != nil {
 			return gjson.Result{}, err
 		}
 	}
