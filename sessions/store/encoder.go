@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 
+	"github.com/klauspost/compress/zstd"
+
 	"smol/sessions/transcript"
 )
 
@@ -103,7 +105,9 @@ func (e *Encoder) index(number int, kind transcript.Kind, text string) {
 }
 
 func (e *Encoder) closeChunk() {
-	e.packed = compressor().EncodeAll(e.open, e.packed[:0])
+	compressor := compressors.Get().(*zstd.Encoder)
+	e.packed = compressor.EncodeAll(e.open, e.packed[:0])
+	compressors.Put(compressor)
 	e.batch.chunks = append(e.batch.chunks, packedChunk{e.first, slices.Clone(e.packed)})
 	e.open = e.open[:0]
 	e.first = len(e.outline) + 1

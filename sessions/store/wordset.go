@@ -15,9 +15,17 @@ const LongStem = 9
 // enough to stay in the processor's cache. A word that is pushed out is listed twice, which is harmless.
 type wordSet struct {
 	splitter words.Splitter
-	seen     [1 << 12]uint64
-	salt     uint64 // differs for each message and is added to each hash, so that seen need not be cleared
+	seen     [1 << 12]seenWord
+	message  uint32 // counts the messages, so that seen need not be cleared
 	list     []byte
+}
+
+// A seenWord is a word that was met lately, with its stem.
+type seenWord struct {
+	hash    uint64
+	message uint32 // the last that had it
+	size    uint8  // of the stem, or 0 if that is not known or does not fit
+	stem    [19]byte
 }
 
 var hashSeed = maphash.MakeSeed()
@@ -25,21 +33,23 @@ var hashSeed = maphash.MakeSeed()
 // distinct returns each word of text once, as it is spelt and as its stem. The spellings serve
 // prefixes, and rare words whose stem is common.
 func (s *wordSet) distinct(text string) string {
-	s.salt++
+	s.message++
 	s.list = s.list[:0]
 	for word := range s.splitter.Split(text) {
-		if isLineNumber(text, word) {
+		if text[word.Start] <= '9' && isLineNumber(text, word) {
 			continue
 		}
-		sum := maphash.Bytes(hashSeed, word.Text)
-		slot := &s.seen[sum%uint64(len(s.seen))]
-		if *slot == sum+s.salt {
+		hash := maphash.Bytes(hashSeed, word.Text)
+		seen := &s.seen[hash%uint64(len(s.seen))]
+		if seen.hash != hash {
+			*seen = seenWord{hash: hash}
+		} else if seen.message == s.message {
 			continue
 		}
-		*slot = sum + s.salt
+		seen.message = s.message
 		start := len(s.list)
 		s.list = append(s.list, word.Text...)
-		if stem := words.Stem(word.Text); len(stem) >= LongStem {
+		if stem := seen.stemOf(word.Text); len(stem) >= LongStem {
 			s.list = append(s.list[:start], stem...)
 		} else if string(stem) != string(s.list[start:]) {
 			s.list = append(append(s.list, ' '), stem...)
@@ -49,13 +59,22 @@ func (s *wordSet) distinct(text string) string {
 	return string(s.list)
 }
 
+// stemOf is words.Stem, which it calls only once for most words.
+func (w *seenWord) stemOf(word []byte) []byte {
+	if w.size > 0 {
+		return w.stem[:w.size]
+	}
+	stem := words.Stem(word)
+	if len(stem) <= len(w.stem) {
+		w.size = uint8(copy(w.stem[:], stem))
+	}
+	return stem
+}
+
 // isLineNumber reports whether a word numbers a line of a file that an agent read, as in "    42→" or
 // "    42\t". Indexed, they would make every long file a hit for a search for 404.
 func isLineNumber(text string, word words.Word) bool {
 	const width = 6 // of the column in which they stand, as cat -n writes it
-	if text[word.Start] > '9' {
-		return false
-	}
 	before, after := text[:word.Start], text[word.End:]
 	column := word.End - width
 	inColumn := column >= 0 && column < word.Start && strings.TrimLeft(before[column:], " ") == "" && (column == 0 || text[column-1] == '\n')
