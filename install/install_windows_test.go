@@ -82,7 +82,8 @@ func TestHooksRunAsTheirHostsRunThem(t *testing.T) {
 			}
 			cmd.Stdin = strings.NewReader(`{"prompt":"é"}`)
 			out, err := cmd.Output()
-			if got := strings.Join(strings.Fields(string(out)), " "); err != nil || got != "context|--hook|"+name+`|--home|D:/my data {"prompt":"é"}` {
+			got := strings.Join(strings.Fields(string(out)), " ")
+			if err != nil || got != "context|--hook|"+name+`|--home|D:/my data {"prompt":"é"}` {
 				t.Errorf("got %q, %v", out, err)
 			}
 		})

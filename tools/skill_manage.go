@@ -92,7 +92,7 @@ func (t *Tools) wordSkillChange(verb string, r skills.Result) string {
 		reply += ", linked from " + t.shortPath(r.Link)
 	}
 	if r.LinkErr != nil {
-		reply += ". Claude Code will not see it, for want of a link: " + r.LinkErr.Error()
+		reply += ". Claude Code will not see it, for want of a link: " + strings.TrimSuffix(r.LinkErr.Error(), ".")
 	}
 	return reply + "."
 }

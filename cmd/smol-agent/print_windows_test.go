@@ -80,7 +80,8 @@ func TestPrintModeOnWindowsTakesEverySpellingOfAPath(t *testing.T) {
 	d.put("Zoë's shop/src/cart.go", "package cart\r\n\r\nconst a = 1\r\nconst b = 1\r\n")
 	file := filepath.Join(d.dir, "src", "cart.go")
 	fromTop := file[len("C:"):]
-	spellings := []string{`src\cart.go`, fromTop, "/" + strings.ToLower(file[:1]) + filepath.ToSlash(fromTop), `\\?\` + file, strings.ToUpper(file)}
+	inGitBash := "/" + strings.ToLower(file[:1]) + filepath.ToSlash(fromTop)
+	spellings := []string{`src\cart.go`, fromTop, inGitBash, `\\?\` + file, strings.ToUpper(file)}
 	calls := []model.Reply{model.Use("read", object{"path": file})}
 	for i, path := range spellings {
 		before, after := fmt.Sprintf("a = %d\nconst b", i+1), fmt.Sprintf("a = %d\nconst b", i+2)
