@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"smol/codemap/index"
+	"smol/fixtures/system"
 	"smol/internal/config"
 	"smol/internal/project"
 )
@@ -118,14 +120,19 @@ func TestOddFilesAreCountedByReason(t *testing.T) {
 		"app.js", strings.Repeat("a=1;", 1000), "notes.md", strings.Repeat("One long paragraph. ", 200), "data.csv", "",
 		".env", "A=1", "deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\n", "locked.go", "package a\n")
 	w.must(os.Truncate(w.path("data.csv"), 600<<20))
-	if errors.Join(os.Symlink("loop", w.path("loop")), exec.Command("mkfifo", w.path("pipe")).Run()) != nil {
-		t.Skip("no links or pipes here")
-	}
-	w.write("line\nbreak.go", "package a\n")
-	want := Skipped{index.Binary: 1, index.Minified: 1, index.Huge: 1, index.Secret: 2, index.Link: 1, index.Special: 1, index.OddName: 1}
+	want := Skipped{index.Binary: 1, index.Minified: 1, index.Huge: 1, index.Secret: 2}
 	files := 4
+	if system.CanLink() {
+		system.Link(t, "loop", w.path("loop"))
+		want[index.Link] = 1
+	}
+	if runtime.GOOS != "windows" { // which has no such pipes or names
+		w.must(exec.Command("mkfifo", w.path("pipe")).Run())
+		w.write("line\nbreak.go", "package a\n")
+		want[index.Special], want[index.OddName] = 1, 1
+	}
 	w.must(os.Chmod(w.path("locked.go"), 0))
-	if os.Getuid() != 0 { // root reads anything
+	if _, err := os.ReadFile(w.path("locked.go")); err != nil { // root and Windows read it all the same
 		want[index.Unreadable], files = 1, 3
 	}
 	for range 2 { // the second time from the cache

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"smol/fixtures/system"
 )
 
 // everything returns all that the map says of its project, in replies and on pages.
@@ -41,9 +43,7 @@ func TestAKnownKeyIsRedactedAlsoInWhatWasCached(t *testing.T) {
 func TestHiddenPathsAreNeitherQuotedNorCopied(t *testing.T) {
 	w := newTestProject(t, "a.go", "package a\n", "Taxes/2026/owed.py", `"""Walrus owes."""`, "notes/pay.md", "# Walrus\n",
 		"real/b.go", "package b\nfunc Walrus() {}\n")
-	if err := os.Symlink("real", w.path("link")); err != nil {
-		t.Skip(err)
-	}
+	system.Link(t, "real", w.path("link"))
 	root := filepath.ToSlash(w.root)
 	patterns := []string{root + "/taxes", root + "/*/*.md", root + "/link"}
 	w.env.Vars["SMOL_HIDDEN"] = strings.Join(patterns, string(os.PathListSeparator))

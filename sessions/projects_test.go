@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"smol/fixtures/system"
 )
 
 func (h *home) git(dir string, args ...string) {
@@ -65,7 +67,8 @@ func TestAnExclusionHoldsInEverySpelling(t *testing.T) {
 		"$HOME/clients/acme", "${HOME}/clients/acme", `%USERPROFILE%\clients\acme`, `~\clients\acme`, " ~/clients/acme ",
 		"~/clients//acme", "~/clients/other/../acme", h.path("clients/acme"), "~/clients/acme/*.*",
 	}
-	if os.Symlink(h.path("clients"), h.path("link")) == nil {
+	if system.CanLink() {
+		system.Link(t, h.path("clients"), h.path("link"))
 		spellings = append(spellings, "~/link/acme", "~/link/ac*")
 	}
 	for id, folder := range map[string]string{"root": "clients/acme", "below": "clients/acme/api", "tree": "trees/fix", "open": "shop"} {

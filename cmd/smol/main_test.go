@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -11,6 +12,10 @@ import (
 
 // TestMain puts this program on PATH as smol, for the scripts and for smolCommand.
 func TestMain(m *testing.M) {
+	if name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"); name == "pi" || name == "opencode" {
+		standIn()
+		return
+	}
 	testscript.Main(m, map[string]func(){"smol": main})
 }
 
@@ -28,7 +33,10 @@ func TestScripts(t *testing.T) {
 	}
 	for area, scripts := range byArea {
 		t.Run(area, func(t *testing.T) {
-			testscript.Run(t, testscript.Params{Files: scripts, Setup: setupScript, UpdateScripts: os.Getenv("UPDATE") != ""})
+			testscript.Run(t, testscript.Params{
+				Files: scripts, Setup: setupScript, Cmds: scriptCommands, Condition: scriptCondition,
+				UpdateScripts: os.Getenv("UPDATE") != "",
+			})
 		})
 	}
 }

@@ -3,11 +3,11 @@ package outline
 import (
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	gotoken "go/token"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,15 +16,11 @@ import (
 
 // goSources lists the files of Go's own source tree, but for its deliberately odd test data.
 func goSources(tb testing.TB) []string {
-	root, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
-		tb.Fatal(err)
-	}
+	src := filepath.Join(build.Default.GOROOT, "src")
 	var paths []string
-	src := os.DirFS(filepath.Join(strings.TrimSpace(string(root)), "src"))
-	err = fs.WalkDir(src, ".", func(path string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(src), ".", func(path string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, ".go") && !strings.Contains(path, "testdata") {
-			paths = append(paths, filepath.Join(strings.TrimSpace(string(root)), "src", path))
+			paths = append(paths, filepath.Join(src, path))
 		}
 		return err
 	})

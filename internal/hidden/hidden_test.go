@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"smol/fixtures/system"
 	"smol/internal/config"
 )
 
@@ -21,9 +22,7 @@ func TestLinksAreSoughtOnlyInTheProject(t *testing.T) {
 	}
 	links := map[string]string{"shop/certs/a.pem": "shop/a.txt", "far/b.pem": "shop/b.txt", "named": "shop/c.txt", "alias": "shop"}
 	for link, target := range links {
-		if err := os.Symlink(filepath.Join(home, target), filepath.Join(home, link)); err != nil {
-			t.Skip(err)
-		}
+		system.Link(t, filepath.Join(home, target), filepath.Join(home, link))
 	}
 	patterns := []string{Quote(home) + "/**/*.pem", Quote(home) + "/named", Quote(home) + "/alias/*.key"}
 	env := config.Env{Vars: map[string]string{Variable: strings.Join(patterns, string(os.PathListSeparator))}}

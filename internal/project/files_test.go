@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"smol/fixtures/system"
 	"smol/internal/config"
 )
 
@@ -94,9 +95,10 @@ func TestFilesNeverCrossesALink(t *testing.T) {
 	tr.git(".", "init", "-q")
 	tr.git(".", "add", ".")
 	docs := filepath.Join(tr.root, "docs")
-	if err := errors.Join(os.RemoveAll(docs), os.Symlink(outside.root, docs)); err != nil {
-		t.Skip(err)
+	if err := os.RemoveAll(docs); err != nil {
+		t.Fatal(err)
 	}
+	system.Link(t, outside.root, docs)
 	tr.want(Filter{}, "docs")
 }
 

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"smol/fixtures/system"
 )
 
 func setup(t *testing.T) (s Store, dir string) {
@@ -42,17 +44,10 @@ func refused(t *testing.T, err error, want string) {
 	}
 }
 
-func unixOnly(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs Unix links and modes")
-	}
-}
-
 func TestTheUsersLinksAreFollowedAndKept(t *testing.T) {
-	unixOnly(t)
 	s, dir := setup(t)
 	link := filepath.Join(dir, "USER.md")
-	must(t, os.Symlink("dotfiles/me.txt", link))
+	system.Link(t, "dotfiles/me.txt", link)
 	for _, content := range []string{"while it dangles", "once it exists"} {
 		must(t, write(t.Context(), s, File{Path: link}, content))
 		holds(t, filepath.Join(dir, "dotfiles", "me.txt"), content)
@@ -62,14 +57,13 @@ func TestTheUsersLinksAreFollowedAndKept(t *testing.T) {
 }
 
 func TestLinksThatLeadNowhereGood(t *testing.T) {
-	unixOnly(t)
 	s, dir := setup(t)
 	for target, want := range map[string]string{
 		"../out.md": "leads outside", ".git/notes.md": "git's own folder", ".env": "another kind",
 		"page.md": "too many links", "missing/../page.md": "too many links",
 	} {
 		f := In(dir, "page.md")
-		must(t, os.Symlink(target, f.Path))
+		system.Link(t, target, f.Path)
 		refused(t, write(t.Context(), s, f, "x"), want)
 		_, err := f.Read()
 		refused(t, err, want)
@@ -78,7 +72,9 @@ func TestLinksThatLeadNowhereGood(t *testing.T) {
 }
 
 func TestModes(t *testing.T) {
-	unixOnly(t)
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no Unix modes")
+	}
 	s, dir := setup(t)
 	f := File{Path: filepath.Join(dir, "new", "login.json")}
 	must(t, write(t.Context(), s, f, "one"))
@@ -107,12 +103,11 @@ func TestModes(t *testing.T) {
 }
 
 func TestAHeldFolderReadsLikeAnyOther(t *testing.T) {
-	unixOnly(t)
 	s, dir := setup(t)
 	folder := In(dir, "plans")
 	must(t, errors.Join(write(t.Context(), s, folder.Join("a.md"), "a"), write(t.Context(), s, folder.Join(".env"), "secret")))
 	for name, target := range map[string]string{"b.md": "a.md", "c.md": ".env", "d.md": "../../out.md"} {
-		must(t, os.Symlink(target, folder.Join(name).Path))
+		system.Link(t, target, folder.Join(name).Path)
 	}
 	held, release := folder.Hold()
 	defer release()
