@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"smol/fixtures/system"
 	"smol/internal/config"
 )
 
@@ -29,9 +30,6 @@ func homeWithWorktree(t *testing.T) config.Env {
 		}
 	}
 	if err := os.WriteFile(filepath.Join(env.Home, "forged", ".git"), []byte("gitdir: ../shop/.git/worktrees/fix\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.Symlink("../notes", filepath.Join(env.Home, "shop", "out")); err != nil {
 		t.Fatal(err)
 	}
 	return env
@@ -59,7 +57,6 @@ func TestResolve(t *testing.T) {
 		{dir: "fix", arg: "../shop", want: "shop"},
 		{dir: "shop", arg: "../notes", want: refused},
 		{dir: "shop", arg: "../forged", want: refused},
-		{dir: "shop", arg: "out", want: refused},
 		{dir: "shop", flag: "api", arg: ".", want: refused},
 	} {
 		env.Dir = filepath.Join(env.Home, c.dir)
@@ -73,6 +70,15 @@ func TestResolve(t *testing.T) {
 		if filepath.ToSlash(got) != c.want {
 			t.Errorf("%+v gives %s, %v", c, got, err)
 		}
+	}
+}
+
+func TestALinkOutOfTheProjectIsRefused(t *testing.T) {
+	env := homeWithWorktree(t)
+	env.Dir = filepath.Join(env.Home, "shop")
+	system.Link(t, "../notes", filepath.Join(env.Dir, "out"))
+	if p, err := NewFinder(env, "").Resolve("out"); err == nil || errors.Is(err, ErrNone) {
+		t.Errorf("it gives %q, %v", p.Root, err)
 	}
 }
 

@@ -2,42 +2,15 @@ package project
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
 
+	"smol/fixtures/system"
 	"smol/internal/config"
 )
-
-// world is a scratch home in which a test runs shell commands.
-type world struct {
-	*testing.T
-	env config.Env
-}
-
-func newWorld(t *testing.T, script string) world {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("needs a POSIX shell")
-	}
-	w := world{t, config.Env{Home: realPath(t.TempDir()), Now: time.Now}}
-	w.run(script)
-	return w
-}
-
-func (w world) run(script string) {
-	w.Helper()
-	const repo = `repo() { git init -q "$1" && git -C "$1" -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m "$1"; }; `
-	// The file system's clock ticks every few milliseconds.
-	cmd := exec.CommandContext(w.Context(), "sh", "-ec", repo+"sleep 0.02; "+script+"; sleep 0.02")
-	cmd.Dir = w.env.Home
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + w.env.Home}
-	if out, err := cmd.CombinedOutput(); err != nil {
-		w.Fatalf("%s: %v\n%s", script, err, out)
-	}
-}
 
 func (w world) path(name string) string { return filepath.Join(w.env.Home, name) }
 
@@ -63,24 +36,24 @@ func (w world) remember(names ...string) time.Time {
 
 func TestWhichProjectKeepsTheMemory(t *testing.T) {
 	const hosted = "git -C a remote add origin https://user:pw@example.com/team/a.git"
-	const newHome = "mv .smol old; cp -R old .smol; "
+	const newHome = "mv .smol old; cp old .smol; "
 	for name, c := range map[string]struct{ before, after, has, lacks string }{
 		"renamed":           {"repo a", "mv a b", "b", ""},
 		"moved far":         {"repo a", "mkdir x; mv a x/b; repo a", "x/b", "a"},
 		"no repository":     {"mkdir a", "mv a b; mkdir a", "b", "a"},
 		"before git init":   {"mkdir a", "repo a; mv a b", "b", ""},
-		"git init anew":     {"repo a", "rm -rf a/.git; repo a", "a", ""},
+		"git init anew":     {"repo a", "rm a/.git; repo a", "a", ""},
 		"a worktree":        {"repo a", "git -C a worktree add -q ../w", "w", ""},
 		"a starter's clone": {"repo s; git clone -q s a; git clone -q s b", "mv a c", "c", "b"},
 		"changed places":    {"repo a; repo b", "mv a c; mv b a; mv c b", "b", "a"},
-		"a copy":            {"repo a", "cp -Rp a b; rm -rf a", "", "b"},
-		"deleted":           {"repo s; git clone -q s a", "rm -rf a; git clone -q s a", "", "a"},
-		"emptied":           {"repo a; repo s", "rm -rf a/.git; git clone -q s a", "", "a"},
-		"a restored home":   {"repo a", "tar cf all.tar a .smol; rm -rf a .smol; tar xf all.tar", "a", ""},
-		"a new machine":     {"repo a; " + hosted, newHome + "rm -rf a; repo a; git -C a remote add origin git@example.com:team/a", "a", ""},
-		"a new stranger":    {"repo a", newHome + "rm -rf a; repo a", "", "a"},
+		"a copy":            {"repo a", "cp a b; rm a", "", "b"},
+		"deleted":           {"repo s; git clone -q s a", "rm a; git clone -q s a", "", "a"},
+		"emptied":           {"repo a; repo s", "rm a/.git; git clone -q s a", "", "a"},
+		"a restored home":   {"repo a", "cp a x; cp .smol y; rm a; rm .smol; cp x a; cp y .smol", "a", ""},
+		"a new machine":     {"repo a; " + hosted, newHome + "rm a; repo a; git -C a remote add origin git@example.com:team/a", "a", ""},
+		"a new stranger":    {"repo a", newHome + "rm a; repo a", "", "a"},
 		"moved and cloned":  {"repo a; " + hosted, "mkdir x; mv a x/b; repo a; " + hosted, "x/b", "a"},
-		"moved and copied":  {"repo s; cp -Rp s a", "mkdir x; mv a x/b; cp -Rp s a", "x/b", "a"},
+		"moved and copied":  {"repo s; cp s a", "mkdir x; mv a x/b; cp s a", "x/b", "a"},
 		"set aside":         {"repo a; " + hosted, "mv a old; repo a; " + hosted, "old", "a"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -104,9 +77,14 @@ func TestWhichProjectKeepsTheMemory(t *testing.T) {
 }
 
 func TestThePastFollowsItsProject(t *testing.T) {
-	w := newWorld(t, "repo api; mkdir api/Src; repo api/lib; git -C api worktree add -q ../fix; ln -s api link")
-	before := w.remember("link/Src", "api/lib")
-	w.run("rm -rf fix; mv api old; repo api")
+	w := newWorld(t, "repo api; mkdir api/Src; repo api/lib; git -C api worktree add -q ../fix")
+	opened := "api/Src"
+	if system.CanLink() {
+		system.Link(t, "api", w.path("link"))
+		opened = "link/Src"
+	}
+	before := w.remember(opened, "api/lib")
+	w.run("rm fix; mv api old; repo api")
 	after := time.Now()
 	for _, c := range []struct {
 		recorded     string
@@ -129,7 +107,7 @@ func TestThePastFollowsItsProject(t *testing.T) {
 	}
 	w.remember("old")
 	names := w.registry().Names(w.path("fix/Src"), before)
-	for _, want := range []string{"api/Src", "old/Src", "link/Src", "fix/Src"} {
+	for _, want := range []string{"api/Src", "old/Src", opened, "fix/Src"} {
 		if !slices.Contains(names, Key(w.path(want))) {
 			t.Errorf("the names lack %s: %q", want, names)
 		}
@@ -144,7 +122,7 @@ func TestAMissingProjectCanBeAttached(t *testing.T) {
 		t.Fatal(err)
 	}
 	before := time.Now()
-	w.run("cp -Rp a b; rm -rf a")
+	w.run("cp a b; rm a")
 	r = w.registry()
 	if _, found := r.Locate(w.path("a"), before); found {
 		t.Error("a deleted project was found")
@@ -167,7 +145,7 @@ func TestLoadingAroundAProjectGivesTheSameAnswers(t *testing.T) {
 	if err := r.Save(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	w.run("rm -rf a")
+	w.run("rm a")
 	b := w.project("b")
 	around, err := LoadRegistryAround(w.env, b)
 	if err != nil || len(around.records) != 2 || around.MemoryOf(b) != "of b" {
@@ -179,14 +157,14 @@ func TestLoadingAroundAProjectGivesTheSameAnswers(t *testing.T) {
 }
 
 func TestSpellingsOfOneFolder(t *testing.T) {
-	for system, spellings := range map[string][]string{
+	for goos, spellings := range map[string][]string{
 		"windows": {`C:\x\Y`, `c:\X\y\`, `C:/x/y`, `\\?\C:\x\y`, `/c/x/y`},
 		"darwin":  {"/Users/me/Café", "/users/me/cafe\u0301/"},
 		"linux":   {`C:\x\Y`, `\\?\c:\x\y`},
 	} {
 		for _, spelling := range spellings {
-			if got, want := keyOn(system, spelling), keyOn(system, spellings[0]); got != want {
-				t.Errorf("on %s, %s gives %s, want %s", system, spelling, got, want)
+			if got, want := keyOn(goos, spelling), keyOn(goos, spellings[0]); got != want {
+				t.Errorf("on %s, %s gives %s, want %s", goos, spelling, got, want)
 			}
 		}
 	}
@@ -240,7 +218,7 @@ func BenchmarkRegistry(b *testing.B) {
 }
 
 func TestAnEmptyGitFolderAboveJoinsNoProjects(t *testing.T) {
-	w := newWorld(t, "mkdir -p work/a/.smol work/b/.smol")
+	w := newWorld(t, "mkdir work/a/.smol; mkdir work/b/.smol")
 	r := w.registry()
 	r.SetMemory(w.project("work/a"), "mine")
 	if err := r.Save(t.Context()); err != nil {
