@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// lockWait is far above any honest wait: a holder keeps the lock for milliseconds.
+// lockWait is far above any honest hold on the lock, which lasts milliseconds.
 const lockWait = 30 * time.Second
 
 // A Store changes files for one user. Its lock and history live in smol's own
@@ -95,8 +95,7 @@ func (s Store) lock(ctx context.Context) (*flock.Flock, error) {
 		return lock, err
 	}
 	// Wait in the kernel, because polling starves some of many writers.
-	stuck := errors.New("another smol process is stuck in a write; resume or end it")
-	ctx, cancel := context.WithTimeoutCause(ctx, lockWait, stuck)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	got := make(chan error)
 	go func() {
@@ -106,10 +105,27 @@ func (s Store) lock(ctx context.Context) (*flock.Flock, error) {
 			_ = lock.Close()
 		}
 	}()
-	select {
-	case err := <-got:
-		return lock, err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	for {
+		before := s.lastRecorded()
+		select {
+		case err := <-got:
+			return lock, err
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-time.After(lockWait):
+			// On a slow disk a queue of writers takes longer than this, but it moves.
+			if s.lastRecorded().Equal(before) {
+				return nil, errors.New("another smol process is stuck in a write; resume or end it")
+			}
+		}
 	}
+}
+
+// lastRecorded returns when any process last added to the history.
+func (s Store) lastRecorded() time.Time {
+	info, err := os.Stat(s.dir)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
