@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
@@ -67,7 +67,11 @@ func (e indexEntry) isGone() bool {
 
 // root returns where the entry's repository was last seen.
 func (e indexEntry) root() string {
-	return strings.TrimSuffix(e.Dirs[len(e.Dirs)-1], string(filepath.Separator)+".git")
+	gitDir := e.Dirs[len(e.Dirs)-1]
+	if folder, name := pathname.Split(gitDir); name == ".git" {
+		return folder
+	}
+	return gitDir // a bare repository
 }
 
 // folderInIndex returns the folder that the index gives this repository, or "".
@@ -90,7 +94,7 @@ func (m Memory) folderInIndex(ctx context.Context, ix index) string {
 			if found, err := findCommit(e); err != nil || len(found) > 0 {
 				return e.Folder
 			}
-		} else if filepath.Base(e.root()) == filepath.Base(filepath.Dir(gitDir)) && e.isGone() {
+		} else if pathname.Base(e.root()) == filepath.Base(filepath.Dir(gitDir)) && e.isGone() {
 			namesakes = append(namesakes, e)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"smol/internal/config"
+	"smol/internal/pathname"
 	"smol/internal/project"
 	"smol/internal/safefile"
 	"smol/internal/text"
@@ -103,10 +104,14 @@ func (m Memory) Attach(ctx context.Context, name string) (Orphan, error) {
 	if err != nil {
 		return Orphan{}, err
 	}
+	path := name
+	if !pathname.IsAbs(name) { // the home may have come from another system
+		path = m.env.Expand(name)
+	}
 	orphans = slices.DeleteFunc(orphans, func(o Orphan) bool {
-		return o.Name != name && project.Key(o.Path) != project.Key(m.env.Expand(name))
+		return o.Name != name && project.Key(o.Path) != project.Key(path)
 	})
-	orphan := Orphan{Path: m.env.Expand(name)} // a project without memory may still have sessions
+	orphan := Orphan{Path: path} // a project without memory may still have sessions
 	switch {
 	case len(orphans) > 1:
 		return orphan, fmt.Errorf("several projects have been at %s; nothing was changed. Pass a name from smol attach", name)

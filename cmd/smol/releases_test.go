@@ -34,7 +34,7 @@ var everyRelease = [][]string{
 	{"log 7", "+Tag, then push."},
 	{"log 6", "+- [x] Port Total"},
 	{"codemap changes", "cart/cart.go"},
-	{"codemap update && cat .smol/cart/codemap.md", "Adds up an order."},
+	{"codemap update && while read -r line; do echo \"$line\"; done <.smol/cart/codemap.md", "Adds up an order."},
 	{"sessions list --limit 10", "5. ", "Does Total truncate?"},
 	{"sessions search got 1099", "464749cf", "ses_d2ad2a345ffe4kVQZQAeJZY3Tv"},
 	{"sessions show 464749cf", "Subagent report: cart.go truncates."},

@@ -24,6 +24,12 @@ func Plain(path string) string {
 	return path
 }
 
+// IsAbs reports whether a path of any system begins at a root or a drive.
+func IsAbs(path string) bool {
+	slashed := Slashed(path)
+	return strings.HasPrefix(slashed, "/") || len(slashed) > 2 && slashed[1:3] == ":/"
+}
+
 // Split parts a path of any system at its last separator, which neither part keeps.
 func Split(path string) (folder, name string) {
 	at := strings.LastIndexAny(path, `/\`)

@@ -30,3 +30,11 @@ func TestOnlyAFolderAndWhatLiesBelowItAreInside(t *testing.T) {
 		}
 	}
 }
+
+func TestPathsOfAnySystemAreAbsolute(t *testing.T) {
+	for path, want := range map[string]bool{"/shop": true, `C:\shop`: true, "c:/": true, "c:shop": false, "~/shop": false, "": false} {
+		if IsAbs(path) != want {
+			t.Errorf("IsAbs(%q) should be %v", path, want)
+		}
+	}
+}
