@@ -180,8 +180,15 @@ func TestAFolderOfWorktreesDoesNotStandForTheirProjects(t *testing.T) {
 	h.finds("quokka", "main")
 }
 
-func TestAProjectsPastFollowsIt(t *testing.T) {
+func TestAProjectsPastFollowsIt(t *testing.T) { pastFollowsItsProject(newHome(t)) }
+
+func TestAProjectsPastFollowsItBehindALink(t *testing.T) {
 	h := newHome(t)
+	system.Link(t, t.TempDir(), h.dir)
+	pastFollowsItsProject(h)
+}
+
+func pastFollowsItsProject(h *home) {
 	h.now = time.Now().Add(-time.Hour) // It is compared with the times at which folders are made.
 	h.repository("backend", "trees/fix")
 	h.sessionIn("early", "backend")

@@ -99,6 +99,7 @@ func origin(gitDir string) (address string) {
 			break
 		}
 	}
+	address = strings.ReplaceAll(address, `\\`, "/") // a folder on Windows, as git escapes it
 	if _, rest, found := strings.Cut(address, "://"); found {
 		address = rest
 	}

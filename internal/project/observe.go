@@ -174,6 +174,13 @@ func (r *Registry) leave(known *record, path string) {
 		if born := time.Unix(0, successor.Born); born.After(p.Since) && !movedIn {
 			until = born
 		}
+		// A path through a link was left when the folder that it leads to was.
+		target := Key(realPath(path))
+		for _, behind := range known.Places {
+			if target != Key(path) && target == Key(behind.Path) && behind.Until.After(p.Since) {
+				until = behind.Until
+			}
+		}
 		known.Places[i].Until = until
 		r.changed = true
 	}

@@ -64,7 +64,11 @@ func TestWhichProjectKeepsTheMemory(t *testing.T) {
 			if err := r.Save(t.Context()); err != nil {
 				t.Fatal(err)
 			}
+			old := readFileID(w.path("a"))
 			w.run(c.after)
+			if name == "moved and copied" && readFileID(w.path("a")).Born == old.Born {
+				t.Skip("the copy got the birth time of the folder that had its name, as NTFS has it for some seconds")
+			}
 			if c.lacks != "" && w.registry().MemoryOf(w.project(c.lacks)) != "" {
 				t.Errorf("%s has the memory", c.lacks)
 			}
@@ -145,7 +149,11 @@ func TestLoadingAroundAProjectGivesTheSameAnswers(t *testing.T) {
 	if err := r.Save(t.Context()); err != nil {
 		t.Fatal(err)
 	}
+	home := readFileID(w.env.Home)
 	w.run("rm a")
+	if readFileID(w.env.Home) != home {
+		t.Skip("a folder's birth time moves with its content here, as under Wine, so every project seems changed")
+	}
 	b := w.project("b")
 	around, err := LoadRegistryAround(w.env, b)
 	if err != nil || len(around.records) != 2 || around.MemoryOf(b) != "of b" {

@@ -24,7 +24,7 @@ func newWorld(t *testing.T, script string) world {
 }
 
 // run does the commands of a script, which semicolons divide. "repo NAME" makes a repository with one commit.
-// cp and rm take whole folders, and cp keeps times, as a backup does. No shell is needed.
+// cp and rm take whole folders, and cp keeps the times of files, as a backup does. No shell is needed.
 func (w world) run(script string) {
 	w.Helper()
 	const tick = 20 * time.Millisecond // of the file system's clock
@@ -66,7 +66,7 @@ func copyWithTimes(from, to string) error {
 		return err
 	}
 	return fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
+		if err != nil || entry.IsDir() {
 			return err
 		}
 		info, err := entry.Info()
