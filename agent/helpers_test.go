@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -96,7 +97,7 @@ func (r *rig) needSandbox() {
 		defer w.Close()
 		err = w.Sandbox()
 	}
-	if err != nil && os.Getenv("CI") == "true" {
+	if err != nil && os.Getenv("CI") == "true" && runtime.GOOS != "windows" {
 		r.Fatal(err)
 	} else if err != nil {
 		r.Skip(err)

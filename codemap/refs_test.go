@@ -71,10 +71,14 @@ func TestUses(t *testing.T) {
 
 func TestBrokenCodeIsNoFault(t *testing.T) {
 	t.Setenv("PATH", "")
+	rounds := 40
+	if testing.Short() {
+		rounds = 2
+	}
 	for _, archive := range refsArchives(t) {
 		random := rand.New(rand.NewPCG(1, uint64(len(archive.Comment))))
 		w := newTestProject(t)
-		for range 40 {
+		for range rounds {
 			for _, file := range archive.Files {
 				pieces := strings.SplitAfter(string(file.Data), " ")
 				for range 1 + random.IntN(6) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -38,7 +39,8 @@ func (w *wire) expect(tool, arguments string, want ...string) {
 
 // The home is a small file system of its own, in a mount namespace that only the server sees.
 func TestAHomeThatCannotBeWritten(t *testing.T) {
-	if err := exec.Command("unshare", "-rm", "true").Run(); err != nil && os.Getenv("CI") == "" {
+	required := runtime.GOOS == "linux" && os.Getenv("CI") != ""
+	if err := exec.Command("unshare", "-rm", "true").Run(); err != nil && !required {
 		t.Skip("no mount namespaces here")
 	}
 	for cause, spoil := range map[string]string{

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"smol/fixtures/system"
 )
 
 // Each file is grown to more than the memory that smol is given.
@@ -59,6 +61,7 @@ func TestHugeInputUnderAMemoryCap(t *testing.T) {
 
 // shell is smolCommand for a line of sh.
 func shell(t *testing.T, home, dir, line string) *exec.Cmd {
+	system.Needs(t, "sh")
 	cmd := smolCommand(t, home, dir)
 	cmd.Path, cmd.Err = exec.LookPath("sh")
 	cmd.Args = []string{"sh", "-c", line}

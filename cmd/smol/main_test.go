@@ -53,6 +53,7 @@ func setupScript(env *testscript.Env) error {
 	env.Setenv("USERPROFILE", home)
 	env.Setenv("FIXTURES", fixtures)
 	env.Setenv("TZ", "UTC")
+	env.Setenv("SHELL", "sh") // without one, Windows gets its commands in PowerShell's words
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -44,6 +45,11 @@ func (c *collector) golden() string {
 	return out.String()
 }
 
+// stories parts a golden text into its transcripts, sorted: their order follows the system's names for folders.
+func stories(golden string) []string {
+	return slices.Sorted(strings.SplitSeq("\n"+strings.TrimSpace(golden), "\n== "))
+}
+
 func TestRecordedStoresTellTheirStory(t *testing.T) {
 	eachRecordedStore(t, func(t *testing.T, name string, h *home) {
 		var got strings.Builder
@@ -56,7 +62,7 @@ func TestRecordedStoresTellTheirStory(t *testing.T) {
 		}
 		want, err := os.ReadFile(path)
 		h.check(err)
-		if got.String() != strings.ReplaceAll(string(want), "\r\n", "\n") {
+		if !slices.Equal(stories(got.String()), stories(string(want))) {
 			t.Errorf("the story differs from %s; run go test -update and review the change. It is now:\n%s", path, &got)
 		}
 	})
