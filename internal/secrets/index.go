@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // A cueIndex finds the places where a cue may be, in one pass for all rules.
@@ -14,12 +15,21 @@ import (
 // Each rule is filed under three bytes of its cue, its trigram. Most of the time goes into ruling places out,
 // so that is done for two at once: a window of four bytes holds a trigram at its first or at its second byte.
 type cueIndex struct {
-	windows [1 << windowBits]uint8 // by hash; bit 0 or 1 is set if a trigram may start at that byte of the window
-	group   [1 << 15]uint16        // by trigram; an index into groups, or 0
+	group   [1 << 15]uint16 // by trigram; an index into groups, or 0
 	groups  [][]filedRule
+	windows func() *windowTable
+	scanned atomic.Int64 // bytes, counted up to windowsAfter
 }
 
-const windowBits = 19
+// A windowTable has, at a window's hash, bit 0 or 1 set if a trigram may start at that byte of the window.
+type windowTable [1 << windowBits]uint8
+
+const (
+	windowBits = 19
+	// windowsAfter is how many bytes a process scans before the windows pay for the time to make them.
+	// A start and a hook scan only the memory files, and never get there.
+	windowsAfter = 64 << 10
+)
 
 type filedRule struct {
 	rule
@@ -31,6 +41,7 @@ var loadIndex = sync.OnceValue(func() *cueIndex {
 	for _, r := range slices.Concat(shapeRules(), nameRules(), commandRules(), callRules(), webRules(), formatRules()) {
 		index.add(r)
 	}
+	index.windows = sync.OnceValue(index.makeWindows)
 	return index
 })
 
@@ -45,23 +56,38 @@ func window(s string) uint32 {
 
 func (x *cueIndex) add(r rule) {
 	offset := rarestTrigram(r.cue)
-	part := r.cue[offset : offset+3]
-	filed := trigram(part)
+	filed := trigram(r.cue[offset:])
 	if x.group[filed] == 0 {
 		x.group[filed] = uint16(len(x.groups))
 		x.groups = append(x.groups, nil)
 	}
 	x.groups[x.group[filed]] = append(x.groups[x.group[filed]], filedRule{r, offset})
+}
 
-	// Beyond the ends of the cue any byte may stand.
-	for b := range byte(32) {
-		if after := offset + 3; after == len(r.cue) || r.cue[after]&31 == b {
-			x.windows[window(part+string(rune(b)))] |= 1
-		}
-		if offset == 0 || r.cue[offset-1]&31 == b {
-			x.windows[window(string(rune(b))+part)] |= 2
+func (x *cueIndex) makeWindows() *windowTable {
+	windows := new(windowTable)
+	for _, r := range slices.Concat(x.groups...) {
+		after := r.offset + 3
+		part := r.cue[r.offset:after]
+		// Beyond the ends of the cue any byte may stand.
+		for b := range byte(32) {
+			if after == len(r.cue) || r.cue[after]&31 == b {
+				windows[window(part+string(rune(b)))] |= 1
+			}
+			if r.offset == 0 || r.cue[r.offset-1]&31 == b {
+				windows[window(string(rune(b))+part)] |= 2
+			}
 		}
 	}
+	return windows
+}
+
+// windowsFor returns nil while it is quicker to try every place of a text.
+func (x *cueIndex) windowsFor(text string) *windowTable {
+	if x.scanned.Load() < windowsAfter && x.scanned.Add(int64(len(text))) < windowsAfter {
+		return nil
+	}
+	return x.windows()
 }
 
 // rarestTrigram returns the offset of the trigram of a cue whose two windows ordinary text is least likely to have.
@@ -90,8 +116,9 @@ func oddsOf(s string) float64 {
 // matches yields the rules whose cue is in text, each with the place where the cue starts.
 func (x *cueIndex) matches(text string) iter.Seq2[int, rule] {
 	return func(yield func(int, rule) bool) {
+		windows := x.windowsFor(text)
 		for block := 0; block < len(text); block += blockSize {
-			skipped, starts := x.skip(text[block:])
+			skipped, starts := windows.skip(text[block:])
 			block += skipped
 			for ; starts != 0; starts &= starts - 1 {
 				at := block + bits.TrailingZeros8(starts)
@@ -112,8 +139,11 @@ func (x *cueIndex) matches(text string) iter.Seq2[int, rule] {
 const blockSize = 8
 
 // skip finds the first block of text in which a trigram may start, and sets a bit in starts for each such place.
-func (x *cueIndex) skip(text string) (skipped int, starts uint8) {
-	w := &x.windows
+// A nil table rules out no place.
+func (w *windowTable) skip(text string) (skipped int, starts uint8) {
+	if w == nil {
+		return 0, math.MaxUint8
+	}
 	rest := text
 	for ; len(rest) > blockSize+2; rest = rest[blockSize:] {
 		a, b := w[window(rest)], w[window(rest[2:])]
