@@ -52,8 +52,10 @@ type Server struct {
 func New(env config.Env, opts Options) *Server {
 	s := &Server{env: env, Tools: openTools(env, opts.Project)}
 	s.snapshot.opts = opts
+	// Reading the memory takes about as long as adding the tools, so the two run side by side.
+	instructions := make(chan string, 1)
+	go func() { instructions <- s.instructions(opts) }()
 	s.MCP = server.NewMCPServer("smol", config.Version,
-		server.WithInstructions(s.instructions(opts)),
 		// The list never changes, but with nothing to listen for mcp-go would end
 		// Claude Code's subscription before acknowledging it, which delays the tools.
 		server.WithToolCapabilities(true),
@@ -68,6 +70,7 @@ func New(env config.Env, opts Options) *Server {
 		}
 	}
 	s.addWorkflow()
+	server.WithInstructions(<-instructions)(s.MCP)
 
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop

@@ -11,7 +11,7 @@ import (
 
 // Set returns the words of a list that spaces separate.
 func Set(words string) map[string]bool {
-	members := map[string]bool{}
+	members := make(map[string]bool, strings.Count(words, " ")+1)
 	for word := range strings.FieldsSeq(words) {
 		members[word] = true
 	}

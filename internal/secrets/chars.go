@@ -150,7 +150,7 @@ func startsWord(text string, at int) bool {
 type wordSet map[string]bool
 
 func setOf(list string) wordSet {
-	set := wordSet{}
+	set := make(wordSet, strings.Count(list, " ")+1)
 	for word := range strings.FieldsSeq(list) {
 		set[word] = true
 	}

@@ -17,7 +17,8 @@ import (
 type cueIndex struct {
 	group   [1 << 15]uint16 // by trigram; an index into groups, or 0
 	groups  [][]filedRule
-	windows func() *windowTable
+	windows windowTable
+	filled  sync.Once    // the windows
 	scanned atomic.Int64 // bytes, counted up to windowsAfter
 }
 
@@ -26,7 +27,7 @@ type windowTable [1 << windowBits]uint8
 
 const (
 	windowBits = 19
-	// windowsAfter is how many bytes a process scans before the windows pay for the time to make them.
+	// windowsAfter is how many bytes a process scans before the windows pay for the time to fill them.
 	// A start and a hook scan only the memory files, and never get there.
 	windowsAfter = 64 << 10
 )
@@ -41,7 +42,6 @@ var loadIndex = sync.OnceValue(func() *cueIndex {
 	for _, r := range slices.Concat(shapeRules(), nameRules(), commandRules(), callRules(), webRules(), formatRules()) {
 		index.add(r)
 	}
-	index.windows = sync.OnceValue(index.makeWindows)
 	return index
 })
 
@@ -64,22 +64,20 @@ func (x *cueIndex) add(r rule) {
 	x.groups[x.group[filed]] = append(x.groups[x.group[filed]], filedRule{r, offset})
 }
 
-func (x *cueIndex) makeWindows() *windowTable {
-	windows := new(windowTable)
+func (x *cueIndex) fillWindows() {
 	for _, r := range slices.Concat(x.groups...) {
 		after := r.offset + 3
 		part := r.cue[r.offset:after]
 		// Beyond the ends of the cue any byte may stand.
 		for b := range byte(32) {
 			if after == len(r.cue) || r.cue[after]&31 == b {
-				windows[window(part+string(rune(b)))] |= 1
+				x.windows[window(part+string(rune(b)))] |= 1
 			}
 			if r.offset == 0 || r.cue[r.offset-1]&31 == b {
-				windows[window(string(rune(b))+part)] |= 2
+				x.windows[window(string(rune(b))+part)] |= 2
 			}
 		}
 	}
-	return windows
 }
 
 // windowsFor returns nil while it is quicker to try every place of a text.
@@ -87,7 +85,8 @@ func (x *cueIndex) windowsFor(text string) *windowTable {
 	if x.scanned.Load() < windowsAfter && x.scanned.Add(int64(len(text))) < windowsAfter {
 		return nil
 	}
-	return x.windows()
+	x.filled.Do(x.fillWindows)
+	return &x.windows
 }
 
 // rarestTrigram returns the offset of the trigram of a cue whose two windows ordinary text is least likely to have.

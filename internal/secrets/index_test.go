@@ -8,9 +8,9 @@ import (
 
 func TestEveryCueIsFoundWithAndWithoutTheWindows(t *testing.T) {
 	loaded := loadIndex()
+	index := &cueIndex{group: loaded.group, groups: loaded.groups}
 	for _, scanned := range []int64{0, windowsAfter} {
 		for i, r := range slices.Concat(loaded.groups...) {
-			index := &cueIndex{group: loaded.group, groups: loaded.groups, windows: loaded.windows}
 			index.scanned.Store(scanned)
 			place := i % (2 * blockSize)
 			found := false
