@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"smol/internal/markdown"
 	"smol/internal/text"
 	"smol/internal/words"
 	"smol/sessions/internal/blame"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	sayingLength = 400 // the most characters of a prompt, or of the agent's words
+	sayingLength = 400 // the characters of a prompt, or of the agent's words
 	editLength   = 200 // the most characters of an edit
 	listedLength = 160 // the most characters of a prompt in a list
 	// shortPrompt is the length below which a prompt, such as "yes, do it", needs the one before it.
@@ -167,18 +168,24 @@ func (st *story) add(t *store.Transcript, numbers ...int) error {
 
 func (st *story) passage(t *store.Transcript, number int) (Passage, store.Message, error) {
 	m, err := st.view.Message(t, number)
-	return newHit(st.session, t, number, m.Kind).passage(st.gist(m.Text), false), m, err
+	return newHit(st.session, t, number, m.Kind).passage(st.gist(m), false), m, err
 }
 
-// gist shortens a text to its beginning and, if that lies further on, the line that says most about the topic.
-func (st *story) gist(content string) string {
+// gist shortens a message to its beginning and, if that lies further on, the line that says most about the topic.
+// That is never a line of a code block: a plan often holds the very code that is asked about, which gives no reason.
+func (st *story) gist(m store.Message) string {
+	content := m.Text
 	plain := func(s string, length int) string {
 		head, _ := text.Split(s, 4*length)
 		return text.Clip(text.OneLine(text.Printable(head)), length)
 	}
 	best, most := 0, 1
 	if len(content) > st.length && st.length == sayingLength {
+		var fences markdown.FenceScanner
 		for line := range text.Lines(content) {
+			if fences.Scan(line.Text) != markdown.Outside {
+				continue
+			}
 			stems := words.Terms(line.Text)
 			shared := len(slices.DeleteFunc(stems, func(stem string) bool { return !slices.Contains(st.topic, stem) }))
 			if shared > most {
@@ -189,5 +196,9 @@ func (st *story) gist(content string) string {
 	if best < st.length/2 {
 		return plain(content, st.length)
 	}
-	return strings.TrimSuffix(plain(content[:best], st.length/3), "…") + " … " + plain(content[best:], 2*st.length/3)
+	opening, rest := st.length/3, 2*st.length/3
+	if m.Kind == transcript.Prompt { // A prompt states its reason at the start, often below a title.
+		opening, rest = 3*st.length/4, st.length/2
+	}
+	return strings.TrimSuffix(plain(content[:best], opening), "…") + " … " + plain(content[best:], rest)
 }

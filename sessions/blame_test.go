@@ -57,6 +57,20 @@ func TestALineGoesToTheEditThatWroteIt(t *testing.T) {
 	}
 }
 
+func TestAPlanIsQuotedForItsReasonAndNotItsCode(t *testing.T) {
+	const reason = "Customers are charged a cent less than the label says."
+	plan := "Implement the following plan:\n\n# Plan: Make what is charged at checkout agree with the price list\n\n## Context\n\n" +
+		"This came up in support last week. " + reason + "\n\n" + strings.Repeat("- Some other step.\n", 30) +
+		"Round the sum of the prices once.\n\n```go\n" + total + "```\n"
+	s := newShop(t)
+	s.session("planned", s.root, 9, user(plan), writes("cart.go", total))
+	s.write("shop/cart.go", total)
+	prompt := s.blame("cart.go:2", Query{}).Hits[0].Prompt
+	if !strings.Contains(prompt, reason) || !strings.Contains(prompt, "… Round the sum") {
+		t.Errorf("the prompt is quoted as %q", prompt)
+	}
+}
+
 func TestAnEditAfterTheCommitDidNotWriteIt(t *testing.T) {
 	s := newShop(t)
 	s.write("shop/cart.go", total)
