@@ -27,6 +27,17 @@ type installation struct {
 	notes  []string // steps that the user has yet to take
 }
 
+// InAnyHost reports whether some host has smol's entry, for the user or for the project at root.
+func InAnyHost(env config.Env, root string) bool {
+	hasEntry := func(h Host, root string) bool {
+		e, _ := newTarget(h, Setup{Env: env, Root: root}).installedEntry() // The doctor reports a broken file.
+		return e != nil
+	}
+	return slices.ContainsFunc(All, func(h Host) bool {
+		return hasEntry(h, "") || root != "" && h.ServesProjects() && hasEntry(h, root)
+	})
+}
+
 // installation returns how the host starts smol, for setup's user or project, or nil if it does not.
 func (h Host) installation(setup Setup) (*installation, error) {
 	if setup.Root != "" && !h.ServesProjects() {

@@ -12,7 +12,7 @@ var plainEntry = entryFormat{key: "mcpServers"}
 
 // pluginNote is about the hosts that run opencode 1's engine.
 const pluginNote = " fetches a package from npm at its next start, as with any plugin; offline it waits about a minute. " +
-	"--tools-only needs no plugin."
+	"smol install --tools-only avoids that, but adds no hooks or workflow."
 
 var opencodePlugin = &pluginFormat{file: "plugins/smol.js", source: "opencode.js", replacesSnapshot: true, bringsWorkflow: true}
 

@@ -121,7 +121,7 @@ func (t *Target) place(finder *project.Finder, folder, path string) (err error) 
 func (t *Target) readLines(path string) (err error) {
 	t.content, err = textfile.Read(path, blame.MaxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no file %s; leave out the lines to see who edited it before it went", path)
+		return fmt.Errorf("there is no file %s; check the path or, for a deleted file, ask without a line", path)
 	} else if err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func (l referenceList) head() string {
 	}
 	switch {
 	case len(l.leading) == 0:
-		lines = append(lines, "The project does not declare "+l.Name+" as asked, so this goes by the word alone.")
+		lines = append(lines, "No such declaration was found, so this looks for the word "+l.Name+" alone.")
 	case len(l.later) > 0:
 		lines = append(lines, text.Count(len(l.later), "more declaration")+" below. For the uses of one, ask for PATH:LINE.")
 	}

@@ -25,6 +25,7 @@ func callCommand(env config.Env) *cobra.Command {
 		Example: `  smol call session_search query="connection refused" limit=3
   smol call memory '{"action":"add","content":"Tests run with make test."}'
   smol call smol_plan - < arguments.json`,
+		SuggestFor: []string{"memory", "remember", "skill", "wiki", "plan"},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) == 0 {
 				return errors.New("name a tool, as in smol call memory action=read; smol tools lists them")

@@ -35,7 +35,6 @@ func codemapCommand(env config.Env) *cobra.Command {
 		Example: `  smol codemap find retry failed uploads
   smol codemap refs Server.Close
   smol codemap init --exclude 'third_party/'`,
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	shared := cmd.PersistentFlags()
@@ -123,6 +122,7 @@ func (f *codemapFlags) refsCommand() *cobra.Command {
 	}
 	const examples = "refs Server.Close\n  smol codemap refs src/server.go:42 --json"
 	cmd := f.command("refs TARGET", "List every use of a name, a Type.Method or a PATH:LINE", examples, cobra.ExactArgs(1), refs)
+	cmd.SuggestFor = []string{"uses", "usages", "references", "callers"}
 	return own.addTo(cmd, "list only the uses in this file or `folder`")
 }
 

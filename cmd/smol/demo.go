@@ -69,7 +69,7 @@ func (d demo) run() error {
 	return d.session(func(_ *client.Client, instructions string) error {
 		_, snapshot, _ := strings.Cut(instructions, "\n\n")
 		d.show("The next session, in any agent, starts with this", "a new server's instructions", snapshot)
-		return nil
+		return say(d.cmd, "All of this was sample data in a temporary folder; nothing of yours was changed. Next: smol install")
 	})
 }
 

@@ -55,14 +55,12 @@ func rootCommand(env config.Env) *cobra.Command {
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
 	root.AddCommand(
 		serveCommand(env), demoCommand(env), toolsCommand(env), callCommand(env),
 		sessionsCommand(env), codemapCommand(env), contextCommand(env), logCommand(env), undoCommand(env),
 		attachCommand(env), installCommand(env), uninstallCommand(env), doctorCommand(env),
 	)
+	explainMistakes(root)
 	return root
 }
 

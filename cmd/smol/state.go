@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"smol/install"
 	"smol/internal/config"
 	"smol/internal/project"
 	"smol/internal/text"
@@ -54,7 +55,10 @@ func showState(cmd *cobra.Command, env config.Env) (err error) {
 	if entries == 0 && overview.Sessions > 1 && p.Root != "" {
 		out.WriteString("/smol-learn, in your agent, fills the memory from these sessions.\n")
 	}
-	out.WriteString("smol install plugs smol into your agents, and smol --help lists the commands.\n")
+	if !install.InAnyHost(env, p.Root) {
+		out.WriteString("smol install plugs smol into your agents.\n")
+	}
+	out.WriteString("smol --help lists the commands.\n")
 	_, err = fmt.Fprint(cmd.OutOrStdout(), out.String())
 	return err
 }
