@@ -22,10 +22,13 @@ type Excerpt struct {
 // Conversation returns the excerpt with only what the user and the session's own agent said.
 func (e Excerpt) Conversation() Excerpt {
 	e.Messages = slices.DeleteFunc(slices.Clone(e.Messages), func(m Message) bool {
-		isSaid := m.Kind == transcript.Prompt || m.Kind == transcript.Answer || m.Kind == transcript.Summary
-		return !isSaid || m.ID < e.First || m.ID > e.Last
+		return !isSaid(m) || m.ID < e.First || m.ID > e.Last
 	})
 	return e
+}
+
+func isSaid(m Message) bool {
+	return m.Kind == transcript.Prompt || m.Kind == transcript.Answer || m.Kind == transcript.Summary
 }
 
 // A Subagent is a conversation inside a session.
@@ -71,6 +74,16 @@ func (a *Archive) AroundIn(ctx context.Context, q Query, message, window int) (E
 		after, err := f.collect(t, number+1, 1, window)
 		return slices.Concat(before, []Message{focus}, after), err
 	})
+}
+
+// ConversationAround returns a message of a session, with window prompts and answers on each side.
+func (a *Archive) ConversationAround(ctx context.Context, id string, message, window int) (Excerpt, error) {
+	e, err := a.Around(ctx, id, message, store.MaxMessages)
+	e.Messages = slices.DeleteFunc(e.Messages, func(m Message) bool { return m.ID != message && !isSaid(m) })
+	at := slices.IndexFunc(e.Messages, func(m Message) bool { return m.ID == message })
+	window = min(window, len(e.Messages))
+	e.Messages = e.Messages[max(at-window, 0):min(at+window+1, len(e.Messages))]
+	return e, err
 }
 
 // Whole returns every message of a session, followed by those of its subagents.

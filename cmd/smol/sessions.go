@@ -26,14 +26,12 @@ func sessionsCommand(env config.Env) *cobra.Command {
 		Short: "Search and manage the archive of every agent's past sessions",
 		Example: `  smol sessions search connection refused
   smol sessions show 464749cf`,
-		SuggestFor: []string{"search", "blame", "continue", "forget", "list", "show", "index", "status"},
-		Args:       cobra.NoArgs,
-		RunE:       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	r := &sessionsRun{env: env}
 	cmd.PersistentFlags().BoolVar(&r.json, "json", false, "print JSON, for scripts")
 	cmd.AddCommand(
-		r.searchCommand(), r.listCommand(), r.blameCommand(), r.continueCommand(), r.patternsCommand(),
+		r.searchCommand(), r.listCommand(), r.blameCommand(), r.continueCommand(), r.patternsCommand(), r.projectsCommand(),
 		r.showCommand(), r.indexCommand(), r.statusCommand(), r.hiddenCommand(), r.restoreCommand(), r.forgetCommand(),
 	)
 	return cmd

@@ -84,6 +84,9 @@ func (r *sessionsRun) latestSession(folder string) (id string, err error) {
 	if err != nil {
 		return "", err
 	}
+	if len(latest.Hits) == 0 && r.archive.Excludes(p.Root) {
+		return "", fmt.Errorf("this project's sessions are %s", wordExcluded(r.env))
+	}
 	if len(latest.Hits) == 0 {
 		return "", fmt.Errorf("no session has worked in %s; give an id from `smol sessions list`", p.Root)
 	}

@@ -42,7 +42,8 @@ func (r *sessionsRun) forgetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "forget [ID]", Short: "Erase a session, a project's sessions or all before a date, for good", Args: cobra.MaximumNArgs(1),
 		Long: "Erase sessions from the archive, and never take them in again. This cannot be undone. " +
-			"The hosts' own transcripts are left alone.",
+			"The hosts' own transcripts are left alone, and so is the project's memory. " +
+			"Another clone of a project is another folder: smol sessions projects lists them.",
 		Example: `  smol sessions forget 464749cf
   smol sessions forget --project ~/clients/acme
   smol sessions forget --before 2026-01-01 --dry-run
@@ -56,6 +57,9 @@ func (r *sessionsRun) forgetCommand() *cobra.Command {
 			forgotten, err := r.archive.Forget(r.Context(), which, dryRun)
 			if err != nil {
 				return err
+			}
+			if which.Project != "" && !dryRun {
+				defer r.mentionOtherFolders()
 			}
 			return r.print(forgotten, func(out *strings.Builder) {
 				if !dryRun {
@@ -73,6 +77,13 @@ func (r *sessionsRun) forgetCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&hidden, "hidden", false, "the sessions that you deleted in their hosts")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only list them")
 	return cmd
+}
+
+// mentionOtherFolders warns whoever erases a project that its other clones are not erased with it.
+func (r *sessionsRun) mentionOtherFolders() {
+	if left, err := r.archive.Choices(r.Context()); err == nil && len(left.Projects) > 0 {
+		r.PrintErrln("Sessions in other folders, such as another clone, stay. smol sessions projects lists those folders.")
+	}
 }
 
 func (r *sessionsRun) hiddenCommand() *cobra.Command {

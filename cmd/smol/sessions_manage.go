@@ -42,6 +42,30 @@ func (r *sessionsRun) indexCommand() *cobra.Command {
 	return cmd
 }
 
+func (r *sessionsRun) projectsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "projects", Short: "List the folders whose sessions a search can find", Args: cobra.NoArgs,
+		Example: "  smol sessions projects",
+		RunE: r.with(func([]string) error {
+			r.catchUp()
+			choices, err := r.archive.Choices(r.Context())
+			if err != nil {
+				return err
+			}
+			projects := choices.Projects
+			if len(projects) == 0 {
+				r.PrintErrln("No sessions found.")
+			}
+			slices.SortFunc(projects, func(a, b sessions.Choice) int { return strings.Compare(a.Value, b.Value) })
+			return r.print(projects, func(out *strings.Builder) {
+				for _, p := range projects {
+					fmt.Fprintf(out, "%s  %s\n", text.OneLine(text.Printable(p.Label)), r.paint(dim, text.Count(p.Sessions, "session")))
+				}
+			})
+		}),
+	}
+}
+
 func (r *sessionsRun) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "status", Short: "Count what the archive holds of each host, and what was skipped", Args: cobra.NoArgs,

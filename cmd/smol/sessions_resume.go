@@ -13,6 +13,7 @@ func (r *sessionsRun) showLine(s sessions.Session) string {
 }
 
 // resumeLines returns the line that resumes a session, after a warning if its folder is gone.
+// A session with no folder to resume in can only be shown.
 func (r *sessionsRun) resumeLines(s sessions.Session) string {
 	line := r.paint(green, sessions.UserShell(r.env, runtime.GOOS).Resume(s))
 	gone := text.OneLine(text.Printable(r.env.Tilde(s.GoneFolder)))
@@ -20,7 +21,7 @@ func (r *sessionsRun) resumeLines(s sessions.Session) string {
 	case "":
 		return line
 	case s.Project:
-		return r.paint(red, "Its folder "+gone+" is gone.") + "\n   " + line
+		return r.paint(red, "Its folder "+gone+" is gone.") + "\n   " + r.paint(green, r.showLine(s))
 	}
 	return r.paint(yellow, "Its folder "+gone+" is gone, but the project is still here.") + "\n   " + line
 }

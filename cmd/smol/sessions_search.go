@@ -49,7 +49,7 @@ func (r *sessionsRun) searchCommand() *cobra.Command {
 
 func (r *sessionsRun) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the latest sessions, or with --role their messages", Args: cobra.NoArgs,
+		Use: "list", Short: "List the latest sessions of all projects, or with --role their messages", Args: cobra.NoArgs,
 		Example: `  smol sessions list --scope project
   smol sessions list --role command`,
 	}
@@ -103,6 +103,8 @@ func (r *sessionsRun) search(filters *sessionFilters, words string) error {
 		r.PrintErrln("Nothing found in the likeliest messages, and the rest were not read. Add a rarer word, or drop the quotes.")
 	case len(result.Hits) == 0 && result.Total > 0:
 		r.PrintErrf("Nothing at offset %d: the total is %d.\n", q.Offset, result.Total)
+	case len(result.Hits) == 0 && q.OnlyProject && r.archive.Excludes(q.Root):
+		r.PrintErrf("This project's sessions are %s.\n", wordExcluded(r.env))
 	case len(result.Hits) == 0:
 		r.PrintErrln("No sessions found.")
 	case result.Absent:
@@ -110,7 +112,9 @@ func (r *sessionsRun) search(filters *sessionFilters, words string) error {
 	}
 	return r.print(result.Hits, func(out *strings.Builder) {
 		r.wordHits(out, q, result)
-		r.wordRest(out, q.Offset+len(result.Hits), result.Total, result.UpperBound)
+		if !result.Absent { // After a "no", a count of near misses would read as a count of answers.
+			r.wordRest(out, q.Offset+len(result.Hits), result.Total, result.UpperBound)
+		}
 	})
 }
 
@@ -142,7 +146,7 @@ func (r *sessionsRun) wordRest(out *strings.Builder, shown, total int, upperBoun
 	if shown >= total {
 		return
 	}
-	rest := fmt.Sprintf("%d in all; --offset %d goes on.", total, shown)
+	rest := fmt.Sprintf("%d in all; --offset %d shows the next.", total, shown)
 	if upperBound {
 		rest = "At most " + rest
 	}

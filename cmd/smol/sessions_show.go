@@ -25,7 +25,7 @@ func (r *sessionsRun) showCommand() *cobra.Command {
 		Use: "show ID", Short: "Print a session: its digest, and then its messages", Args: cobra.ExactArgs(1),
 		Example: `  smol sessions show 464749cf --digest
   smol sessions show 464749cf --no-tools
-  smol sessions show 464749cf --around 42`,
+  smol sessions show 464749cf --around 42 --no-tools`,
 		RunE: r.with(func(args []string) error { return r.show(args[0], f) }),
 	}
 	flags := cmd.Flags()
@@ -33,7 +33,8 @@ func (r *sessionsRun) showCommand() *cobra.Command {
 	flags.BoolVar(&f.noTools, "no-tools", false, "show only the conversation, without calls, output and reasoning")
 	flags.IntVar(&f.around, "around", 0, "show only the messages near this `number`")
 	flags.IntVar(&f.window, "window", 5, "with --around, how many on each side")
-	cmd.MarkFlagsMutuallyExclusive("digest", "no-tools", "around")
+	cmd.MarkFlagsMutuallyExclusive("digest", "no-tools")
+	cmd.MarkFlagsMutuallyExclusive("digest", "around")
 	return cmd
 }
 
@@ -61,16 +62,18 @@ func (r *sessionsRun) show(id string, f showFlags) error {
 			r.wordSession(out, digest.Session, digest.Branch)
 			r.wordDigest(out, digest)
 		})
+	case f.around > 0 && f.noTools:
+		excerpt, err = r.archive.ConversationAround(r.Context(), id, f.around, f.window)
 	case f.around > 0:
 		excerpt, err = r.archive.Around(r.Context(), id, f.around, max(f.window, 0))
+	case f.noTools:
+		excerpt, err = r.archive.Whole(r.Context(), id)
+		excerpt = excerpt.Conversation()
 	default:
 		excerpt, err = r.archive.Whole(r.Context(), id)
 	}
 	if err != nil {
 		return err
-	}
-	if f.noTools {
-		excerpt = excerpt.Conversation()
 	}
 	r.warn(excerpt.Gaps.Problems)
 	return r.print(excerpt, func(out *strings.Builder) {

@@ -36,7 +36,7 @@ func (r *sessionsRun) wordHits(out *strings.Builder, q sessions.Query, result se
 			continue
 		}
 		if hit.Missing != nil {
-			fmt.Fprintf(out, "   %s\n", r.paint(dim, "lacks "+strings.Join(hit.Missing, ", ")))
+			fmt.Fprintf(out, "   %s\n", r.paint(dim, "words not in this session: "+strings.Join(hit.Missing, ", ")))
 		}
 		fmt.Fprintf(out, "   %s\n\n", r.resumeLines(hit.Session))
 	}
@@ -50,7 +50,7 @@ func (r *sessionsRun) wordHit(out *strings.Builder, hit sessions.Hit) {
 		fmt.Fprintf(out, "   %s %s\n", r.paint(dim, "last prompt:"), text.Clip(text.Printable(hit.LastPrompt), 100))
 	}
 	for _, p := range hit.Passages {
-		fmt.Fprintf(out, "   %s %s\n", r.paint(dim, p.Heading()+":"), cmp.Or(r.highlight(p), "the same"))
+		fmt.Fprintf(out, "   %s %s\n", r.paint(dim, p.Heading()+":"), cmp.Or(r.highlight(p), "(the same text as above)"))
 	}
 	if e := hit.Explanation; e != nil {
 		fmt.Fprintf(out, "   score %.2f: coverage %.2f times the sum of\n", e.Score, e.Coverage)
