@@ -15,6 +15,7 @@ type run struct {
 	writer    *store.Writer
 	keys      *knownKeys
 	forgotten map[string]bool
+	idle      chan struct{} // holds a token once the writer has had to wait for the readers
 	read      int
 	setAside  bool // a transcript was replaced, and its new version is still to be read
 }
