@@ -72,3 +72,18 @@ func TestReadsSideBySideDoNotSeeALaterWrite(t *testing.T) {
 		}
 	})
 }
+
+func TestTheLastWordOfALongQueryCountsLikeTheFirst(t *testing.T) {
+	h := newHome(t)
+	many := strings.Repeat(`{"type":"user","message":{"content":"red green blue quokka"}}`+"\n", 2100)
+	for i := range 10 { // The first three words then have more rows than a search of a large archive reads.
+		h.write(claude(fmt.Sprint("s", i)), user(fmt.Sprint("session ", i)), many)
+	}
+	h.write(claude("lone"), user("quokka"))
+	h.indexed()
+	for _, text := range []string{"quokka red green blue", "red green blue quokka"} {
+		if found, err := h.Search(t.Context(), Query{Text: text}); err != nil || found.Total != 11 {
+			t.Errorf("%q is in %d sessions, want 11: %v", text, found.Total, err)
+		}
+	}
+}
