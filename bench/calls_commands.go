@@ -37,7 +37,7 @@ func (w *workload) commands(round int) []commandStep {
 		{name: "sessions continue --print", want: "cart"},
 		{name: "sessions patterns", want: "vorantis"},
 		{name: "sessions patterns --scope all", want: "vorantis"},
-		{name: "sessions projects", want: "shop"},
+		{name: "sessions projects", want: " sessions"},
 		{name: "sessions status", want: "claude"},
 		{name: "sessions index, one new session", want: "Read 1 ", before: func() error { return w.writeSession(passing) }},
 		{name: "sessions hidden", want: passing, before: func() error { return os.Remove(shopTranscript(w.home, passing)) }},

@@ -17,7 +17,7 @@ func undoCommand(env config.Env) *cobra.Command {
 		Short: "Take back a change to memory, skills, wiki or plans",
 		Long: `Take back change N of smol log, or the latest that was made in this project and
 still stands. Later changes to other entries stay. It is refused if one, by an agent
-or by hand, would be lost. An undo can be undone.`,
+or by hand, would be lost. An undo can be undone by its number.`,
 		Example: `  smol undo       take back this project's latest change
   smol undo 12    take back change 12`,
 		Args: cobra.MaximumNArgs(1),
