@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
+	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
 
 	"smol/mcp/workflow"
 	"smol/tools"
@@ -14,9 +16,7 @@ import (
 // addWorkflow offers the workflow's commands as prompts, and its roles and briefing as resources.
 func (s *Server) addWorkflow() {
 	if s.env.Vars[workflow.NoPrompts] == "" {
-		for _, command := range workflow.Commands() {
-			s.addPrompt(command)
-		}
+		s.addPromptsWhenAsked()
 	}
 	s.MCP.AddResource(mcp.NewResource("smol://roles", "roles", mcp.WithMIMEType("application/json"),
 		mcp.WithResourceDescription("The workflow's roles, with the project's choice of models")), s.readRoles)
@@ -29,6 +29,19 @@ func briefingResource(t *tools.Tools) tools.Resource {
 		Description: "For after a compaction: the head of the code map and the latest plan's open tasks",
 		Read:        func(context.Context, url.Values) (any, error) { return t.Briefing(), nil },
 	}
+}
+
+// addPromptsWhenAsked keeps the parsing of the commands out of the start.
+func (s *Server) addPromptsWhenAsked() {
+	add := sync.OnceFunc(func() {
+		for _, command := range workflow.Commands() {
+			s.addPrompt(command)
+		}
+	})
+	hooks := &server.Hooks{}
+	hooks.AddBeforeListPrompts(func(context.Context, any, *mcp.ListPromptsRequest) { add() })
+	hooks.AddBeforeGetPrompt(func(context.Context, any, *mcp.GetPromptRequest) { add() })
+	server.WithHooks(hooks)(s.MCP)
 }
 
 // addPrompt offers a command whose message carries every role that it needs. A

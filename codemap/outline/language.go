@@ -54,7 +54,7 @@ type language struct {
 
 	// Derived from the above by compile.
 	class   [256]class
-	formsAt [256][]form
+	formsAt *[256][]form // a pointer, since a start would touch 6 KB for each language
 	words   map[string]*keyword
 	joiners []string
 }
@@ -118,6 +118,7 @@ func (l *language) classify() {
 	mark("()", paren)
 	mark("[]", square)
 	mark("{}", brace)
+	l.formsAt = new([256][]form)
 	for _, f := range l.forms {
 		mark(f.open[:1], opener)
 		l.formsAt[f.open[0]] = append(l.formsAt[f.open[0]], f)

@@ -92,10 +92,13 @@ func (x *cueIndex) windowsFor(text string) *windowTable {
 // rarestTrigram returns the offset of the trigram of a cue whose two windows ordinary text is least likely to have.
 func rarestTrigram(cue string) (offset int) {
 	least := math.Inf(1)
+	before := oddsOf(cue[:3])
 	for at := range len(cue) - 2 {
-		if odds := oddsOf(cue[max(0, at-1):at+3]) + oddsOf(cue[at:min(len(cue), at+4)]); odds < least {
-			least, offset = odds, at
+		after := oddsOf(cue[at:min(len(cue), at+4)])
+		if before+after < least {
+			least, offset = before+after, at
 		}
+		before = after
 	}
 	return offset
 }
