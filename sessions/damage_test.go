@@ -181,3 +181,14 @@ func TestDamagedTranscriptsAreCountedAndNotReadAgainUntilTheyChange(t *testing.T
 	h.append(claude("b"), "\n", user("quokka"))
 	h.finds("quokka", "b")
 }
+
+// A database's last message is read again whenever it changes, since it may still be growing.
+func TestALastMessageThatBecomesUnreadableStays(t *testing.T) {
+	h := newHome(t)
+	h.recorded("crush")
+	before, _ := h.shownMessages()
+	h.change("shop/.crush/crush.db", `UPDATE messages SET parts = '[{"type":"new"}]' WHERE rowid = (SELECT max(rowid) FROM messages)`)
+	if after, _ := h.shownMessages(); after["crush"] < before["crush"] {
+		t.Errorf("%d messages are left of %d", after["crush"], before["crush"])
+	}
+}

@@ -42,8 +42,14 @@ func (o *overlap) add(old *store.Transcript, m transcript.Message, number int) {
 // restored from a backup, or removed while its host was still writing.
 func (b *builder) loss(ctx context.Context) error {
 	old, now := b.job.old, b.totals
+	if old == nil || old.Messages == 0 {
+		return nil
+	}
+	isDamaged := b.cursor.Broken && now.Messages < old.Messages
 	switch {
-	case old == nil || old.Messages == 0 || b.from > 1:
+	case b.from > 1 && isDamaged:
+		return errReplaced
+	case b.from > 1:
 		return nil
 	case now.Messages == 0:
 		return errEmpty
@@ -51,7 +57,7 @@ func (b *builder) loss(ctx context.Context) error {
 		return b.lossOnUpgrade(ctx)
 	case b.job.source.OnlyGrows() && b.lossOfAnEnd() != nil:
 		return b.lossOfAnEnd()
-	case b.cursor.Broken && b.overlap.messages < old.Messages:
+	case isDamaged:
 		return errReplaced
 	case !b.job.source.OnlyGrows() && b.overlap.metEnd && b.overlap.messages < old.Messages:
 		return errReplaced // opencode has cleared away long output, and left its preview.
