@@ -17,7 +17,7 @@
 //   - The index is all that is derived from chunks, and can be made again: words, references and outlines.
 //   - A row id names a message in the index of words. It packs the transcript, the message's number,
 //     its kind and its size, so that a search filters and ranks without opening a chunk.
-//   - The catalog is the list of transcripts and sessions, which each process holds in memory.
+//   - The catalog is the list of transcripts and sessions, which a process holds in memory. A hint loads only a few.
 //
 // # From a transcript to the archive
 //

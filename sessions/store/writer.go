@@ -103,7 +103,8 @@ func (w *Writer) begin() {
 		return
 	}
 	w.began = time.Now()
-	w.err = w.tx.QueryRow(`UPDATE state SET revision = revision + 1 RETURNING revision`).Scan(&w.revision)
+	w.script(`PRAGMA cache_size = 500`) // With a reader's small cache, many pages would be written twice.
+	w.Fail(w.tx.QueryRow(`UPDATE state SET revision = revision + 1 RETURNING revision`).Scan(&w.revision))
 }
 
 // Commit ends the transaction, which is undone if anything failed.
