@@ -103,9 +103,7 @@ func relativeTo(folder, file string) (string, bool) {
 	if rest, ok := project.Below(file, folder); ok {
 		return rest, true
 	}
-	file = pathname.Slashed(file)
-	isAbsolute := strings.HasPrefix(file, "/") || strings.Contains(file, ":/")
-	return file, !isAbsolute
+	return pathname.Slashed(file), !pathname.IsAbs(file)
 }
 
 // commit reads a commit's subject from git's line "[branch hash] subject".

@@ -9,6 +9,7 @@ import (
 	"smol/codemap/outline"
 	"smol/internal/filekind"
 	"smol/internal/has"
+	"smol/internal/text"
 )
 
 // A Role is the part that a file plays in its project.
@@ -26,9 +27,9 @@ const (
 )
 
 var (
-	exampleFolders   = filekind.Set("example examples samples demo demos playground bench benches benchmark benchmarks")
-	generatedFolders = filekind.Set("generated __generated__ dist")
-	vendoredFolders  = filekind.Set("vendor vendored _vendor node_modules third_party third-party thirdparty 3rdparty site-packages pods")
+	exampleFolders   = text.Set("example examples samples demo demos playground bench benches benchmark benchmarks")
+	generatedFolders = text.Set("generated __generated__ dist")
+	vendoredFolders  = text.Set("vendor vendored _vendor node_modules third_party third-party thirdparty 3rdparty site-packages pods")
 
 	// generatedMarks stand in the name of a generated file, and generatedNotes in its first noteLength bytes.
 	generatedMarks = []string{".pb.", "_pb2.", ".generated.", "_generated.", ".gen.", ".g.", ".Designer.", ".lock", "-lock.", ".sum", ".snap"}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"smol/codemap/index"
-	"smol/internal/filekind"
 	"smol/internal/markdown"
 	"smol/internal/project"
 	"smol/internal/text"
@@ -87,7 +86,7 @@ func (t tree) listFolders(list *strings.Builder) {
 }
 
 // entryPoints are the files that by custom describe their folder, without their extensions.
-var entryPoints = filekind.Set("doc __init__ mod lib index main package-info readme")
+var entryPoints = text.Set("doc __init__ mod lib index main package-info readme")
 
 func (t tree) purpose(dir string) string {
 	for _, file := range t[dir] {

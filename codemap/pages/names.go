@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"smol/codemap/index"
-	"smol/internal/filekind"
+	"smol/internal/text"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 )
 
 // reserved is the names at the top of .smol that are not source folders.
-var reserved = filekind.Set("plans wiki smol.json " + stateName + " " + index.ScopeName)
+var reserved = text.Set("plans wiki smol.json " + stateName + " " + index.ScopeName)
 
 // clashes reports whether a folder's name needs an underscore in front in .smol. Names that
 // already have some get one more, so that no two folders share a page.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"smol/codemap/outline"
-	"smol/internal/filekind"
+	"smol/internal/text"
 )
 
 // goImports reads the import declarations, which come before all others.
@@ -38,7 +38,7 @@ func goPackageName(importPath string) string {
 }
 
 // goGenerics are the standard packages whose functions may return the project's own types.
-var goGenerics = filekind.Set("slices maps cmp errors sync iter unique weak reflect")
+var goGenerics = text.Set("slices maps cmp errors sync iter unique weak reflect")
 
 func (r *resolver) goModule(from *source, importPath string) meaning {
 	modules := r.manifestsNamed("go.mod")

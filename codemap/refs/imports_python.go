@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"smol/internal/filekind"
+	"smol/internal/text"
 )
 
 // pythonImports reads every import. Those inside functions are not kept by name, since they are local variables.
@@ -64,7 +64,7 @@ func pythonImport(s *source, list *importList, module string, first int) int {
 }
 
 // pythonOpaque are much used standard modules whose functions return nothing of the project's.
-var pythonOpaque = filekind.Set("logging re os pathlib io datetime subprocess argparse")
+var pythonOpaque = text.Set("logging re os pathlib io datetime subprocess argparse")
 
 func (r *resolver) pythonModule(from *source, dotted string) meaning {
 	name := strings.TrimLeft(dotted, ".")

@@ -5,13 +5,13 @@ import (
 	"sort"
 	"strings"
 
-	"smol/internal/filekind"
+	"smol/internal/text"
 )
 
 // The functions in this file read one import where it stands, without following it to its module.
 
 // ownRoots begin a path that stays within the project.
-var ownRoots = filekind.Set("crate super self")
+var ownRoots = text.Set("crate super self")
 
 // inImport reports whether token i lies in an import statement.
 func (s *source) inImport(i int) bool {

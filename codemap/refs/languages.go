@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"smol/codemap/outline"
-	"smol/internal/filekind"
+	"smol/internal/text"
 )
 
 // rules say how names are bound and reached in a language.
@@ -54,7 +54,7 @@ type rules struct {
 	headers         bool            // one thing may be declared in several files
 }
 
-var set = filekind.Set
+var set = text.Set
 
 // languages has a row for each outline.Language. It is filled in by init because the rules for imports lead back to it.
 var languages map[string]*rules

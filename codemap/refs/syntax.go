@@ -2,7 +2,7 @@ package refs
 
 import (
 	"smol/codemap/outline"
-	"smol/internal/filekind"
+	"smol/internal/text"
 )
 
 // The functions in this file tell the shape of the code around a token. They look up no name.
@@ -11,7 +11,7 @@ import (
 const maxLookaround = 200
 
 // operatorWords may stand before a bracket without being called or indexed.
-var operatorWords = filekind.Set("return if else elif while for in of range case switch await yield not and or is go defer " +
+var operatorWords = text.Set("return if else elif while for in of range case switch await yield not and or is go defer " +
 	"typeof throw new assert with as from lambda void delete instanceof default")
 
 // endsValue reports whether a bracket after token i would call or index a value.

@@ -2,27 +2,27 @@ package refs
 
 import (
 	"smol/codemap/outline"
-	"smol/internal/filekind"
+	"smol/internal/text"
 )
 
 // What generic types mean is much the same in every language.
 var (
 	// wrappers pass on the members of their first argument, at least once they are awaited or unwrapped.
-	wrappers = filekind.Set("Promise Awaitable Future Task Optional Option Result Readonly Required Partial NonNullable " +
+	wrappers = text.Set("Promise Awaitable Future Task Optional Option Result Readonly Required Partial NonNullable " +
 		"Omit Pick Box Rc Arc unique_ptr shared_ptr Type type ClassVar Final Annotated")
 	// collections hold values of their first argument.
-	collections = filekind.Set("Array ReadonlyArray List list Set set Sequence Iterable Iterator Generator AsyncGenerator Collection " +
+	collections = text.Set("Array ReadonlyArray List list Set set Sequence Iterable Iterator Generator AsyncGenerator Collection " +
 		"ArrayList IEnumerable Vec vector Seq deque")
 	// dictionaries hold values of their second argument.
-	dictionaries = filekind.Set("Map ReadonlyMap WeakMap Record dict Dict Mapping MutableMapping HashMap BTreeMap Dictionary")
+	dictionaries = text.Set("Map ReadonlyMap WeakMap Record dict Dict Mapping MutableMapping HashMap BTreeMap Dictionary")
 	// pickers are the methods that return one element of a collection.
-	pickers           = filekind.Set("get at pop shift find")
-	collectionMethods = filekind.Set("get set add has at push pop shift append extend insert remove delete clear update " +
+	pickers           = text.Set("get at pop shift find")
+	collectionMethods = text.Set("get set add has at push pop shift append extend insert remove delete clear update " +
 		"keys values items entries length size includes join slice map filter find sort forEach")
 	// iterators are the methods that pass each element of a collection to a function.
-	iterators = filekind.Set("forEach map flatMap filter find findIndex findLast some every sort")
+	iterators = text.Set("forEach map flatMap filter find findIndex findLast some every sort")
 	// typePrefixes say nothing of which members a type has.
-	typePrefixes = filekind.Set("mut const readonly dyn impl typeof final struct class inout some")
+	typePrefixes = text.Set("mut const readonly dyn impl typeof final struct class inout some")
 )
 
 // typeAt reads the type that is written from token i on.

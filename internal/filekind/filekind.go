@@ -7,26 +7,18 @@ import (
 	"strings"
 
 	"smol/internal/has"
+	"smol/internal/text"
 )
 
-// Set returns the words of a list that spaces separate.
-func Set(words string) map[string]bool {
-	members := make(map[string]bool, strings.Count(words, " ")+1)
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
-}
-
 var (
-	codeExtensions = Set(`.go .py .pyi .pyw .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .rs .java .kt .kts
+	codeExtensions = text.Set(`.go .py .pyi .pyw .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .rs .java .kt .kts
 		.scala .groovy .c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .m .mm .cu .cs .fs .vb .rb .rake .php .phtml
 		.swift .dart .ex .exs .erl .hs .ml .mli .elm .clj .cljs .el .lisp .scm .lua .pl .pm .r .jl .f90 .zig .nim
 		.sh .bash .zsh .ksh .ps1 .sql .sol .s .asm .v .sv .vhd`)
-	declarativeExtensions = Set(".proto .graphql .tf .nix .css .scss .less")
-	proseExtensions       = Set(".md .mdx .markdown .rst .txt .adoc .tex .org")
+	declarativeExtensions = text.Set(".proto .graphql .tf .nix .css .scss .less")
+	proseExtensions       = text.Set(".md .mdx .markdown .rst .txt .adoc .tex .org")
 
-	testFolders = Set("test tests __tests__ testdata spec e2e fixtures __fixtures__ __mocks__ __snapshots__ testsuite")
+	testFolders = text.Set("test tests __tests__ testdata spec e2e fixtures __fixtures__ __mocks__ __snapshots__ testsuite")
 	// testPrefixes begin the name of a test, and testMarks stand before one of its extensions.
 	testPrefixes = []string{"test_", "test.", "tests_", "tests.", "conftest."}
 	testMarks    = []string{

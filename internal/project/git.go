@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/text"
 )
 
@@ -62,7 +63,7 @@ func (p Project) workTrees() []string {
 		gitDir := filepath.Join(common, "worktrees", entry.Name())
 		// The path of a deleted worktree may have gone to another project.
 		dir := filepath.Dir(follow(gitDir, "gitdir", ""))
-		if filepath.IsAbs(dir) && (!exists(dir) || follow(dir, ".git", "") == gitDir) {
+		if filepath.IsAbs(dir) && (!disk.Exists(dir) || follow(dir, ".git", "") == gitDir) {
 			tops = append(tops, dir)
 		}
 	}
@@ -97,7 +98,7 @@ func (p Project) repository() (top, gitDir string) {
 	if info, err := os.Lstat(marker); err == nil && info.IsDir() {
 		return top, marker
 	}
-	return top, follow(top, ".git", realPath(marker))
+	return top, follow(top, ".git", disk.RealPath(marker))
 }
 
 // isWorktreeOf reports whether p is a work tree of other's repository. The
@@ -118,7 +119,7 @@ func follow(dir, name, otherwise string) string {
 	if !ok {
 		return otherwise
 	}
-	return realPath(path)
+	return disk.RealPath(path)
 }
 
 // hasGit reports whether dir is the top of a work tree. An empty .git does not count: Codex's sandbox

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"smol/internal/disk"
 	"smol/internal/pathname"
 )
 
@@ -22,7 +23,7 @@ func (r *Registry) Observe(folders ...string) {
 		r.update(func(r *Registry) {
 			known := r.identify(p)
 			// Some hosts record a folder as it was reached, through a link.
-			link, found := upward(folder, r.env.Home, func(dir string) bool { return realPath(dir) == p.Root })
+			link, found := upward(folder, r.env.Home, func(dir string) bool { return disk.RealPath(dir) == p.Root })
 			if found && link != p.Root && known.isAt(p.Root) {
 				r.occupy(known, link)
 			}
@@ -175,7 +176,7 @@ func (r *Registry) leave(known *record, path string) {
 			until = born
 		}
 		// A path through a link was left when the folder that it leads to was.
-		target := Key(realPath(path))
+		target := Key(disk.RealPath(path))
 		for _, behind := range known.Places {
 			if target != Key(path) && target == Key(behind.Path) && behind.Until.After(p.Since) {
 				until = behind.Until

@@ -3,6 +3,8 @@ package project
 import (
 	"cmp"
 	"slices"
+
+	"smol/internal/disk"
 )
 
 // MemoryOf returns the name of the folder that holds p's memory, or "" if it has been given none.
@@ -70,7 +72,7 @@ func (r *Registry) predecessor(own *record, path string) *record {
 }
 
 func (known *record) isMissing() bool {
-	return !exists(known.Root) && known.findBeside(known.lastRoot()) == ""
+	return !disk.Exists(known.Root) && known.findBeside(known.lastRoot()) == ""
 }
 
 // lastRoot returns the project's root or, if it has lost that, the place that it left last.

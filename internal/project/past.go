@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"smol/internal/disk"
 )
 
 // owned is a place with the project that it is a place of.
@@ -62,16 +64,16 @@ func (r *Registry) Locate(folder string, at time.Time) (today string, found bool
 	r.update(func(r *Registry) { r.followRenamesAbove(folder) })
 	r.Observe(folder)
 	was, depth := r.placeOf(Key(folder), at)
-	if was.owner != nil && !exists(was.Path) { // a worktree, whose main folder lies elsewhere
+	if was.owner != nil && !disk.Exists(was.Path) { // a worktree, whose main folder lies elsewhere
 		root := was.owner.Root
 		r.update(func(r *Registry) { r.followRenamesAbove(root) })
 	}
 	switch {
 	case was.owner == nil:
-		return folder, exists(folder)
-	case was.owner.isAt(was.Path) && exists(was.Path):
+		return folder, disk.Exists(folder)
+	case was.owner.isAt(was.Path) && disk.Exists(was.Path):
 		return folder, true
-	case exists(was.owner.Root):
+	case disk.Exists(was.owner.Root):
 		return filepath.Join(was.owner.Root, lastElements(folder, depth)), true
 	}
 	return folder, false
@@ -95,7 +97,7 @@ func (r *Registry) placeOf(key string, at time.Time) (found owned, depth int) {
 		switch {
 		case i >= 0:
 			return places[i], depth
-		case len(places) > 0 && !exists(places[0].Path): // nothing has come after the last
+		case len(places) > 0 && !disk.Exists(places[0].Path): // nothing has come after the last
 			return places[len(places)-1], depth
 		}
 		depth++

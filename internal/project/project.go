@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 )
 
 var (
@@ -41,7 +42,7 @@ type Finder struct {
 // NewFinder takes the project from flag; or else the nearest folder at or above
 // the working folder that holds .git or .smol; or else the working folder.
 func NewFinder(env config.Env, flag string) *Finder {
-	f := &Finder{env: env, home: realPath(env.Home)}
+	f := &Finder{env: env, home: disk.RealPath(env.Home)}
 	dir, err := f.folder(flag)
 	switch {
 	case err != nil:
@@ -82,7 +83,7 @@ func (f *Finder) Resolve(arg string) (Project, error) {
 
 // folder returns the real path of a folder that may be a project.
 func (f *Finder) folder(path string) (string, error) {
-	dir := realPath(f.env.Expand(path))
+	dir := disk.RealPath(f.env.Expand(path))
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return "", fmt.Errorf("%s is not a folder", dir)
 	}
@@ -94,10 +95,10 @@ func (f *Finder) folder(path string) (string, error) {
 
 // nearest returns the marked folder at or above dir, or else dir itself.
 func (f *Finder) nearest(dir string) (p Project, marked bool) {
-	data := realPath(f.env.Data())
+	data := disk.RealPath(f.env.Data())
 	root, marked := upward(dir, f.home, func(dir string) bool {
 		smol := filepath.Join(dir, ".smol")
-		return hasGit(dir) || Key(smol) != Key(data) && exists(smol)
+		return hasGit(dir) || Key(smol) != Key(data) && disk.Exists(smol)
 	})
 	return Project{root, f.home}, marked
 }
@@ -116,17 +117,4 @@ func upward(start, home string, match func(dir string) bool) (string, bool) {
 		}
 	}
 	return start, false
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// realPath resolves the links in path, if it exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return filepath.Clean(path)
 }

@@ -9,12 +9,13 @@ import (
 
 	"smol/fixtures/system"
 	"smol/internal/config"
+	"smol/internal/disk"
 )
 
 // homeWithWorktree holds the repository shop, its worktree fix, a folder that
 // only claims to be one, and folders of other kinds.
 func homeWithWorktree(t *testing.T) config.Env {
-	env := config.Env{Home: realPath(t.TempDir()), Vars: map[string]string{"PATH": os.Getenv("PATH")}}
+	env := config.Env{Home: disk.RealPath(t.TempDir()), Vars: map[string]string{"PATH": os.Getenv("PATH")}}
 	for _, dir := range strings.Fields(".git .smol shop/api/v1 shop/web/.smol shop/lib/.git notes/2027 forged tmp/.git tmp/a") {
 		if err := os.MkdirAll(filepath.Join(env.Home, dir), 0o700); err != nil {
 			t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 	"smol/internal/safefile"
 	"smol/internal/textfile"
 )
@@ -22,7 +23,7 @@ func registryFile(env config.Env) safefile.File {
 
 // LoadRegistry reads the registry. With an error it returns an empty one, which goes by paths alone.
 func LoadRegistry(env config.Env) (*Registry, error) {
-	r := &Registry{env: env, home: realPath(env.Home)}
+	r := &Registry{env: env, home: disk.RealPath(env.Home)}
 	data, err := registryFile(env).Read()
 	if err != nil {
 		return r, err

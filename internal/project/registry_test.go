@@ -10,6 +10,7 @@ import (
 
 	"smol/fixtures/system"
 	"smol/internal/config"
+	"smol/internal/disk"
 )
 
 func (w world) path(name string) string { return filepath.Join(w.env.Home, name) }
@@ -183,7 +184,7 @@ func TestSpellingsOfOneFolder(t *testing.T) {
 
 // BenchmarkRegistry has 1,000 projects, and asks about 5,000 recorded folders.
 func BenchmarkRegistry(b *testing.B) {
-	env := config.Env{Home: realPath(b.TempDir()), Now: time.Now}
+	env := config.Env{Home: disk.RealPath(b.TempDir()), Now: time.Now}
 	var folders []string
 	for i := range 1000 {
 		folders = append(folders, filepath.Join(env.Home, "code", "project-"+strconv.Itoa(i)))

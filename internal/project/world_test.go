@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"smol/internal/config"
+	"smol/internal/disk"
 )
 
 // world is a scratch home in which a test moves, copies and clones folders.
@@ -18,7 +19,7 @@ type world struct {
 }
 
 func newWorld(t *testing.T, script string) world {
-	w := world{t, config.Env{Home: realPath(t.TempDir()), Now: time.Now}}
+	w := world{t, config.Env{Home: disk.RealPath(t.TempDir()), Now: time.Now}}
 	w.run(script)
 	return w
 }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"smol/internal/text"
 )
 
 // A class is a set of bytes.
@@ -150,11 +152,7 @@ func startsWord(text string, at int) bool {
 type wordSet map[string]bool
 
 func setOf(list string) wordSet {
-	set := make(wordSet, strings.Count(list, " ")+1)
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
+	return text.Set(list)
 }
 
 func (set wordSet) hasAny(words []string) bool {

@@ -35,7 +35,7 @@ func blockText(block gjson.Result) string {
 
 // decoded returns the object or list in a string of JSON. Any other value stays as it is.
 func decoded(value gjson.Result) gjson.Result {
-	if hasAnyPrefix(strings.TrimSpace(value.Str), "{", "[") && json.Valid([]byte(value.Str)) {
+	if has.AnyPrefix(strings.TrimSpace(value.Str), "{", "[") && json.Valid([]byte(value.Str)) {
 		return gjson.Parse(value.Str)
 	}
 	return value
@@ -66,10 +66,6 @@ func unwrap(text, tag string) string {
 
 // textSum stands for a text in a format's state.
 func textSum(text string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpace(text))) }
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return has.AnyPrefix(text, prefixes...)
-}
 
 // commonTags are injected by many hosts, or by programs that drive any host, as Conductor does.
 var commonTags = []string{"system-reminder", "system_instruction", "system-instruction"}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"smol/internal/config"
+	"smol/internal/has"
 	"smol/internal/host"
 	"smol/internal/markdown"
 	"smol/internal/pathname"
@@ -176,7 +177,7 @@ func aiderPassages(text string) (passages []aiderPassage) {
 			kind, line = Prompt, strings.TrimPrefix(line[len("####"):], " ")
 		case remarkGoesOn:
 			kind = Output
-		case strings.HasPrefix(line+" ", "> ") && (isEnded || last != Answer || hasAnyPrefix(line, "> Tokens: ", "> Commit ")):
+		case strings.HasPrefix(line+" ", "> ") && (isEnded || last != Answer || has.AnyPrefix(line, "> Tokens: ", "> Commit ")):
 			kind, line = Output, strings.TrimPrefix(line[len(">"):], " ")
 		default:
 			fences.Scan(line)
@@ -246,7 +247,7 @@ var (
 func (a *aiderReader) readRemarks(lines []string) {
 	var output []string
 	finishOutput := func() {
-		failed := slices.ContainsFunc(output, func(line string) bool { return hasAnyPrefix(line, aiderFailures...) })
+		failed := slices.ContainsFunc(output, func(line string) bool { return has.AnyPrefix(line, aiderFailures...) })
 		a.add(Message{Kind: Output, Text: strings.Join(output, "\n"), Failed: failed})
 		output = nil
 	}
@@ -260,7 +261,7 @@ func (a *aiderReader) readRemarks(lines []string) {
 		} else if commit := aiderCommitPattern().FindStringSubmatch(line); commit != nil {
 			finishOutput()
 			a.add(Message{Kind: Output, Text: line, Refs: []Ref{{Kind: Commit, Value: commit[1]}}})
-		} else if !hasAnyPrefix(line, aiderChatter...) && !strings.Contains(line, "(Y)es/(N)o") {
+		} else if !has.AnyPrefix(line, aiderChatter...) && !strings.Contains(line, "(Y)es/(N)o") {
 			output = append(output, line)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/has"
 	"smol/internal/sqlite"
 )
 
@@ -160,7 +161,7 @@ func (a antigravityReader) toolCall(id string, call gjson.Result) {
 
 // withoutAntigravityFrame removes the times above a result, and the indent of the lines around a command's output.
 func withoutAntigravityFrame(result string) string {
-	for hasAnyPrefix(result, "Created At: ", "Completed At: ") {
+	for has.AnyPrefix(result, "Created At: ", "Completed At: ") {
 		_, result, _ = strings.Cut(result, "\n")
 	}
 	if strings.HasPrefix(result, "\n\t\t\t") {

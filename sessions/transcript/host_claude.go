@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"smol/internal/has"
 )
 
 // Claude Code appends to projects/FOLDER/ID.jsonl. Subagents and long outputs lie under projects/FOLDER/ID/.
@@ -151,7 +153,7 @@ func (c *claudeReader) begin(id, parent string, first gjson.Result) {
 		return
 	}
 	keepFirst(&c.Parent, first.Get("sessionId").Str) // Older versions kept subagents beside their session.
-	c.Helper = hasAnyPrefix(id, "agent-aprompt_suggestion", "agent-acompact") || textOf(first.Get("message.content")) == "Warmup"
+	c.Helper = has.AnyPrefix(id, "agent-aprompt_suggestion", "agent-acompact") || textOf(first.Get("message.content")) == "Warmup"
 	if c.Helper {
 		c.skip(hostsOwn)
 	}
@@ -307,8 +309,8 @@ func (c *claudeReader) userText(origin, text string) {
 	text = strings.TrimSpace(text)
 	isTyped := origin == "" || origin == "human" || origin == "prompt" || origin == "bash"
 	switch {
-	case text == "" || text == "Tool loaded." || hasAnyPrefix(text, claudeRemarks...):
-	case !isTyped || hasAnyPrefix(text, claudeNotices...):
+	case text == "" || text == "Tool loaded." || has.AnyPrefix(text, claudeRemarks...):
+	case !isTyped || has.AnyPrefix(text, claudeNotices...):
 		c.say(Output, text)
 	case strings.HasPrefix(text, "<bash-stdout>"):
 		c.say(Output, between(text, "bash-stdout")+"\n"+between(text, "bash-stderr"))

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"smol/internal/has"
 )
 
 type queuedPrompt struct {
@@ -19,7 +21,7 @@ func (c *claudeReader) queueOperation(record gjson.Result) {
 	const maxQueued = 32
 	switch text := textOf(record.Get("content")); record.Get("operation").Str {
 	case "enqueue":
-		isTyped := text != "" && !hasAnyPrefix(text, claudeNotices...) && !strings.HasPrefix(text, `{"task_id":`)
+		isTyped := text != "" && !has.AnyPrefix(text, claudeNotices...) && !strings.HasPrefix(text, `{"task_id":`)
 		isBareCommand := strings.HasPrefix(text, "/") && !strings.ContainsAny(text, " \n")
 		if isTyped && !isBareCommand && len(c.Queued) < maxQueued {
 			c.Queued = append(c.Queued, queuedPrompt{c.Offset, textSum(text)})

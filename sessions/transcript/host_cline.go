@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/has"
 )
 
 // Cline's command line, and its extension from version 4, rewrite sessions/ID/ID.messages.json.
@@ -96,7 +97,7 @@ func typedInCline(text string) string {
 // toolResult reads a text, or else one outcome or a list of them, which may be encoded as a text.
 func (c clineReader) toolResult(result toolResult) {
 	content := result.content
-	if hasAnyPrefix(content.Str, `{"query":`, `{"text":`, `{"content":`) {
+	if has.AnyPrefix(content.Str, `{"query":`, `{"text":`, `{"content":`) {
 		content = gjson.Parse(content.Str)
 	}
 	var texts []string

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/has"
 	"smol/internal/sqlite"
 )
 
@@ -288,7 +289,7 @@ func (c codexReader) responseOutput(id, output string) {
 	case strings.HasPrefix(output, `{"output":`):
 		c.result(id, gjson.Get(output, "output").Str, gjson.Get(output, "metadata.exit_code").Int() != 0)
 	default:
-		refused := hasAnyPrefix(output, "apply_patch verification failed", "patch rejected", "exec command rejected")
+		refused := has.AnyPrefix(output, "apply_patch verification failed", "patch rejected", "exec command rejected")
 		c.result(id, output, refused || reportsFailure(output))
 	}
 }
@@ -311,7 +312,7 @@ func (c codexReader) responsePrompt(content gjson.Result) {
 			output := between(text, "result")
 			c.command("", "shell", strings.TrimSpace(between(text, "command")))
 			c.result("", output, reportsFailure(output))
-		case text != "" && !hasAnyPrefix(text, codexAdditions...):
+		case text != "" && !has.AnyPrefix(text, codexAdditions...):
 			typed = append(typed, text)
 		}
 	}

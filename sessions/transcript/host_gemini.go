@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"smol/internal/has"
 	"smol/internal/textfile"
 )
 
@@ -212,7 +213,7 @@ var geminiRemarks = []string{
 func typedInGemini(record gjson.Result) string {
 	text := cmp.Or(textOf(record.Get("displayContent")), textOf(record.Get("content")))
 	text, _, _ = strings.Cut(text, "--- Content from referenced files ---")
-	if hasAnyPrefix(text, geminiRemarks...) {
+	if has.AnyPrefix(text, geminiRemarks...) {
 		return ""
 	}
 	return text

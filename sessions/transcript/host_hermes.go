@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/has"
 	"smol/internal/sqlite"
 )
 
@@ -143,7 +144,7 @@ func hermesRows(tx *sql.Tx, session hermesSession) (rows []row, copies map[strin
 
 // summary reads the summary with which a message may begin, and returns the rest.
 func (h hermesReader) summary(content string) (rest string) {
-	if !hasAnyPrefix(content, "[CONTEXT COMPACTION", "[CONTEXT SUMMARY]") {
+	if !has.AnyPrefix(content, "[CONTEXT COMPACTION", "[CONTEXT SUMMARY]") {
 		return content
 	}
 	summary, rest, _ := strings.Cut(content, "--- END OF CONTEXT SUMMARY")
@@ -163,9 +164,9 @@ func (h hermesReader) prompt(text string) {
 		_, request, _ := strings.Cut(text, "alongside the skill invocation:")
 		request, _, _ = strings.Cut(request, "\n\n[Runtime note:")
 		h.say(Prompt, "/"+skill+request)
-	case hasAnyPrefix(text, "[IMPORTANT: Background process ", "[ASYNC DELEGATION"):
+	case has.AnyPrefix(text, "[IMPORTANT: Background process ", "[ASYNC DELEGATION"):
 		h.say(Output, text)
-	case !hasAnyPrefix(text, "[System", "[SYSTEM", "[IMPORTANT: ", "[Continuing toward your standing goal"):
+	case !has.AnyPrefix(text, "[System", "[SYSTEM", "[IMPORTANT: ", "[Continuing toward your standing goal"):
 		h.say(Prompt, text)
 	}
 }

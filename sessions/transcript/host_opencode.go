@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/has"
 	"smol/internal/pathname"
 )
 
@@ -58,7 +59,7 @@ const activeSessions = 8
 
 // opencodeTitle returns a session's title, unless it is the one that every session begins with.
 func opencodeTitle(title string) string {
-	if hasAnyPrefix(title, "New session - ", "Child session - ") {
+	if has.AnyPrefix(title, "New session - ", "Child session - ") {
 		return ""
 	}
 	return title
@@ -136,7 +137,7 @@ func (o opencodeReader) message(kind string, message gjson.Result, parts []gjson
 		o.result(id, message.Get("output.output").Str, message.Get("exit").Int() != 0)
 	case "synthetic":
 		// The report of a command or subagent that ran in the background is kept only here.
-		if text := message.Get("text").Str; hasAnyPrefix(text, "<shell ", "<subagent ") {
+		if text := message.Get("text").Str; has.AnyPrefix(text, "<shell ", "<subagent ") {
 			o.add(Message{Kind: Output, Text: text, Failed: message.Get("metadata.exit").Int() != 0})
 		}
 	case "system", "skill", "idle", "agent-switched", "model-switched", "location-switched":

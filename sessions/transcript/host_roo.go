@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"smol/internal/config"
+	"smol/internal/has"
 	"smol/internal/host"
 )
 
@@ -266,13 +267,13 @@ func (o *rooReader) toolResult(call rooCall, text string, failed bool) {
 		return
 	}
 	opening, _, _ := strings.Cut(text, "\n")
-	failed = failed || hasAnyPrefix(text, rooFailures...) || strings.Contains(opening, "Command execution was not successful")
+	failed = failed || has.AnyPrefix(text, rooFailures...) || strings.Contains(opening, "Command execution was not successful")
 	switch {
-	case hasAnyPrefix(text, `{"status":"denied"`, `{"status":"approved"`):
+	case has.AnyPrefix(text, `{"status":"denied"`, `{"status":"approved"`):
 		status, rest, _ := strings.Cut(text, "\n")
 		o.result(call.id, cmp.Or(strings.TrimSpace(rest), "The user "+gjson.Get(status, "status").Str+" this operation."), failed)
 		o.say(Prompt, gjson.Get(status, "feedback").Str)
-	case hasAnyPrefix(text, "The user denied", "The user approved", "Command is still running") && rooTypedPattern().MatchString(text):
+	case has.AnyPrefix(text, "The user denied", "The user approved", "Command is still running") && rooTypedPattern().MatchString(text):
 		at := rooTypedPattern().FindStringIndex(text)[0]
 		o.result(call.id, text[:at], failed)
 		o.typed(text[at:])

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/has"
 	"smol/internal/host"
 	"smol/internal/pathname"
 )
@@ -149,7 +150,7 @@ func (v vscodeReader) rounds(rounds []gjson.Result, results map[string]gjson.Res
 				output.WriteString("\n")
 			}
 			text := output.String()
-			v.result(id, text, failed[shownID] || hasAnyPrefix(text, vscodeFailures...) || strings.Contains(text, "\nCommand exited with code "))
+			v.result(id, text, failed[shownID] || has.AnyPrefix(text, vscodeFailures...) || strings.Contains(text, "\nCommand exited with code "))
 		}
 	}
 }

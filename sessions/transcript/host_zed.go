@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"smol/internal/config"
+	"smol/internal/has"
 	"smol/internal/pathname"
 	"smol/internal/sqlite"
 )
@@ -190,7 +191,7 @@ func (z *zedReader) toolUse(use, results gjson.Result) {
 // startOf returns the folder from which a path counts. Zed's paths begin with the name of an open folder.
 func (z *zedReader) startOf(path string) string {
 	for _, root := range z.roots {
-		if parent, name := pathname.Split(root); path == name || hasAnyPrefix(path, name+"/", name+`\`) {
+		if parent, name := pathname.Split(root); path == name || has.AnyPrefix(path, name+"/", name+`\`) {
 			return cmp.Or(parent, "/")
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"smol/internal/has"
 )
 
 // patchRefs returns the files that a patch in apply_patch's format changes:
@@ -72,7 +74,7 @@ func unifiedRefs(diff, folder string, hasPrefix bool) (refs []Ref) {
 
 // diffRef returns the edit that the hunks of a unified diff make to a file.
 func diffRef(file, diff string) Ref {
-	if hasAnyPrefix(diff, "--- ", "diff ", "Index: ") {
+	if has.AnyPrefix(diff, "--- ", "diff ", "Index: ") {
 		_, diff, _ = strings.Cut(diff, "\n@@")
 	}
 	var added, removed strings.Builder
@@ -120,11 +122,11 @@ func replacements(text string) (edits []Ref) {
 		case isMarker && side == &added && trimmed[0] != '=':
 			edits = append(edits, Ref{Kind: FileWritten, Value: file, Added: added.String(), Removed: removed.String()})
 			side = nil
-		case side == &removed && removed.Len() == 0 && hasAnyPrefix(trimmed, ":start_line:", ":end_line:", "-------"):
+		case side == &removed && removed.Len() == 0 && has.AnyPrefix(trimmed, ":start_line:", ":end_line:", "-------"):
 			// Roo Code says here where to look.
 		case side != nil:
 			side.WriteString(line)
-		case trimmed != "" && !hasAnyPrefix(trimmed, "```", "<source>", "</source>"):
+		case trimmed != "" && !has.AnyPrefix(trimmed, "```", "<source>", "</source>"):
 			file = trimmed
 		}
 	}

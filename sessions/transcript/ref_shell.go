@@ -141,7 +141,7 @@ func (s *script) call(call *syntax.CallExpr, input *string) (output *string) {
 		s.refs = append(s.refs, patchRefs(operands[0], s.folder)...)
 	case (program == "apply" || program == "patch") && input != nil && !slices.ContainsFunc(arguments, isTrialOrReverse):
 		s.refs = append(s.refs, unifiedRefs(*input, s.folder, !slices.Contains(arguments, "-p0"))...)
-	case program == "sed" && slices.ContainsFunc(arguments, func(word string) bool { return hasAnyPrefix(word, "-i", "--in-place") }):
+	case program == "sed" && slices.ContainsFunc(arguments, func(word string) bool { return has.AnyPrefix(word, "-i", "--in-place") }):
 		s.note(Ref{Kind: FileWritten}, sedFiles(arguments)...)
 	case program == "rm":
 		s.note(Ref{Kind: FileDeleted}, operands...)

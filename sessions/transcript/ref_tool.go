@@ -126,8 +126,7 @@ func localPath(address string) string {
 }
 
 func isRooted(file string) bool {
-	hasDrive := len(file) > 2 && file[1] == ':'
-	return hasDrive || hasAnyPrefix(file, "/", `\`, "~")
+	return pathname.IsAbs(file) || strings.HasPrefix(file, "~")
 }
 
 var (
