@@ -74,7 +74,11 @@ func (h heldFolder) plainFile(path string) (string, bool) {
 
 // readAll reads an ordinary file of at most limit bytes.
 func readAll(open func() (*os.File, error), limit int64) ([]byte, error) {
-	file, err := open()
+	var file *os.File
+	err := retryInUse(func() (err error) {
+		file, err = open()
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

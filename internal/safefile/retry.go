@@ -15,7 +15,7 @@ const (
 
 // retryInUse repeats an operation that failed because its file is in use.
 // Windows refuses to replace or remove a file while a reader, such as a virus
-// scanner or another smol, has it open.
+// scanner or another smol, has it open. It also refuses to open one that is being replaced.
 func retryInUse(operation func() error) error {
 	err := operation()
 	for retry := 0; retry < inUseRetries && isInUse(err); retry++ {

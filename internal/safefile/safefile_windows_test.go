@@ -10,6 +10,19 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+func TestAReadOutlastsAWriter(t *testing.T) {
+	file := File{Path: filepath.Join(t.TempDir(), "projects.json")}
+	const unshared = 0
+	writer, err := windows.CreateFile(windows.StringToUTF16Ptr(file.Path), windows.GENERIC_WRITE, unshared, nil, windows.CREATE_NEW, 0, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	time.AfterFunc(50*time.Millisecond, func() { _ = windows.CloseHandle(writer) })
+	if data, err := file.Read(); data == nil || err != nil {
+		t.Errorf("got %q, %v", data, err)
+	}
+}
+
 func TestAJunctionIsALink(t *testing.T) {
 	home, _ := Resolve(t.TempDir())
 	store, target, junction := New(t.TempDir(), time.Now), filepath.Join(home, "Zoë's code"), File{Path: filepath.Join(home, "code")}
