@@ -4,4 +4,4 @@ package program
 
 import "os/exec"
 
-func passThroughCmd(*exec.Cmd) {}
+func passThroughCmd(*exec.Cmd, string) {}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -24,9 +25,11 @@ func TestABatchFileGetsItsArguments(t *testing.T) {
 		t.Fatal(err)
 	}
 	args := []string{"--prompt", "Take up this work (now).", `C:\R&D`, `C:\My Shop\`}
-	cmd := Command(script, args...)
-	cmd.Env = slices.Concat(os.Environ(), []string{"ARGUMENTS=1", "SELF=" + self})
-	if out, err := cmd.CombinedOutput(); err != nil || string(out) != fmt.Sprintf("%q", args) {
-		t.Errorf("got %s, %v", out, err)
+	for _, name := range []string{script, strings.TrimSuffix(script, ".cmd")} {
+		cmd := Command(name, args...)
+		cmd.Env = slices.Concat(os.Environ(), []string{"ARGUMENTS=1", "SELF=" + self})
+		if out, err := cmd.CombinedOutput(); err != nil || string(out) != fmt.Sprintf("%q", args) {
+			t.Errorf("%s gave %s, %v", name, out, err)
+		}
 	}
 }
