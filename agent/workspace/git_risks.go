@@ -35,6 +35,9 @@ var programAlias = sync.OnceValue(func() *regexp.Regexp {
 // risks lists what would make git run a program in a repository.
 func (g *gitGuard) risks(r *repository) (found []risk) {
 	if !r.identity.IsDir() {
+		if takesDetour(r.git) {
+			return []risk{{r.git, "it leads git by a way that a later command could change"}}
+		}
 		if target := gitDir(r.git); !g.isSafeTarget(target) {
 			return []risk{{r.git, "it leads git to " + target}}
 		}
@@ -58,6 +61,16 @@ func (g *gitGuard) risks(r *repository) (found []risk) {
 		}
 	}
 	return found
+}
+
+// takesDetour reports whether the path in a .git file passes a link, or enters a folder and leaves it again. Git writes neither.
+func takesDetour(git string) bool {
+	target, isPointer := project.GitPointer(git)
+	if !isPointer {
+		return false
+	}
+	written := strings.TrimPrefix(target, filepath.Dir(git)+"/")
+	return written != filepath.Clean(written) || resolve(target) != filepath.Clean(target)
 }
 
 // isSafeTarget reports whether a .git file leads to a place that no sandboxed command can have prepared, or to one that is checked.
