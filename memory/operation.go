@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"smol/internal/secrets"
 	"smol/internal/text"
 	"smol/memory/internal/page"
 )
@@ -30,6 +29,9 @@ type Outcome struct {
 const replaceTakes = "content (the whole new entry) or new_text (for old_text alone)"
 
 func (e entries) applyAll(ops []Operation, f File, check func(string) error) ([]Outcome, error) {
+	if e.writesMark(ops) {
+		return nil, errWritesMark
+	}
 	outcomes := make([]Outcome, len(ops))
 	for i, op := range ops {
 		outcome, err := e.apply(op, check)
@@ -65,14 +67,10 @@ func (e entries) apply(op Operation, check func(string) error) (Outcome, error) 
 		return Outcome{}, err
 	}
 	old := e.redact(e.Parts[i].Text)
-	hasSecret := old != e.Parts[i].Text
 	switch {
 	case op.Action == "remove":
 		e.Remove(i)
 		return Outcome{Dropped: old}, nil
-	case hasSecret && strings.Contains(content+newText, secrets.Mark):
-		return Outcome{}, errors.New("the file has a secret where you see " + secrets.Mark + ", and this would erase it; " +
-			"nothing was changed. Change another part with old_text and new_text, or word the entry without it")
 	case content != "" && newText != "" && content != page.Clean(newText):
 		return Outcome{}, errors.New("replace takes " + replaceTakes + ", not both; nothing was changed")
 	case content != "" && newText == "":
@@ -80,8 +78,7 @@ func (e entries) apply(op Operation, check func(string) error) (Outcome, error) 
 	case op.NewText == nil:
 		return Outcome{}, errors.New("replace needs " + replaceTakes + "; nothing was changed")
 	}
-	// Editing the entry's own bytes keeps a person's spacing in the rest of it.
-	edited, err := substitute(e.Raw(i), op.OldText, newText)
+	edited, err := e.edit(i, op.OldText, newText)
 	if err != nil {
 		return Outcome{}, fmt.Errorf("%w. The entry is:\n%s", err, text.Clip(old, DefaultLimit))
 	}

@@ -21,7 +21,7 @@ type Note struct {
 	Target   Target // empty in the wiki
 	WikiKind string // empty in memory
 	Text     string // without a wiki entry's date
-	// HasSecret says that the file has a secret where Text has a mark.
+	// HasSecret says that the file has a secret where Text has a mark, or in the heading above it.
 	HasSecret bool
 }
 

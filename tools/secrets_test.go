@@ -12,7 +12,7 @@ func TestASecretInAFileStaysThereAndIsNotTold(t *testing.T) {
 	d := newDesk(t, map[string]string{
 		".smol/.env":                         "LAB_API_KEY=" + ownKey,
 		".smol/memories/USER.md":             entry + "\n§\nThe lab takes " + ownKey,
-		deskProject + ".smol/wiki/memory.md": "- " + entry + "\n",
+		deskProject + ".smol/wiki/memory.md": "# memory\n## Lab " + ownKey + "\n- " + entry + "\n",
 	})
 	before := d.files()
 	told := func(want, reply string) {
@@ -33,6 +33,10 @@ func TestASecretInAFileStaysThereAndIsNotTold(t *testing.T) {
 	told(shown, refusal("action", "replace", "old_text", "STAGING", "new_text", "x"))
 	told(shown, refusal("action", "add", "content", strings.Repeat("long ", 400)))
 	told("would erase it", refusal("action", "replace", "old_text", "Staging", "content", shown+" (slow)"))
+	told("would erase it", refusal("operations",
+		`[{"action":"remove","old_text":"Staging"},{"action":"replace","old_text":"The lab","content":"`+shown+`"}]`))
+	told("would uncover", refusal("action", "replace", "old_text", "mysql", "new_text", "db"))
+	told("would uncover", refusal("action", "replace", "old_text", "-p[red", "new_text", "-p"))
 	if !maps.Equal(before, d.files()) {
 		t.Error("a file has changed")
 	}
@@ -44,4 +48,8 @@ func TestASecretInAFileStaysThereAndIsNotTold(t *testing.T) {
 	}
 	told("Dropped: Test", d.must("memory", "action", "remove", "target", "user", "old_text", "-p[redacted] shop"))
 	told(shown, d.must("smol_wiki", "action", "remove", "entry", shown))
+	d.must("memory", "action", "replace", "target", "user", "old_text", "takes [redacted]", "new_text", "has a key")
+	if file := d.files()[".smol/memories/USER.md"]; !strings.HasSuffix(file, "The lab has a key") {
+		t.Errorf("taking the secret out left %q", file)
+	}
 }

@@ -53,7 +53,6 @@ func (t *Tools) plan() Tool {
 			{Name: "action", Enum: []string{"save", "list", "read", "next", "done", "close"}, Default: "save", Doc: "Default save"},
 			{Name: "topic", Doc: fmt.Sprintf("At most %d characters. Other actions default to your open plan", plans.MaxTopic)},
 			{Name: "content", Doc: "Markdown; tasks are - [ ] lines. done, close: a note"},
-			// Clamping a wrong number to a valid one would tick the wrong task.
 			{Name: "task", Type: Integer, Doc: "For done; default the first open"},
 			offsetParam, projectParam,
 		},

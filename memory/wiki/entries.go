@@ -13,7 +13,7 @@ import (
 type Entry struct {
 	Text    string // with its date, without its bullet
 	Section string // the heading above it, unless that is the page's title
-	// HasSecret says that the page has a secret where Text has a mark.
+	// HasSecret says that the page has a secret where Text or Section has a mark.
 	HasSecret bool
 
 	start, end int

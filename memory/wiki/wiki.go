@@ -63,7 +63,8 @@ func (w Wiki) Read(kind string) (Page, error) {
 	entries := parse(source.Text)
 	for i, e := range entries {
 		entries[i].Text = w.redact(e.Text)
-		entries[i].HasSecret = entries[i].Text != e.Text
+		entries[i].Section = w.redact(e.Section)
+		entries[i].HasSecret = entries[i] != e
 	}
 	return Page{kind, f.Path, entries, source}, err
 }
