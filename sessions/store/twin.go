@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"smol/internal/parallel"
 )
 
 // twinMessages is the size of archive from which a second connection saves more time than opening it takes.
@@ -26,10 +26,12 @@ func (s *Snapshot) SideBySide(count int, read func(s *Snapshot, i int) error) er
 	if count < 2 || s.Messages < twinMessages {
 		return work(s)
 	}
-	var group errgroup.Group
-	group.Go(func() error { return s.withTwin(work) })
-	group.Go(func() error { return work(s) })
-	return group.Wait()
+	return parallel.Each(context.Background(), 2, func(connection int) error {
+		if connection == 0 {
+			return work(s)
+		}
+		return s.withTwin(work)
+	})
 }
 
 // withTwin calls read with the same snapshot on another connection. If there can be none, as after
