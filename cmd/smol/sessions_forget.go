@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"smol/internal/config"
 	"smol/internal/text"
 	"smol/sessions"
 )
@@ -58,8 +59,8 @@ func (r *sessionsRun) forgetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if which.Project != "" && !dryRun {
-				defer r.mentionOtherFolders()
+			if which.Project != "" {
+				defer r.PrintErr(text.Printable(wordUnerased(r.env)))
 			}
 			return r.print(forgotten, func(out *strings.Builder) {
 				if !dryRun {
@@ -79,11 +80,16 @@ func (r *sessionsRun) forgetCommand() *cobra.Command {
 	return cmd
 }
 
-// mentionOtherFolders warns whoever erases a project that its other clones are not erased with it.
-func (r *sessionsRun) mentionOtherFolders() {
-	if left, err := r.archive.Choices(r.Context()); err == nil && len(left.Projects) > 0 {
-		r.PrintErrln("Sessions in other folders, such as another clone, stay. smol sessions projects lists those folders.")
-	}
+// wordUnerased tells whoever erases a project's sessions what else there is of that project.
+func wordUnerased(env config.Env) string {
+	data := func(parts ...string) string { return env.Tilde(env.Data(parts...)) }
+	return "forget does not erase:\n" +
+		"  the hosts' own transcripts, among them smol-agent's in " + data("agent", "sessions") + "\n" +
+		"  sessions in another clone (smol sessions projects lists the folders)\n" +
+		"  the project's memory, in " + data("memories", "projects") + ", and its own .smol folder\n" +
+		"  its changes in " + data("history") + ", and its code map in " + data("cache", "codemap") + "\n" +
+		"  its path, in " + data("projects.json") + "\n" +
+		"Its future sessions are archived unless excludeProjects in " + data("config.json") + " names it.\n"
 }
 
 func (r *sessionsRun) hiddenCommand() *cobra.Command {

@@ -31,15 +31,22 @@ func (r *sessionsRun) indexCommand() *cobra.Command {
 			}
 			r.warn(report.Problems)
 			return r.print(report, func(out *strings.Builder) {
-				fmt.Fprintf(out, "Read %d of %s.\n", report.Read, text.Count(report.Total, "transcript"))
 				if rebuild {
-					fmt.Fprintln(out, "Rebuilt the index.")
+					fmt.Fprintln(out, "Rebuilt the index from the archive's text.")
 				}
+				fmt.Fprintln(out, wordReport(report))
 			})
 		}),
 	}
 	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "also make the index again from the archive's text")
 	return cmd
+}
+
+func wordReport(report sessions.Report) string {
+	if report.Read == 0 {
+		return "Nothing new was read."
+	}
+	return fmt.Sprintf("Read %s, of %d in all.", text.Count(report.Read, "new or changed transcript"), report.Total)
 }
 
 func (r *sessionsRun) projectsCommand() *cobra.Command {

@@ -65,7 +65,7 @@ func (r *sessionsRun) show(id string, f showFlags) error {
 	case f.around > 0 && f.noTools:
 		excerpt, err = r.archive.ConversationAround(r.Context(), id, f.around, f.window)
 	case f.around > 0:
-		excerpt, err = r.archive.Around(r.Context(), id, f.around, max(f.window, 0))
+		excerpt, err = r.archive.Around(r.Context(), id, f.around, f.window)
 	case f.noTools:
 		excerpt, err = r.archive.Whole(r.Context(), id)
 		excerpt = excerpt.Conversation()
