@@ -23,3 +23,15 @@ func TestGitsPointersAreReadAsGitReadsThem(t *testing.T) {
 		`git -C plain worktree add -q ../second`
 	r.play(r.open(), append(steps, step{bash(plain + " && " + worktree), "(no output)"})...)
 }
+
+// A relative pointer leads somewhere else once its folder has moved.
+func TestAPointerIsCheckedAgainWhenAMoveChangesItsTarget(t *testing.T) {
+	r := newRig(t, nil)
+	r.needSandbox()
+	const pointers = `mkdir -p from/tree from/same && echo 'gitdir: ../../safe/.git' | tee from/{tree,same}/.git >/dev/null`
+	r.play(r.open(),
+		step{bash(`git init -q safe && ` + pointers), "(no output)"},
+		step{bash(`mv from/same from/renamed`), "(no output)"},
+		step{bash(`mkdir -p a/b && mv from/tree a/b/tree`), ".git.unapproved"},
+	)
+}

@@ -31,6 +31,7 @@ type gitGuard struct {
 type repository struct {
 	git      string      // the path of its .git
 	identity os.FileInfo // by which it is known after a move
+	target   string      // where its .git leads, if that is a file or a link
 	// exposed says that it appeared while a sandboxed command ran, for which it is therefore not read-only.
 	exposed bool
 
@@ -76,7 +77,12 @@ func (g *gitGuard) scan(exposed bool) {
 			continue
 		}
 		r := &repository{git: git, identity: identity, exposed: exposed && inside(git, g.root)}
-		if i := slices.IndexFunc(g.known, func(k *repository) bool { return os.SameFile(k.identity, identity) }); i >= 0 {
+		if !identity.IsDir() {
+			r.target = gitDir(git)
+		}
+		// A relative pointer that has moved may lead somewhere else, and then counts as new.
+		isSame := func(k *repository) bool { return os.SameFile(k.identity, identity) && k.target == r.target }
+		if i := slices.IndexFunc(g.known, isSame); i >= 0 {
 			r.exposed = g.known[i].exposed
 			if g.known[i].git == git {
 				r = g.known[i]
