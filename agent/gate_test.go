@@ -6,6 +6,7 @@ import (
 
 	"smol/agent"
 	"smol/fixtures/model"
+	"smol/fixtures/system"
 )
 
 const needsPostgres = "package shop\n\nimport \"testing\"\n\nfunc TestDB(t *testing.T) {\n\tt.Fatal(\"needs postgres\")\n}\n"
@@ -127,6 +128,7 @@ func TestAPackageThatFailsBeforeItsTestsUnlocksNothing(t *testing.T) {
 }
 
 func TestASuiteThatStopsAtAnOldFailureProvesNothing(t *testing.T) {
+	system.Needs(t, "make")
 	const wantsCents = `[ "$(sh cents.sh)" = 1999 ]`
 	declare := func(command string) model.Reply { return model.Use("declare", args{"test_command": command}) }
 	r := newRig(t, nil)
@@ -150,6 +152,7 @@ func TestASuiteThatStopsAtAnOldFailureProvesNothing(t *testing.T) {
 }
 
 func TestTheChangedTestsOfEveryProjectMustPass(t *testing.T) {
+	system.Needs(t, "make")
 	r := newRig(t, nil)
 	r.opts.Mode = agent.Bypass
 	for _, project := range []string{"api", "web"} {

@@ -16,13 +16,12 @@ import (
 
 	"smol/agent"
 	"smol/fixtures/model"
+	"smol/fixtures/system"
 )
 
 func (r *rig) link(target, name string) {
 	r.Helper()
-	if err := os.Symlink(target, r.opts.Env.Expand(name)); err != nil {
-		r.Skip(err)
-	}
+	system.Link(r.T, target, r.opts.Env.Expand(name))
 }
 
 // shareGoCache spares a scratch home from compiling the standard library.

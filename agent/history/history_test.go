@@ -46,6 +46,7 @@ func TestAnySessionCutAnywhereCanBeContinued(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		log := store.New()
 		grow(t, log)
+		log.Close()
 		if again, err := store.Open(log.ID); err != nil || !reflect.DeepEqual(again.Branch().Messages(), log.Branch().Messages()) {
 			t.Fatalf("it reads back otherwise: %v", err)
 		}
@@ -59,6 +60,7 @@ func TestAnySessionCutAnywhereCanBeContinued(t *testing.T) {
 		if err != nil || torn.Append(Say(Message{Role: User, Content: Text("Go on.")})) != nil {
 			t.Fatal(err)
 		}
+		torn.Close()
 		torn, _ = Open(log.Path, time.Now)
 		var open []string
 		messages := torn.Branch().Messages()
@@ -85,7 +87,9 @@ func TestWorkspacesThatShareAFolderKeepTheirOwnSessions(t *testing.T) {
 		if err := store.New().Append(Entry{Type: TypeModel}); err != nil { // nothing said, nothing saved
 			t.Fatal(err)
 		}
-		if err := store.New().Append(Say(Message{Role: User, Content: Text(cwd)})); err != nil {
+		said := store.New()
+		t.Cleanup(said.Close)
+		if err := said.Append(Say(Message{Role: User, Content: Text(cwd)})); err != nil {
 			t.Fatal(err)
 		}
 		if all := slices.Collect(store.All()); len(all) != 1 || all[0].Title != cwd {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"smol/fixtures/system"
 )
 
 type document struct {
@@ -87,8 +89,8 @@ func TestAFileThatCannotBeEditedSaysWhy(t *testing.T) {
 		c.write("shop/"+name, content)
 	}
 	c.must(os.Chmod(c.path("shop/locked.txt"), 0o444))
-	c.must(os.Symlink(c.path("notes.txt"), c.path("shop/link.txt")))
-	c.must(os.Symlink(c.dir, c.path("shop/up")))
+	system.Link(t, c.path("notes.txt"), c.path("shop/link.txt"))
+	system.Link(t, c.dir, c.path("shop/up"))
 	for path, why := range map[string]string{
 		"logo.png": "binary", "latin.txt": "not UTF-8", "wide.txt": "UTF-16", "none.txt": "does not exist",
 	} {

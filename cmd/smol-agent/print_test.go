@@ -21,7 +21,7 @@ func TestASecondRunKnowsWhatTheFirstLearned(t *testing.T) {
 		t.Fatal(err)
 	}
 	mode := "edit"
-	if _, err := exec.LookPath("bwrap"); err != nil && os.Getenv("CI") != "true" {
+	if _, err := exec.LookPath("bwrap"); runtime.GOOS == "windows" || err != nil && os.Getenv("CI") != "true" {
 		mode = "bypass"
 	}
 	for _, wire := range []model.Wire{model.Anthropic, model.Chat, model.Responses, model.Gemini} {
