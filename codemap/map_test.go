@@ -144,7 +144,8 @@ func TestOddFilesAreCountedByReason(t *testing.T) {
 
 func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 	w := newTestProject(t, "a.go", "package a\n")
-	w.env.Now = time.Now
+	written := time.Now()
+	w.env.Now = func() time.Time { return written } // so the edits follow at once, however slow the machine is
 	for i := range 5 {
 		w.update()
 		before, err := os.Stat(w.path("a.go"))

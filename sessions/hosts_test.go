@@ -6,9 +6,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"smol/fixtures/recorded"
 )
 
 func (h *home) hostFiles() map[string][32]byte {
@@ -199,7 +202,9 @@ func TestStoresAreFollowedWhereTheyMove(t *testing.T) {
 	} {
 		h := newHome(t)
 		h.recorded(c.store)
-		h.move(c.from, c.to)
+		from, err := filepath.Rel(h.dir, recorded.PlaceOf(c.from, h.dir))
+		h.check(err)
+		h.move(from, c.to)
 		h.env.Vars[c.variable] = c.value
 		h.write(".smol/config.json", c.config)
 		if hits := h.hits(Query{Text: "1099"}); len(hits) != 1 {
