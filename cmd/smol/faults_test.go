@@ -45,7 +45,7 @@ func TestAHomeThatCannotBeWritten(t *testing.T) {
 	}
 	for cause, spoil := range map[string]string{
 		"no space left on device": `cat /dev/zero >"$HOME/filler" 2>/dev/null`,
-		"read-only file system":   `mount -o remount,ro "$HOME"`,
+		"read-only file system":   `mount -o remount,bind,ro "$HOME"`,
 	} {
 		t.Run(cause, func(t *testing.T) {
 			seed, dir := livedIn(t)
