@@ -5,13 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
-	"smol/internal/has"
 	"smol/internal/textfile"
 )
 
@@ -82,43 +80,6 @@ func (s *Store) fail(err error) {
 	if s.err == nil && !errors.Is(err, fs.ErrNotExist) {
 		s.err = err
 	}
-}
-
-// walk visits the regular files down to depth folders below dir whose names have one of the suffixes.
-func (s *Store) walk(dir string, depth int, visit func(path string, info fs.FileInfo), suffixes ...string) {
-	entries, err := os.ReadDir(dir)
-	s.fail(err)
-	for _, entry := range entries {
-		path := dir + string(filepath.Separator) + entry.Name()
-		wanted := has.AnySuffix(path, suffixes...)
-		isLink, isFolder := entry.Type()&fs.ModeSymlink != 0, entry.IsDir()
-		if isLink || wanted {
-			info, err := os.Stat(path)
-			if err != nil {
-				if isLink && s.err == nil {
-					s.err = err // A link's target may be on a disk that is away, so its absence is no deletion.
-				}
-				s.fail(err)
-				continue
-			}
-			isFolder = info.IsDir() && !leadsBack(dir, info)
-			if wanted && s.isRegular(path, info) {
-				visit(path, info)
-			}
-		}
-		if isFolder && depth > 0 && !slices.Contains(s.prune, entry.Name()) {
-			s.walk(path, depth-1, visit, suffixes...)
-		}
-	}
-}
-
-// leadsBack reports whether target is dir or a folder above it, so that a link to it makes a loop.
-func leadsBack(dir string, target fs.FileInfo) bool {
-	if info, err := os.Stat(dir); err == nil && os.SameFile(info, target) {
-		return true
-	}
-	above := filepath.Dir(dir)
-	return above != dir && leadsBack(above, target)
 }
 
 // isRegular reports whether a transcript's path has an ordinary file. Anything else in its place is no deletion.
