@@ -1,12 +1,12 @@
 package history
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"smol/internal/safefile"
 )
 
 // Fork returns a new session that starts with the entries from the root to id. Close it when done.
@@ -75,15 +75,6 @@ func (l *Log) Attach(data []byte) (name string, err error) {
 	if err := os.MkdirAll(l.folder(), 0o700); err != nil {
 		return "", err
 	}
-	file := Checksum(data) + ".before"
+	file := safefile.Checksum(data) + ".before"
 	return filepath.Base(l.folder()) + "/" + file, os.WriteFile(filepath.Join(l.folder(), file), data, 0o600)
-}
-
-// Checksum tells a file's bytes from any others. For nil, which stands for no file, it is empty.
-func Checksum(data []byte) string {
-	if data == nil {
-		return ""
-	}
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:16])
 }

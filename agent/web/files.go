@@ -15,7 +15,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"smol/agent"
-	"smol/agent/history"
 	"smol/internal/disk"
 	"smol/internal/pathname"
 	"smol/internal/safefile"
@@ -61,7 +60,7 @@ func (s *Server) readFile(_ context.Context, session *agent.Session, r request) 
 		return nil, fmt.Errorf("%s is not UTF-8, so saving it would damage it", name)
 	}
 	text, f := editorText(data)
-	return document{Path: name, Text: text, Form: f, Version: history.Checksum(data)}, nil
+	return document{Path: name, Text: text, Form: f, Version: safefile.Checksum(data)}, nil
 }
 
 func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request) (any, error) {
@@ -71,14 +70,14 @@ func (s *Server) saveFile(ctx context.Context, session *agent.Session, r request
 	}
 	result := document{Path: name}
 	err = safefile.New(s.opts.Env.Data(), s.opts.Env.Now).Edit(ctx, file, func(data []byte) ([]byte, error) {
-		result.Conflict = history.Checksum(data) != r.Version
+		result.Conflict = safefile.Checksum(data) != r.Version
 		if !result.Conflict {
 			data = r.Form.encode(r.Text)
 		} else if data != nil && utf8.Valid(data) {
 			onDisk, _ := editorText(data)
 			result.Diff = udiff.Unified(name, name, onDisk, r.Text)
 		}
-		result.Version = history.Checksum(data)
+		result.Version = safefile.Checksum(data)
 		return data, nil
 	})
 	return result, err

@@ -12,6 +12,7 @@ import (
 	"smol/agent/internal/permission"
 	"smol/agent/internal/tool"
 	"smol/agent/workspace"
+	"smol/internal/safefile"
 	"smol/internal/text"
 	"smol/internal/textfile"
 )
@@ -41,7 +42,7 @@ func (t Tools) read(ctx context.Context, call *tool.Call) (result tool.Result, e
 	}
 	name := t.Workspace.Name(path)
 	if image, ok := tool.AsImage(data); ok {
-		result.Details.File = history.View{Path: name, Checksum: history.Checksum(data)}
+		result.Details.File = history.View{Path: name, Checksum: safefile.Checksum(data)}
 		result.Text, result.Images = "The image follows.", []history.Block{image}
 		return result, nil
 	}

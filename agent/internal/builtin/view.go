@@ -7,6 +7,7 @@ import (
 
 	"smol/agent/history"
 	"smol/agent/workspace"
+	"smol/internal/safefile"
 )
 
 // What the model knows of a file is kept with the result of the call that read or
@@ -37,7 +38,7 @@ func latestView(branch history.Branch, path string, received bool) history.View 
 
 // viewAfterRead is what the model knows once it has read a page that begins at line first.
 func viewAfterRead(known history.View, path string, data []byte, first int, p page) history.View {
-	view := history.View{Path: path, Checksum: history.Checksum(data), Unread: 1}
+	view := history.View{Path: path, Checksum: safefile.Checksum(data), Unread: 1}
 	if known.Checksum == view.Checksum {
 		view = known
 	}
@@ -50,7 +51,7 @@ func viewAfterRead(known history.View, path string, data []byte, first int, p pa
 
 // viewAfterEdit is what the model knows once it has changed a part of a file. Unread lines move up as lines are removed.
 func viewAfterEdit(known history.View, change workspace.Change) history.View {
-	view := history.View{Path: change.Path, Checksum: history.Checksum(change.New), Clipped: known.Clipped}
+	view := history.View{Path: change.Path, Checksum: safefile.Checksum(change.New), Clipped: known.Clipped}
 	if known.Unread > 0 {
 		removed := max(0, strings.Count(change.Before, "\n")-strings.Count(change.After, "\n"))
 		view.Unread = max(1, known.Unread-removed)
@@ -65,7 +66,7 @@ func checkView(known history.View, change workspace.Change, replacesAll bool) er
 		return nil
 	case known.Checksum == "":
 		return fmt.Errorf("you have not read %s; nothing was written. Read it first", change.Path)
-	case known.Checksum != history.Checksum(change.Old):
+	case known.Checksum != safefile.Checksum(change.Old):
 		return fmt.Errorf("%s has changed since you read it; nothing was written. Read it again", change.Path)
 	case replacesAll && known.Clipped:
 		return fmt.Errorf("%s has a line too long for read, and this would lose its end; nothing was written. Use edit", change.Path)

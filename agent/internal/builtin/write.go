@@ -9,6 +9,7 @@ import (
 	"smol/agent/internal/permission"
 	"smol/agent/internal/tool"
 	"smol/agent/workspace"
+	"smol/internal/safefile"
 	"smol/internal/secrets"
 )
 
@@ -79,7 +80,7 @@ func (t Tools) apply(ctx context.Context, toolName string, change workspace.Chan
 	if err := t.Workspace.Apply(ctx, change); err != nil {
 		return tool.Result{}, err
 	}
-	written := history.View{Path: change.Path, Checksum: history.Checksum(change.New)}
+	written := history.View{Path: change.Path, Checksum: safefile.Checksum(change.New)}
 	if !replacesAll {
 		written = viewAfterEdit(view, change)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"smol/agent/history"
 	"smol/agent/model"
+	"smol/internal/safefile"
 )
 
 // keyCheckLength is in hexadecimal digits: enough to tell two keys apart, and too few to recover one.
@@ -25,7 +26,7 @@ func (s *Selection) registryWith(server history.Server) (*model.Registry, histor
 	provider, _ := registry.Provider(model.Custom)
 	server.KeyCheck = ""
 	if key, _, _ := registry.Key(provider); key.Value != "" { // Finding a model reports a key that cannot be read.
-		server.KeyCheck = history.Checksum([]byte(server.URL + key.Value))[:keyCheckLength]
+		server.KeyCheck = safefile.Checksum([]byte(server.URL + key.Value))[:keyCheckLength]
 	}
 	return registry, server, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"smol/agent/history"
 	"smol/agent/workspace"
+	"smol/internal/safefile"
 	"smol/internal/text"
 )
 
@@ -50,7 +51,7 @@ func NewJournal(log *history.Log) *Journal {
 func (j *Journal) RecordChange(change workspace.Change) (err error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	e := effect{Turn: j.turn, Path: change.Path, Before: history.Checksum(change.Old), After: history.Checksum(change.New)}
+	e := effect{Turn: j.turn, Path: change.Path, Before: safefile.Checksum(change.Old), After: safefile.Checksum(change.New)}
 	// Bytes that this turn wrote itself are never gone back to, so a run of edits costs one copy.
 	if change.Old != nil && e.Before != j.written[e.Path] {
 		if e.Saved, err = j.log.Attach(change.Old); err != nil {

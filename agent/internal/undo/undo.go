@@ -8,6 +8,7 @@ import (
 
 	"smol/agent/history"
 	"smol/agent/workspace"
+	"smol/internal/safefile"
 )
 
 // A Turn is what the agent did for one prompt.
@@ -90,11 +91,11 @@ func (t *Turn) Undo(ctx context.Context, ws *workspace.Workspace) (outcomes []Ou
 		first := changes[len(changes)-1]
 		outcome := Outcome{Path: path}
 		outcome.Err = ws.Rewrite(ctx, path, func(now []byte) ([]byte, error) {
-			if history.Checksum(now) == first.Before {
+			if safefile.Checksum(now) == first.Before {
 				outcome.Already = true
 				return now, nil
 			}
-			target, found := rewind(changes, history.Checksum(now))
+			target, found := rewind(changes, safefile.Checksum(now))
 			if !found {
 				return nil, errChanged
 			}
@@ -136,7 +137,7 @@ func (t *Turn) bytesBefore(target effect, changes []effect) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if data, err := os.ReadFile(path); err == nil && history.Checksum(data) == target.Before {
+		if data, err := os.ReadFile(path); err == nil && safefile.Checksum(data) == target.Before {
 			return data, nil
 		}
 	}
