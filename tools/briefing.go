@@ -3,11 +3,11 @@ package tools
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"smol/codemap"
+	"smol/internal/disk"
 	"smol/internal/keys"
 	"smol/internal/notice"
 	"smol/internal/text"
@@ -65,7 +65,7 @@ func openTasks(plan plans.Plan) string {
 // PrepareWiki makes the wiki's missing files, if the project has .smol.
 func (t *Tools) PrepareWiki(ctx context.Context) error {
 	if p, err := t.Project(); err == nil {
-		if info, err := os.Stat(filepath.Join(p.Root, ".smol")); err == nil && info.IsDir() {
+		if disk.IsDir(filepath.Join(p.Root, ".smol")) {
 			return wiki.Open(t.env, p.Root).Ensure(ctx)
 		}
 	}

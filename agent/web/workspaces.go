@@ -13,6 +13,7 @@ import (
 
 	"smol/agent"
 	"smol/agent/workspace"
+	"smol/internal/disk"
 	"smol/internal/project"
 	"smol/internal/text"
 )
@@ -127,7 +128,7 @@ func (s *Server) folders(_ context.Context, r request) (any, error) {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if info, err := os.Stat(path); err == nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+		if disk.IsDir(path) && !strings.HasPrefix(entry.Name(), ".") {
 			_, err := os.Lstat(filepath.Join(path, ".git"))
 			found = append(found, folder{entry.Name(), env.Tilde(path), err == nil})
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"smol/internal/disk"
 	"smol/internal/host"
 	"smol/internal/program"
 	"smol/internal/project"
@@ -103,7 +104,7 @@ func (r *sessionsRun) startHost(h *host.Host, folder string, s sessions.Session,
 	if !found {
 		return fmt.Errorf("%s is not installed: there is no %s on PATH; --print gives the text to paste", h.Title, name)
 	}
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+	if !disk.IsDir(folder) {
 		return fmt.Errorf("%s is not a folder", folder)
 	}
 	if program.IsBatchFile(path) {

@@ -10,7 +10,6 @@ package project
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"smol/internal/config"
@@ -84,7 +83,7 @@ func (f *Finder) Resolve(arg string) (Project, error) {
 // folder returns the real path of a folder that may be a project.
 func (f *Finder) folder(path string) (string, error) {
 	dir := disk.RealPath(f.env.Expand(path))
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !disk.IsDir(dir) {
 		return "", fmt.Errorf("%s is not a folder", dir)
 	}
 	if Key(dir) == Key(f.home) || dir == filepath.Dir(dir) {

@@ -1,5 +1,5 @@
 // Package text cuts text to a budget, and makes it safe for a terminal, a model
-// or a shell. Lengths and offsets count Unicode code points.
+// or a shell. Lengths and offsets count Unicode code points, unless they are said to be bytes.
 package text
 
 import (

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"smol/internal/disk"
 	"smol/internal/host"
 	"smol/internal/safefile"
 )
@@ -18,7 +19,7 @@ func (s Skills) claudeFolder(scope string) safefile.File {
 func (s Skills) link(tx *safefile.Tx, sk Skill) (string, error) {
 	link := s.claudeFolder(sk.Scope).Join(sk.Name)
 	folder := filepath.Dir(link.Path)
-	if info, err := os.Stat(filepath.Dir(folder)); err != nil || !info.IsDir() {
+	if !disk.IsDir(filepath.Dir(folder)) {
 		return "", nil //nolint:nilerr // no Claude Code here
 	}
 	if _, err := os.Lstat(link.Path); err == nil {

@@ -46,6 +46,7 @@ func (b *builder) loss(ctx context.Context) error {
 		return nil
 	}
 	isDamaged := b.cursor.Broken && now.Messages < old.Messages
+	endLoss := b.lossOfAnEnd()
 	switch {
 	case b.from > 1 && isDamaged:
 		return errReplaced
@@ -55,8 +56,8 @@ func (b *builder) loss(ctx context.Context) error {
 		return errEmpty
 	case isOutdated(old, b.job.source):
 		return b.lossOnUpgrade(ctx)
-	case b.job.source.OnlyGrows() && b.lossOfAnEnd() != nil:
-		return b.lossOfAnEnd()
+	case endLoss != nil:
+		return endLoss
 	case isDamaged:
 		return errReplaced
 	case !b.job.source.OnlyGrows() && b.overlap.metEnd && b.overlap.messages < old.Messages:
@@ -65,9 +66,12 @@ func (b *builder) loss(ctx context.Context) error {
 	return nil
 }
 
+// lossOfAnEnd is loss for a transcript that its host only appends to: has its beginning or its end gone?
 func (b *builder) lossOfAnEnd() error {
 	old, now := b.job.old, b.totals
 	switch {
+	case !b.job.source.OnlyGrows():
+		return nil
 	case now.Started > old.Started+sameMoment:
 		return errReplaced
 	case now.Messages < old.Messages && now.Updated < old.Updated && now.Started == old.Started:
@@ -90,6 +94,7 @@ func (b *builder) lossOnUpgrade(ctx context.Context) error {
 		}
 	})
 	lostOutput := archived-b.overlap.outputBytes > store.MaxMessageBytes+archived/100
+	endLoss := b.lossOfAnEnd()
 	switch {
 	case err != nil:
 		return err
@@ -98,8 +103,8 @@ func (b *builder) lossOnUpgrade(ctx context.Context) error {
 			return errCutShort
 		}
 		return nil
-	case b.job.source.OnlyGrows() && b.lossOfAnEnd() != nil:
-		return b.lossOfAnEnd()
+	case endLoss != nil:
+		return endLoss
 	case lostOutput:
 		return errReplaced
 	}
